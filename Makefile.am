@@ -1,0 +1,85 @@
+AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -D_XOPEN_SOURCE=700 \
+	-Isrc -I$(srcdir)/src -Igrammar -I$(srcdir)/grammar $(QUICKJS_CPPFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra -fno-strict-aliasing $(LTO_FLAGS) $(WERROR)
+AM_YFLAGS = -d -Wall -Wno-yacc -Werror
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-quickjs='$(QUICKJS_PREFIX)'
+LDADD = libevsim.a $(QUICKJS_LIBS)
+
+# ---- The library: everything but the command line ----
+
+noinst_LIBRARIES = libevsim.a
+
+libevsim_a_SOURCES = \
+	src/base/alloc.c \
+	src/base/alloc.h \
+	src/base/diag.c \
+	src/base/diag.h \
+	src/base/hash.c \
+	src/base/hash.h \
+	src/base/names.c \
+	src/base/names.h \
+	src/base/source.c \
+	src/base/source.h \
+	src/base/text.c \
+	src/base/text.h
+
+libevsim_a_SOURCES += \
+	src/lang/builtins.c \
+	src/lang/builtins.h \
+	src/lang/hosts.c \
+	src/lang/hosts.h \
+	src/lang/program.h \
+	src/lang/scenario.h
+
+libevsim_a_SOURCES += \
+	src/sim/trace.c \
+	src/sim/trace.h
+
+libevsim_a_SOURCES += \
+	src/report/report.h
+
+if HAVE_QUICKJS
+libevsim_a_SOURCES +=
+endif
+
+# ---- The program ----
+
+bin_PROGRAMS = evsim
+
+evsim_SOURCES = \
+	src/cli/main.c
+
+# ---- Generated sources ----
+
+# Files that are compiled into the program. Listing src/viewer/page.html here makes
+# src/viewer/page.html.inc, which holds its bytes and then a NUL, for use like this:
+#
+#     static const char page[] = {
+#     #include "viewer/page.html.inc"
+#     };
+EMBEDDED =
+
+EMBEDDED_INCLUDES = $(EMBEDDED:=.inc)
+
+$(EMBEDDED_INCLUDES): $(EMBEDDED)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && file=$@ && \
+	od -An -v -to1 "$(srcdir)/$${file%.inc}" >$@.tmp && \
+	{ sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" $@.tmp && echo 0; } >$@ && rm $@.tmp
+
+# Add grammar/parser.h here along with the grammar.
+BUILT_SOURCES = $(EMBEDDED_INCLUDES)
+
+CLEANFILES = $(EMBEDDED_INCLUDES)
+EXTRA_DIST = $(EMBEDDED) dev tools
+
+# ---- Tests ----
+
+# Suites in tests/*.sh and tests/*.test.js are found without being listed.
+check-local: test-programs
+	$(AM_V_at)bash $(srcdir)/tests/harness/run.sh .
+
+test-programs: $(check_PROGRAMS)
+.PHONY: test-programs
+
+clean-local:
+	rm -rf test-logs

@@ -1,0 +1,25 @@
+'use strict';
+const js = require('@eslint/js');
+const globals = require('globals');
+
+module.exports = [
+  // Scenarios are input for evsim, and many show a mistake on purpose.
+  { ignores: ['build/', 'examples/', 'tests/scenarios/', 'tests/fuzz/', 'bench/workloads/'] },
+  js.configs.recommended,
+  {
+    rules: {
+      eqeqeq: ['error', 'smart'],
+      'no-var': 'error',
+      'prefer-const': 'error',
+      'no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
+    },
+  },
+  {
+    files: ['*.js', 'bench/**', 'tests/**', 'tools/**'],
+    languageOptions: { globals: globals.node },
+  },
+  {
+    files: ['src/viewer/**'],
+    languageOptions: { sourceType: 'script', globals: globals.browser },
+  },
+];

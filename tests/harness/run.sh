@@ -1,0 +1,89 @@
+#!/usr/bin/env bash
+# usage: tests/harness/run.sh BUILD [--update] [SUITE...]
+#
+# Runs the test suites side by side, and sums them up. The suites are `unit`, each tests/NAME.sh
+# and each tests/NAME.test.js. All get the program's path in $EVSIM, and print TAP; one that
+# prints none counts as a single test, judged by its exit status, where 77 means skipped.
+# With EVSIM_NO_SKIPS=1 a skipped test is a failure.
+set -uo pipefail
+shopt -s nullglob
+
+root=$(cd "$(dirname "$0")/../.." && pwd)
+build=$(cd "$1" && pwd) || exit 2
+shift
+logs=$build/test-logs
+export EVSIM=$build/evsim
+# A sanitizer's report must not pass for evsim's own exit status 1.
+export ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+
+list_suites() {
+    local file
+    echo unit
+    for file in "$root"/tests/*.sh "$root"/tests/*.test.js; do
+        file=${file##*/}
+        echo "${file%%.*}"
+    done | sort -u
+}
+
+skip_suite() {
+    printf 'ok 1 - %s # SKIP %s\n1..1\n' "$1" "$2"
+}
+
+run_suite() {
+    local path=$root/tests/$1
+    if [ "$1" = unit ] && [ -x "$build/tests/unit/unit" ]; then
+        "$build/tests/unit/unit"
+    elif [ "$1" = unit ]; then
+        skip_suite unit "the Check library is not installed"
+    elif [ -f "$path.sh" ]; then
+        bash "$path.sh"
+    elif command -v node >/dev/null; then
+        node --test-reporter=tap "$path.test.js"
+    else
+        skip_suite "$1" "Node is not installed"
+    fi
+}
+
+# Runs a suite, prints its failures and skips and a line of totals, and saves the totals.
+report_suite() {
+    local started=$SECONDS status
+    (cd "$root" && run_suite "$1") >"$logs/$1.log" 2>&1 </dev/null
+    status=$?
+    awk -v suite="$1" -v status=$status -v seconds=$((SECONDS - started)) \
+        -v totals="$logs/$1.totals" -f "$root/tests/harness/summary.awk" "$logs/$1.log"
+}
+
+if [ "${1-}" = --update ]; then
+    export EVSIM_UPDATE=1
+    shift
+fi
+known=$(list_suites)
+for suite; do
+    if ! grep -qxF -- "$suite" <<<"$known"; then
+        echo "no suite is called $suite; there are: ${known//$'\n'/ }" >&2
+        exit 2
+    fi
+done
+
+rm -rf "$logs"
+mkdir -p "$logs"
+# Each worker takes the suites that no other has claimed.
+for _ in $(seq "$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)"); do
+    for suite in ${*:-$known}; do
+        if mkdir "$logs/$suite.claimed" 2>/dev/null; then report_suite "$suite"; fi
+    done &
+done
+trap 'jobs -p | xargs kill; exit 130' INT TERM
+wait
+rmdir "$logs"/*.claimed
+
+passed=0 failed=0 skipped=0
+for suite in ${*:-$known}; do
+    read -r p f s <"$logs/$suite.totals" || p=0 f=1 s=0
+    passed=$((passed + p)) failed=$((failed + f)) skipped=$((skipped + s))
+done
+if [ "${EVSIM_NO_SKIPS-}" = 1 ]; then failed=$((failed + skipped)) skipped=0; fi
+[ $failed = 0 ] || echo "The logs are in $logs"
+[ $skipped = 0 ] || echo "$skipped skipped"
+echo "$passed passed, $failed failed"
+[ $failed = 0 ]
