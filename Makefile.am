@@ -1,6 +1,7 @@
 AM_CPPFLAGS = -D_POSIX_C_SOURCE=200809L -D_XOPEN_SOURCE=700 \
 	-Isrc -I$(srcdir)/src -Igrammar -I$(srcdir)/grammar $(QUICKJS_CPPFLAGS)
-AM_CFLAGS = -std=c11 -Wall -Wextra -fno-strict-aliasing $(LTO_FLAGS) $(WERROR)
+LANGUAGE_FLAGS = -std=c11 -Wall -Wextra -fno-strict-aliasing
+AM_CFLAGS = $(LANGUAGE_FLAGS) $(LTO_FLAGS)
 AM_YFLAGS = -d -Wall -Wno-yacc -Werror
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-quickjs='$(QUICKJS_PREFIX)'
 LDADD = libevsim.a $(QUICKJS_LIBS)
@@ -74,12 +75,29 @@ EXTRA_DIST = $(EMBEDDED) dev tools
 
 # ---- Tests ----
 
+if HAVE_CHECK
+check_PROGRAMS = tests/unit/unit
+endif
+
+tests_unit_unit_SOURCES = \
+	tests/unit/containers.c \
+	tests/unit/diag.c \
+	tests/unit/main.c \
+	tests/unit/text.c \
+	tests/unit/unit.h
+tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
+tests_unit_unit_LDADD = $(LDADD) $(CHECK_LIBS)
+
 # Suites in tests/*.sh and tests/*.test.js are found without being listed.
 check-local: test-programs
-	$(AM_V_at)bash $(srcdir)/tests/harness/run.sh .
+	$(AM_V_at)bash $(srcdir)/tests/harness/run.sh . $(SUITES)
 
 test-programs: $(check_PROGRAMS)
-.PHONY: test-programs
+
+lint-flags:
+	@printf '%s\n' $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(LANGUAGE_FLAGS)
+
+.PHONY: test-programs lint-flags
 
 clean-local:
 	rm -rf test-logs

@@ -65,11 +65,12 @@ for suite; do
     fi
 done
 
+suites=${*:-$known}
 rm -rf "$logs"
 mkdir -p "$logs"
 # Each worker takes the suites that no other has claimed.
 for _ in $(seq "$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)"); do
-    for suite in ${*:-$known}; do
+    for suite in $suites; do
         if mkdir "$logs/$suite.claimed" 2>/dev/null; then report_suite "$suite"; fi
     done &
 done
@@ -78,7 +79,7 @@ wait
 rmdir "$logs"/*.claimed
 
 passed=0 failed=0 skipped=0
-for suite in ${*:-$known}; do
+for suite in $suites; do
     read -r p f s <"$logs/$suite.totals" || p=0 f=1 s=0
     passed=$((passed + p)) failed=$((failed + f)) skipped=$((skipped + s))
 done

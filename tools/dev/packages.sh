@@ -78,7 +78,7 @@ install_conda_quickjs() {
 # Installs the npm packages that the linters and some tests use, if the lock file has changed.
 want_node_modules() {
     want command:node=nodejs && want command:npm=npm || return
-    if [ ! "$root/node_modules/.package-lock.json" -nt "$root/package-lock.json" ]; then
+    if [ ! "${root:?}/node_modules/.package-lock.json" -nt "$root/package-lock.json" ]; then
         say "installing npm packages"
         (cd "$root" && quietly npm ci --ignore-scripts)
     fi

@@ -1,0 +1,85 @@
+#!/usr/bin/env bash
+# usage: tools/dev/lint.sh BUILD [CHECK...]
+#
+# Runs the named checks, or all of them. BUILD holds the generated files and the compiler's flags.
+# shellcheck disable=SC2317 # The checks are called by name.
+set -uo pipefail
+
+build=$(cd "$1" && pwd) || exit 2
+shift
+cd "$(dirname "$0")/../.." || exit 2
+root=$PWD
+jobs=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+checks=(format layers warnings tidy shell eslint types man)
+
+# Lists the project's own files whose names match a pattern.
+files() {
+    find bench contrib src tests tools -type f -name "$1" | sort
+}
+
+# Runs a command for each C file, with {} as the file's name and the build's flags at the end.
+each_c_file() {
+    local flag flags=() sources
+    sources=$(files '*.c')
+    grep -q HAVE_QUICKJS=1 "$build/Makefile" || sources=$(grep -v ^src/js/ <<<"$sources")
+    while IFS= read -r flag; do
+        flags+=("$flag")
+    done < <(make -s --no-print-directory -C "$build" lint-flags)
+    (cd "$build" && xargs -P "$jobs" -I{} "$@" "${flags[@]}" <<<"$sources")
+}
+
+lint_format() {
+    files '*.[ch]' | xargs clang-format --dry-run --Werror
+}
+
+# Each folder may include only from those on its own line and the lines above it.
+lint_layers() {
+    local above='cli' layer status=0
+    for layer in 'report|export' search 'vm|js' host sim lang base; do
+        if files '*.[ch]' | grep -E "^src/($layer)/" | xargs grep -HnE "^#include \"($above)/"; then
+            status=1
+        fi
+        above+="|$layer"
+    done
+    return "$status"
+}
+
+lint_warnings() {
+    each_c_file gcc -O2 -Werror -S -o - "$root/{}" >/dev/null &&
+        each_c_file clang -Werror -fsyntax-only "$root/{}"
+}
+
+lint_tidy() {
+    each_c_file clang-tidy --quiet "$root/{}" -- 2>&1 | { grep -v ' generated\.$' || true; }
+}
+
+lint_shell() {
+    { files '*.sh' && files '*.bash'; } | xargs shellcheck -x dev .ci/run
+}
+
+lint_eslint() {
+    node_modules/.bin/eslint --max-warnings 0 .
+}
+
+lint_types() {
+    { ls tsconfig*.json && files 'tsconfig*.json'; } | xargs -n 1 node_modules/.bin/tsc -p
+}
+
+lint_man() {
+    mandoc -Tlint man/evsim.1 man/evl.5
+}
+
+[ $# -gt 0 ] || set -- "${checks[@]}"
+status=0
+for check; do
+    if ! declare -F "lint_$check" >/dev/null; then
+        echo "no check is called $check; there are: ${checks[*]}" >&2
+        exit 2
+    elif "lint_$check"; then
+        echo "ok   $check"
+    else
+        echo "FAIL $check"
+        status=1
+    fi
+done
+exit "$status"
