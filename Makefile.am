@@ -71,7 +71,39 @@ $(EMBEDDED_INCLUDES): $(EMBEDDED)
 BUILT_SOURCES = $(EMBEDDED_INCLUDES)
 
 CLEANFILES = $(EMBEDDED_INCLUDES)
-EXTRA_DIST = $(EMBEDDED) dev tools
+
+# ---- What is installed beside the program ----
+
+vimdir = $(datadir)/vim/vimfiles
+vimftdetectdir = $(vimdir)/ftdetect
+vimftplugindir = $(vimdir)/ftplugin
+vimsyntaxdir = $(vimdir)/syntax
+textmatedir = $(pkgdatadir)/textmate
+
+vimftdetect_DATA = contrib/vim/ftdetect/evl.vim
+vimftplugin_DATA = contrib/vim/ftplugin/evl.vim
+vimsyntax_DATA = contrib/vim/syntax/evl.vim
+textmate_DATA = contrib/textmate/evl.tmLanguage.json contrib/textmate/package.json
+
+# The examples keep their folders.
+install-data-local:
+	$(AM_V_at)(cd $(srcdir) && find examples -type f) | while read -r file; do \
+		$(MKDIR_P) "$(DESTDIR)$(pkgdatadir)/$${file%/*}" && \
+		$(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(pkgdatadir)/$$file" || exit; \
+	done
+
+uninstall-local:
+	rm -rf "$(DESTDIR)$(pkgdatadir)/examples"
+
+# ---- The tarball ----
+
+EXTRA_DIST = $(EMBEDDED) .clang-format .clang-tidy bench contrib dev docs eslint.config.js \
+	examples package-lock.json package.json tests tools tsconfig.json
+
+# Whole folders were copied, and with them whatever was built there.
+dist-hook:
+	chmod -R u+w $(distdir)
+	cd $(distdir) && rm -rf tests/*/.deps tests/*/.dirstamp tests/*/*.o $(check_PROGRAMS) $(EXTRA_PROGRAMS)
 
 # ---- Tests ----
 

@@ -88,7 +88,9 @@ function againstSpin(tasks, target) {
  */
 function javaScriptSearch(host) {
   const cells = () => {
-    const run = measure(evsim('explore', workload('fetches.js'), '--host', host, '--format', 'json'));
+    const run = measure(
+      evsim('explore', workload('fetches.js'), '--host', host, '--format', 'json'),
+    );
     const { complete, outcomes } = JSON.parse(run.output);
     assert.deepEqual([complete, outcomes.length], [true, 1680]);
     // Each order takes a schedule at least, so this rate is a lower bound on theirs.

@@ -1,0 +1,1 @@
+autocmd BufNewFile,BufRead *.evl setlocal filetype=evl
