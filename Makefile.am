@@ -37,6 +37,20 @@ libevsim_a_SOURCES += \
 	src/sim/trace.h
 
 libevsim_a_SOURCES += \
+	src/report/chain.c \
+	src/report/chain.h \
+	src/report/diagnosis.c \
+	src/report/diagnosis.h \
+	src/report/formats.c \
+	src/report/formats.h \
+	src/report/json.c \
+	src/report/json.h \
+	src/report/jsonl.c \
+	src/report/ledger.c \
+	src/report/ledger.h \
+	src/report/phrases.c \
+	src/report/phrases.h \
+	src/report/text.c \
 	src/report/report.h
 
 if HAVE_QUICKJS

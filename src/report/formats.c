@@ -1,0 +1,14 @@
+#include "report/formats.h"
+
+const EvFormat ev_formats[] = {
+    {"text", {".txt", NULL}, ev_text_open},
+    {"jsonl", {".jsonl", ".ndjson"}, ev_jsonl_open},
+    {NULL, {NULL, NULL}, NULL},
+};
+
+const char *ev_report_path(const EvReportSetup *setup)
+{
+    const EvScenario *scenario = setup->scenario;
+    return scenario->sources.files.count > 0 ? scenario->sources.files.items[0]->path
+                                             : scenario->script;
+}

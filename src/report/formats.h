@@ -1,0 +1,13 @@
+/* formats.h: the function that opens each row of ev_formats. */
+#ifndef EV_REPORT_FORMATS_H
+#define EV_REPORT_FORMATS_H
+
+#include "report/report.h"
+
+EvReport *ev_text_open(const EvReportSetup *setup);
+EvReport *ev_jsonl_open(const EvReportSetup *setup);
+
+/* The file that the user named. */
+const char *ev_report_path(const EvReportSetup *setup);
+
+#endif
