@@ -2,7 +2,9 @@
 
 #include <string.h>
 
-enum { ARENA_BLOCK_SIZE = 32 * 1024 };
+enum {
+    ARENA_BLOCK_SIZE = 32 * 1024
+};
 
 struct EvArenaBlock {
     struct EvArenaBlock *next;

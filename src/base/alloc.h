@@ -20,21 +20,26 @@ void *ev_alloc(size_t size) __attribute__((returns_nonnull));
 void *ev_realloc(void *memory, size_t size) __attribute__((returns_nonnull));
 
 /* A growable array. A zeroed one is empty; release it with free(vec.items). */
-#define EV_VEC(Type) struct { Type *items; size_t count, capacity; }
+#define EV_VEC(Type)                                                                               \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
 
 /* Returns `items`, moved if need be, with room for `needed` items. */
-void *ev_grow(void *items, size_t *capacity, size_t needed, size_t item_size) __attribute__((returns_nonnull));
+void *ev_grow(void *items, size_t *capacity, size_t needed, size_t item_size)
+    __attribute__((returns_nonnull));
 
-#define EV_RESERVE(vec, needed) \
-    ((void)((needed) > (vec).capacity && \
+#define EV_RESERVE(vec, needed)                                                                    \
+    ((void)((needed) > (vec).capacity &&                                                           \
             ((vec).items = ev_grow((vec).items, &(vec).capacity, (needed), sizeof *(vec).items))))
 
 /* The value must not itself change `vec`. */
-#define EV_PUSH(vec, ...) \
-    do { \
-        EV_RESERVE(vec, (vec).count + 1); \
-        (vec).items[(vec).count] = (__VA_ARGS__); \
-        (vec).count++; \
+#define EV_PUSH(vec, ...)                                                                          \
+    do {                                                                                           \
+        EV_RESERVE(vec, (vec).count + 1);                                                          \
+        (vec).items[(vec).count] = (__VA_ARGS__);                                                  \
+        (vec).count++;                                                                             \
     } while (0)
 
 #define EV_LAST(vec) ((vec).items[(vec).count - 1])
@@ -49,11 +54,21 @@ typedef struct {
 /* Returns zeroed memory, aligned to 8 bytes. */
 void *ev_arena_alloc(EvArena *arena, size_t size) __attribute__((returns_nonnull));
 /* Copies `size` bytes and ends them with a NUL. */
-void *ev_arena_copy(EvArena *arena, const void *bytes, size_t size) __attribute__((returns_nonnull));
+void *ev_arena_copy(EvArena *arena, const void *bytes, size_t size)
+    __attribute__((returns_nonnull));
 void ev_arena_free(EvArena *arena);
 
-static inline int64_t ev_min(int64_t a, int64_t b) { return a < b ? a : b; }
-static inline int64_t ev_max(int64_t a, int64_t b) { return a > b ? a : b; }
-static inline int64_t ev_clamp(int64_t value, int64_t least, int64_t most) { return ev_max(least, ev_min(value, most)); }
+static inline int64_t ev_min(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+static inline int64_t ev_max(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+static inline int64_t ev_clamp(int64_t value, int64_t least, int64_t most)
+{
+    return ev_max(least, ev_min(value, most));
+}
 
 #endif

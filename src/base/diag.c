@@ -1,7 +1,9 @@
 #include "base/diag.h"
 
 /* How much of a long line is shown on each side of the caret, in bytes. */
-enum { EXCERPT_REACH = 100 };
+enum {
+    EXCERPT_REACH = 100
+};
 
 EvDiag *ev_diag_add(EvDiags *diags, EvSeverity severity, EvSpan span, const char *format, ...)
 {
@@ -48,11 +50,14 @@ bool ev_diag_check_encoding(EvDiags *diags, const EvFile *file)
         uint8_t byte = (uint8_t)file->text.bytes[bad];
         EvDiag *diag;
         if (byte == 0)
-            diag = ev_diag_error(diags, span, "NUL byte: the file is UTF-16 or binary, not UTF-8 text");
+            diag = ev_diag_error(diags, span,
+                                 "NUL byte: the file is UTF-16 or binary, not UTF-8 text");
         else if (bad == 0 && byte >= 0xFE)
             diag = ev_diag_error(diags, span, "the file is UTF-16, not UTF-8");
         else
-            diag = ev_diag_error(diags, span, "byte 0x%02X is not UTF-8: the file may be Latin-1 or Windows-1252", byte);
+            diag = ev_diag_error(
+                diags, span, "byte 0x%02X is not UTF-8: the file may be Latin-1 or Windows-1252",
+                byte);
         ev_diag_help(diag, "save it with the encoding UTF-8");
         return false;
     }
@@ -80,12 +85,14 @@ static size_t show(EvBuffer *out, EvStr text)
         if (codepoint == '\t')
             ev_append(out, ev_str("    "));
         else
-            ev_append_char(out, codepoint < 0x20 || (codepoint >= 0x7F && codepoint < 0xA0) ? -1 : codepoint);
+            ev_append_char(
+                out, codepoint < 0x20 || (codepoint >= 0x7F && codepoint < 0xA0) ? -1 : codepoint);
     }
     return ev_str_width((EvStr){out->items + from, out->count - from});
 }
 
-static void render_excerpt(EvBuffer *out, EvPlace place, EvSpan span, const char *on, const char *off)
+static void render_excerpt(EvBuffer *out, EvPlace place, EvSpan span, const char *on,
+                           const char *off)
 {
     EvStr line = ev_line_text(place.file, place.line);
     size_t start = span.start - place.line_start;
@@ -101,7 +108,8 @@ static void render_excerpt(EvBuffer *out, EvPlace place, EvSpan span, const char
     indent += show(out, (EvStr){line.bytes + from, start - from});
     size_t width = show(out, (EvStr){line.bytes + start, end - start});
     show(out, (EvStr){line.bytes + end, to - end});
-    ev_appendf(out, "%s\n%*s | %*s%s^", to < line.size ? "..." : "", (int)margin, "", (int)indent, "", on);
+    ev_appendf(out, "%s\n%*s | %*s%s^", to < line.size ? "..." : "", (int)margin, "", (int)indent,
+               "", on);
     for (size_t i = 1; i < width; i++)
         ev_append_char(out, '^');
     ev_appendf(out, "%s\n", off);
@@ -122,7 +130,8 @@ void ev_diags_render(const EvDiags *diags, const EvSources *sources, bool colour
             ev_append_visible(out, ev_str(place.file->path));
             ev_appendf(out, ":%u:%u", place.line, ev_column(sources, diag->span));
         } else {
-            ev_append_visible(out, ev_str(sources->files.count > 0 ? sources->files.items[0]->path : "evsim"));
+            ev_append_visible(
+                out, ev_str(sources->files.count > 0 ? sources->files.items[0]->path : "evsim"));
         }
         ev_appendf(out, ": %s%s:%s ", on, severities[diag->severity].name, off);
         EvStr message = ev_str_clip(ev_buffer_str(&diag->message), 1000);

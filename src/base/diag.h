@@ -5,9 +5,15 @@
 
 #include "base/source.h"
 
-enum { EV_MAX_ERRORS = 20 };
+enum {
+    EV_MAX_ERRORS = 20
+};
 
-typedef enum { EV_ERROR, EV_WARNING, EV_NOTE } EvSeverity;
+typedef enum {
+    EV_ERROR,
+    EV_WARNING,
+    EV_NOTE
+} EvSeverity;
 
 typedef struct {
     EvSeverity severity;
@@ -23,7 +29,8 @@ typedef struct {
 
 /* The result is valid until the next message is added. It is NULL past the cap, which the
  * functions that take a message accept. */
-EvDiag *ev_diag_add(EvDiags *diags, EvSeverity severity, EvSpan span, const char *format, ...) EV_PRINTF(4);
+EvDiag *ev_diag_add(EvDiags *diags, EvSeverity severity, EvSpan span, const char *format, ...)
+    EV_PRINTF(4);
 #define ev_diag_error(diags, ...) ev_diag_add(diags, EV_ERROR, __VA_ARGS__)
 
 void ev_diag_footer(EvDiag *diag, const char *label, const char *format, ...) EV_PRINTF(3);

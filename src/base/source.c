@@ -5,7 +5,9 @@
 
 int ev_read_file(const char *path, size_t limit, EvBuffer *contents)
 {
-    enum { PIECE = 16 * 1024 };
+    enum {
+        PIECE = 16 * 1024
+    };
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (file == NULL)
         return errno;
@@ -90,7 +92,8 @@ EvStr ev_span_text(const EvSources *sources, EvSpan span)
 EvStr ev_line_text(const EvFile *file, uint32_t line)
 {
     size_t start = file->lines.items[line - 1] - file->start;
-    size_t end = line < file->lines.count ? file->lines.items[line] - file->start - 1 : file->text.size;
+    size_t end =
+        line < file->lines.count ? file->lines.items[line] - file->start - 1 : file->text.size;
     return (EvStr){file->text.bytes + start, end - start};
 }
 

@@ -5,7 +5,9 @@
 
 #include "base/text.h"
 
-enum { EV_MAX_FILE_SIZE = 16 * 1024 * 1024 };
+enum {
+    EV_MAX_FILE_SIZE = 16 * 1024 * 1024
+};
 
 /* Bytes `start` up to `end`. Offsets begin at 1: a zeroed span lies nowhere. */
 typedef struct {

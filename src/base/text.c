@@ -21,7 +21,9 @@ int32_t ev_str_next(EvStr str, size_t *at)
 {
     const uint8_t *bytes = (const uint8_t *)str.bytes + *at;
     int32_t codepoint = bytes[0];
-    utf8proc_ssize_t size = codepoint < 0x80 ? 1 : utf8proc_iterate(bytes, (utf8proc_ssize_t)(str.size - *at), &codepoint);
+    utf8proc_ssize_t size =
+        codepoint < 0x80 ? 1
+                         : utf8proc_iterate(bytes, (utf8proc_ssize_t)(str.size - *at), &codepoint);
     *at += size > 0 ? (size_t)size : 1;
     return size > 0 ? codepoint : -1;
 }
@@ -57,7 +59,8 @@ void ev_append(EvBuffer *buffer, EvStr str)
 void ev_append_char(EvBuffer *buffer, int32_t codepoint)
 {
     uint8_t bytes[4];
-    utf8proc_ssize_t size = utf8proc_encode_char(utf8proc_codepoint_valid(codepoint) ? codepoint : 0xFFFD, bytes);
+    utf8proc_ssize_t size =
+        utf8proc_encode_char(utf8proc_codepoint_valid(codepoint) ? codepoint : 0xFFFD, bytes);
     ev_append(buffer, (EvStr){(const char *)bytes, (size_t)size});
 }
 
@@ -212,7 +215,9 @@ void ev_append_shell(EvBuffer *buffer, const char *word)
     ev_append_char(buffer, '\'');
 }
 
-enum { LONGEST_COMPARED = 40 };
+enum {
+    LONGEST_COMPARED = 40
+};
 
 /* Edits from a to b, where a swap of neighbours is one edit and case is free. */
 static size_t edit_distance(EvStr a, EvStr b)
@@ -223,9 +228,11 @@ static size_t edit_distance(EvStr a, EvStr b)
             int64_t best = (int64_t)(i + j);
             if (i > 0 && j > 0) {
                 bool same = tolower((uint8_t)a.bytes[i - 1]) == tolower((uint8_t)b.bytes[j - 1]);
-                best = ev_min(cost[i - 1][j - 1] + !same, ev_min(cost[i - 1][j], cost[i][j - 1]) + 1);
+                best =
+                    ev_min(cost[i - 1][j - 1] + !same, ev_min(cost[i - 1][j], cost[i][j - 1]) + 1);
             }
-            if (i > 1 && j > 1 && a.bytes[i - 1] == b.bytes[j - 2] && a.bytes[i - 2] == b.bytes[j - 1])
+            if (i > 1 && j > 1 && a.bytes[i - 1] == b.bytes[j - 2] &&
+                a.bytes[i - 2] == b.bytes[j - 1])
                 best = ev_min(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = (uint8_t)best;
         }

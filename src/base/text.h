@@ -16,14 +16,20 @@ typedef struct {
 /* The two arguments for "%.*s". */
 #define EV_STR_ARG(str) (int)(str).size, (str).bytes
 
-static inline EvStr ev_str(const char *text) { return (EvStr){text, strlen(text)}; }
+static inline EvStr ev_str(const char *text)
+{
+    return (EvStr){text, strlen(text)};
+}
 
 static inline bool ev_str_equal(EvStr a, EvStr b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
-static inline bool ev_str_is(EvStr str, const char *text) { return ev_str_equal(str, ev_str(text)); }
+static inline bool ev_str_is(EvStr str, const char *text)
+{
+    return ev_str_equal(str, ev_str(text));
+}
 
 bool ev_ends_with(const char *text, const char *suffix);
 EvStr ev_str_copy(EvArena *arena, EvStr str);

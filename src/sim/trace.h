@@ -81,7 +81,9 @@ extern const EvQueueInfo ev_queues[EV_QUEUE_COUNT];
 extern const char *const ev_end_names[EV_END_COUNT];
 
 /* A task, with its microtasks, is long if it holds the thread for more than this. */
-enum { EV_LONG_TASK_US = 50000 };
+enum {
+    EV_LONG_TASK_US = 50000
+};
 
 /* The strings are valid only during the call that delivers the record. */
 typedef struct {
@@ -96,7 +98,8 @@ typedef struct {
     EvQueue queue;
     EvStr name, text;
     EvSpan span;
-    int64_t due_us; /* When a task that waits outside will be ready. -1 where that has no meaning. */
+    int64_t
+        due_us; /* When a task that waits outside will be ready. -1 where that has no meaning. */
     int64_t length_us;
     bool handled;
 } EvRecord;

@@ -1,0 +1,15 @@
+/* run.h: makes a simulation go. The thread whose clock is earliest takes the next step. */
+#ifndef EV_HOST_RUN_H
+#define EV_HOST_RUN_H
+
+#include "sim/sim.h"
+
+/* Runs from the start to the end, with known times. The result is sim->result. */
+const EvResult *ev_run(EvSim *sim);
+
+/* The same with unknown times, for a search. Both return true at the end of the run, and false
+ * between two steps when a snapshot is due: after a choice, or a long stretch without one. */
+bool ev_run_begin(EvSim *sim);
+bool ev_run_on(EvSim *sim);
+
+#endif

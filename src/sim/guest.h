@@ -1,0 +1,85 @@
+/* guest.h: what a host needs from the code that it runs.
+ *
+ * The host holds callbacks and values as opaque handles. It knows no value, promise or opcode.
+ * The guest owns the microtask queue, and is re-entrant: a call may reach the host, which may call
+ * the guest again. Any call into the host may end the run and never return (ev_sim_halt), so a
+ * guest keeps nothing on the C stack that would need releasing. */
+#ifndef EV_SIM_GUEST_H
+#define EV_SIM_GUEST_H
+
+#include "base/hash.h"
+#include "sim/choice.h"
+#include "sim/heap.h"
+#include "sim/time.h"
+
+/* A cell of the heap, or any other word that ev_word_is_cell rejects. 0 is no handle. */
+typedef EvWord EvHandle;
+
+typedef struct EvLoop EvLoop;   /* One thread's event loop (host/loop.h). */
+typedef struct EvEvent EvEvent; /* host/events.h */
+
+/* What a callback is called with. */
+typedef struct {
+    enum {
+        EV_ARG_NONE,
+        EV_ARG_NUMBER,
+        EV_ARG_HANDLE,
+        EV_ARG_EVENT,
+        EV_ARG_TIME
+    } kind;
+    union {
+        double number;
+        EvHandle handle;
+        EvEvent *event;
+        EvTime *time; /* Call ev_clock_pin only if the callback can see it. */
+    };
+} EvArg;
+
+/* An exception that no code of the guest caught. `value` is 0 if there was none. */
+typedef struct {
+    EvHandle value;
+    EvSpan span;
+} EvThrown;
+
+/* Microtasks that belong to the host. The guest passes one to ev_run_job when its turn comes. */
+typedef enum {
+    EV_JOB_NOTIFY_OBSERVERS,
+    EV_JOB_MODULE_FAILED
+} EvJob;
+
+typedef struct EvGuest EvGuest;
+
+typedef struct {
+    /* Makes a fresh realm for `loop`, and returns the main script as a callback. A worker's
+     * script was given to the host already, and the result is then ignored. */
+    EvHandle (*start)(EvGuest *guest, EvLoop *loop);
+    EvThrown (*call)(EvGuest *guest, EvLoop *loop, EvHandle callback, EvArg arg);
+    /* Runs microtasks until none is left, counting a step for each. One that throws goes to
+     * ev_report_uncaught, and the rest carry on. */
+    void (*run_microtasks)(EvGuest *guest, EvLoop *loop);
+    void (*queue_job)(EvGuest *guest, EvLoop *loop, EvJob job, EvSite site);
+    /* Whether an `await` is still waiting. */
+    bool (*is_awaiting)(EvGuest *guest, EvLoop *loop);
+    /* For traces: a callback's name and place (empty if it has none), and a value as text. */
+    EvSite (*locate)(EvGuest *guest, EvHandle callback);
+    void (*describe)(EvGuest *guest, EvHandle value, EvBuffer *text);
+    void (*close)(EvGuest *guest);
+
+    /* For a guest with state outside the heap; otherwise NULL. Between steps, `save` returns a
+     * copy of that state with the memory that it takes, and `key` tells states apart: two with
+     * the same key and heap must act alike. */
+    void *(*save)(EvGuest *guest, size_t *bytes);
+    void (*restore)(EvGuest *guest, const void *saved);
+    void (*discard)(EvGuest *guest, void *saved);
+    EvHash (*key)(EvGuest *guest);
+} EvGuestType;
+
+/* Embed it as the first member of the guest's own state. */
+struct EvGuest {
+    const EvGuestType *type;
+};
+
+/* Makes a guest for sim->scenario. It serves any number of runs, one after another. */
+typedef EvGuest *EvGuestOpener(EvSim *sim);
+
+#endif

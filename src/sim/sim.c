@@ -1,0 +1,140 @@
+#include "sim/sim.h"
+
+#include <time.h>
+
+#include "sim/clock.h"
+
+enum {
+    STEPS_BETWEEN_CHECKS = 4096
+};
+
+static void on_heap_full(EvHeap *heap)
+{
+    EvSim *sim = (EvSim *)heap;
+    ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0},
+                "the run needs more than %zu MiB of memory (--max-memory)", heap->max_bytes >> 20);
+}
+
+EvSim *ev_sim_new(const EvSettings *settings)
+{
+    EvSim *sim = ev_alloc(sizeof *sim);
+    sim->settings = *settings;
+    sim->scenario = settings->scenario;
+    ev_heap_init(&sim->heap, settings->max_memory, on_heap_full);
+    sim->guest = settings->open_guest(sim);
+    return sim;
+}
+
+void ev_sim_free(EvSim *sim)
+{
+    sim->guest->type->close(sim->guest);
+    ev_heap_free(&sim->heap);
+    free(sim->zone.bounds);
+    free(sim->causes.items);
+    free(sim->options.items);
+    free(sim->scratch.items);
+    free(sim->result.detail.items);
+    free(sim);
+}
+
+void ev_sim_reset(EvSim *sim, bool is_search)
+{
+    ev_heap_reset(&sim->heap, 0);
+    EvRoot *root = ev_heap_new(&sim->heap, EV_SHAPE(EvRoot, EV_CELL_OTHER, offsetof(EvRoot, origin),
+                                                    offsetof(EvRoot, exit_code), sizeof(EvRoot)));
+    sim->heap.root = root;
+    sim->zone.count = 0;
+    root->origin = is_search ? ev_zone_add(&sim->zone, EV_NEVER, EV_NEVER) : ev_time(1, 0);
+    if (sim->scenario->until != EV_FOREVER)
+        root->until = ev_after(root->origin, sim->scenario->until);
+    sim->counters = (EvCounters){0};
+    sim->next_check = 0;
+    sim->causes.count = 0;
+    sim->has_met_anytime = false;
+    sim->loop = NULL;
+    sim->clock = NULL;
+    sim->thread = 0;
+}
+
+void ev_sim_halt(EvSim *sim, EvEnd end, EvSpan span, const char *format, ...)
+{
+    EvResult *result = &sim->result;
+    *result = (EvResult){.end = end, .span = span, .detail = result->detail};
+    result->detail.count = 0;
+    va_list args;
+    va_start(args, format);
+    ev_vappendf(&result->detail, format, args);
+    va_end(args);
+    longjmp(*sim->escape, EV_STOP_RUN);
+}
+
+void ev_sim_stop_thread(EvSim *sim, EvStop why)
+{
+    longjmp(*sim->escape, (int)why);
+}
+
+double ev_wall_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void ev_sim_check_limits(EvSim *sim, EvSpan span)
+{
+    const EvSettings *settings = &sim->settings;
+    const EvCounters *counters = &sim->counters;
+    if (settings->interrupted != NULL && *settings->interrupted)
+        ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "interrupted");
+    if (settings->deadline != 0 && ev_wall_seconds() > settings->deadline)
+        ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "the time allowed by --timeout ran out");
+    sim->next_check = counters->steps + STEPS_BETWEEN_CHECKS;
+    if (settings->max_steps == 0)
+        return;
+    uint64_t starved_at = counters->steps_at_turn + settings->max_steps + 1;
+    if (counters->steps >= starved_at)
+        ev_sim_halt(sim, EV_END_STARVED, span, "%s", "");
+    if (starved_at < sim->next_check)
+        sim->next_check = starved_at;
+}
+
+int64_t ev_sim_time_us(const EvSim *sim)
+{
+    return sim->clock != NULL ? ev_time_offset(sim->clock->now) * 1000 + sim->clock->remainder_us
+                              : 0;
+}
+
+uint64_t ev_emit(EvSim *sim, EvRecord record)
+{
+    record.id = ++sim->counters.ids;
+    record.time_us = ev_sim_time_us(sim);
+    if (record.cause == 0 && sim->causes.count > 0)
+        record.cause = EV_LAST(sim->causes);
+    if (record.kind == EV_RECORD_QUEUED)
+        record.task = record.id;
+    if (record.kind > EV_RECORD_CANCELLED)
+        record.thread = sim->thread;
+    if (record.kind > EV_RECORD_MOVED)
+        record.due_us = -1;
+    record.name.bytes = record.name.bytes != NULL ? record.name.bytes : "";
+    record.text.bytes = record.text.bytes != NULL ? record.text.bytes : "";
+    sim->tracer->record(sim->tracer, &record);
+    return record.id;
+}
+
+void ev_trace_began(EvSim *sim, uint64_t task, EvQueue queue, EvSite callback)
+{
+    uint64_t id = ev_emit(sim, (EvRecord){.kind = EV_RECORD_BEGAN,
+                                          .cause = task,
+                                          .task = task,
+                                          .queue = queue,
+                                          .name = ev_str(callback.name),
+                                          .span = callback.span});
+    EV_PUSH(sim->causes, id);
+}
+
+void ev_trace_ended(EvSim *sim)
+{
+    ev_emit(sim, (EvRecord){.kind = EV_RECORD_ENDED});
+    sim->causes.count--;
+}

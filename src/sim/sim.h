@@ -1,0 +1,173 @@
+/* sim.h: one simulation: its heap, its settings, and whoever steers or watches it.
+ *
+ * host/run.h makes it go. A run ends by a jump back to there (ev_sim_halt), so neither host nor
+ * guest passes "the run is over" up through its callers. */
+#ifndef EV_SIM_SIM_H
+#define EV_SIM_SIM_H
+
+#include <setjmp.h>
+#include <signal.h>
+
+#include "lang/scenario.h"
+#include "sim/guest.h"
+#include "sim/trace.h"
+#include "sim/zone.h"
+
+typedef struct EvClock EvClock;
+typedef struct EvJournal EvJournal;
+
+enum {
+    EV_DEFAULT_MAX_STEPS = 1000000
+};
+#define EV_DEFAULT_MAX_MEMORY ((size_t)2 << 30)
+
+typedef struct {
+    EvScenario *scenario;
+    EvGuestOpener *open_guest;
+    EvHost host;
+    int64_t jitter;
+    uint64_t max_steps; /* 0 for no limit. */
+    size_t max_memory;
+    double deadline;                          /* By ev_wall_seconds; 0 for none. */
+    const volatile sig_atomic_t *interrupted; /* May be NULL. */
+} EvSettings;
+
+/* The root of the heap. */
+typedef struct {
+    EvCell cell;
+    EvLoop *main;  /* The workers' loops follow it. */
+    void *watched; /* The watcher's own cell. */
+    EvTime
+        origin; /* The start of the run. A search drops it unless the program can read the time. */
+    EvTime until;
+    int32_t exit_code;
+    uint32_t workers_made;
+    bool has_crashed;
+    bool has_exited; /* By a call, and not for want of work. */
+} EvRoot;
+
+/* Follows what a search judges. Unlike a tracer it works with unknown times, and keeps its state
+ * in the heap. Every member but `start` and `logged` may be NULL. */
+typedef struct EvWatcher {
+    void (*start)(struct EvWatcher *watcher, EvSim *sim);
+    void (*logged)(struct EvWatcher *watcher, EvSim *sim, EvStr line);
+    /* A frame showed `text` in an element. */
+    void (*painted)(struct EvWatcher *watcher, EvSim *sim, uint32_t element, EvStr text);
+    /* `text` was replaced, or the run ended, before any frame showed it. */
+    void (*unseen)(struct EvWatcher *watcher, EvSim *sim, uint32_t element, EvStr text,
+                   EvSpan span);
+    /* The main thread was held from `began` plus `began_us` until now. */
+    void (*held)(struct EvWatcher *watcher, EvSim *sim, EvTime began, int64_t began_us,
+                 EvSite site);
+    /* A user's event will arrive at `time`; and it is being dispatched now. */
+    void (*input_planned)(struct EvWatcher *watcher, EvSim *sim, uint32_t input, EvTime time);
+    void (*input_served)(struct EvWatcher *watcher, EvSim *sim, uint32_t input, EvTime time);
+    /* A snapshot is about to be taken: the time to drop what no longer matters. */
+    void (*tidy)(struct EvWatcher *watcher, EvSim *sim);
+} EvWatcher;
+
+/* How a run ended. */
+typedef struct {
+    EvEnd end;
+    bool crashed;  /* Also when it went on to end in another way. */
+    bool stuck;    /* It ran out of work while an await was waiting. */
+    int exit_code; /* Node's. */
+    EvSpan span;
+    EvBuffer detail; /* Empty for the step limit. */
+} EvResult;
+
+/* What counts upwards through a run, and so is no part of its state. */
+typedef struct {
+    uint64_t ids; /* Of tasks and, when tracing, records. */
+    uint64_t tickets;
+    uint64_t steps;
+    uint64_t steps_at_turn;
+} EvCounters;
+
+typedef enum {
+    EV_STOP_RUN = 1,
+    EV_STOP_UNTIL,
+    EV_STOP_THREAD
+} EvStop;
+
+struct EvSim {
+    EvHeap heap;
+    EvSettings settings;
+    EvScenario *scenario;
+    EvGuest *guest;
+    EvCounters counters;
+    uint64_t next_check; /* The step at which the limits are next looked at. */
+
+    /* Each may be NULL. Set them before a run starts. */
+    EvChooser *chooser;
+    EvTracer *tracer;
+    EvWatcher *watcher;
+    EvJournal *journal;
+
+    EvZone zone; /* Has unknowns only in a search. */
+    bool decides_late;
+    bool has_branched; /* There was a real choice or a new unknown since this was last cleared. */
+    bool has_met_anytime;
+
+    /* The thread that is running. */
+    EvLoop *loop;
+    EvClock *clock;
+    uint32_t thread;
+    uint64_t lineage;        /* Names the requests that it makes (agenda.h). */
+    EV_VEC(uint64_t) causes; /* When tracing: its open BEGAN records. */
+
+    EV_VEC(EvOption) options; /* Of the pick in hand. */
+    EvBuffer scratch;
+    jmp_buf *escape;
+    EvResult result;
+};
+
+EvSim *ev_sim_new(const EvSettings *settings);
+void ev_sim_free(EvSim *sim);
+
+/* Empties the heap and the counters for a new run, with unknown times if `is_search`. */
+void ev_sim_reset(EvSim *sim, bool is_search);
+
+static inline EvRoot *ev_root(const EvSim *sim)
+{
+    return sim->heap.root;
+}
+
+_Noreturn void ev_sim_halt(EvSim *sim, EvEnd end, EvSpan span, const char *format, ...)
+    EV_PRINTF(4);
+/* Gives up the running thread's step, for good. */
+_Noreturn void ev_sim_stop_thread(EvSim *sim, EvStop why);
+
+void ev_sim_check_limits(EvSim *sim, EvSpan span);
+
+/* Counts steps: a callback, a pass of a loop, or as much work. `span` is what is running. */
+static inline void ev_sim_count(EvSim *sim, uint64_t steps, const EvSpan *span)
+{
+    sim->counters.steps += steps;
+    if (EV_UNLIKELY(sim->counters.steps >= sim->next_check))
+        ev_sim_check_limits(sim, *span);
+}
+
+/* The loop has turned: whatever runs next is not starving it. */
+static inline void ev_sim_turn(EvSim *sim)
+{
+    if (EV_UNLIKELY(sim->counters.steps > sim->settings.max_steps && sim->settings.max_steps != 0))
+        ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "%s", "");
+    sim->counters.steps_at_turn = sim->counters.steps;
+}
+
+/* Seconds on a monotonic clock of the real world. */
+double ev_wall_seconds(void);
+
+/* In a plain run: the running thread's time. */
+int64_t ev_sim_time_us(const EvSim *sim);
+
+/* Completes a record and gives it to the tracer, which must be there. Returns its id. A `thread`
+ * counts only in the records of a task's life outside: QUEUED, MOVED and CANCELLED. */
+uint64_t ev_emit(EvSim *sim, EvRecord record);
+
+/* Bracket a callback. Both need a tracer. `task` is 0 if it was never queued. */
+void ev_trace_began(EvSim *sim, uint64_t task, EvQueue queue, EvSite callback);
+void ev_trace_ended(EvSim *sim);
+
+#endif
