@@ -53,9 +53,13 @@ libevsim_a_SOURCES += \
 	src/report/text.c \
 	src/report/report.h
 
-if HAVE_QUICKJS
-libevsim_a_SOURCES +=
-endif
+libevsim_a_SOURCES += \
+	src/js/js.h \
+	src/js/suffix.c
+
+# JavaScript guest: begin
+libevsim_a_SOURCES += src/js/absent.c
+# JavaScript guest: end
 
 # ---- The program ----
 
