@@ -25,12 +25,42 @@ libevsim_a_SOURCES = \
 	src/base/text.h
 
 libevsim_a_SOURCES += \
+	grammar/parser.y \
+	grammar/scanner.l \
+	src/lang/arguments.c \
+	src/lang/ast.c \
+	src/lang/ast.h \
+	src/lang/atoms.c \
+	src/lang/atoms.h \
+	src/lang/brackets.c \
 	src/lang/builtins.c \
 	src/lang/builtins.h \
+	src/lang/calls.c \
+	src/lang/claims.c \
+	src/lang/directives.c \
+	src/lang/emit.c \
+	src/lang/emit.h \
+	src/lang/front.h \
+	src/lang/generate.c \
 	src/lang/hosts.c \
 	src/lang/hosts.h \
+	src/lang/layout.c \
+	src/lang/numbers.c \
+	src/lang/numbers.h \
+	src/lang/pasted.c \
+	src/lang/pasted.h \
 	src/lang/program.h \
-	src/lang/scenario.h
+	src/lang/resolve.c \
+	src/lang/resolver.h \
+	src/lang/scan.c \
+	src/lang/scan.h \
+	src/lang/scenario.c \
+	src/lang/scenario.h \
+	src/lang/scopes.c \
+	src/lang/syntax.c \
+	src/lang/syntax.h \
+	src/lang/tokens.h \
+	src/lang/typos.c
 
 libevsim_a_SOURCES += \
 	src/sim/trace.c \
@@ -48,6 +78,8 @@ libevsim_a_SOURCES += \
 	src/report/jsonl.c \
 	src/report/ledger.c \
 	src/report/ledger.h \
+	src/report/listing.c \
+	src/report/listing.h \
 	src/report/phrases.c \
 	src/report/phrases.h \
 	src/report/text.c \
@@ -85,8 +117,7 @@ $(EMBEDDED_INCLUDES): $(EMBEDDED)
 	od -An -v -to1 "$(srcdir)/$${file%.inc}" >$@.tmp && \
 	{ sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" $@.tmp && echo 0; } >$@ && rm $@.tmp
 
-# Add grammar/parser.h here along with the grammar.
-BUILT_SOURCES = $(EMBEDDED_INCLUDES)
+BUILT_SOURCES = grammar/parser.h $(EMBEDDED_INCLUDES)
 
 CLEANFILES = $(EMBEDDED_INCLUDES)
 
