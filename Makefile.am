@@ -123,6 +123,8 @@ CLEANFILES = $(EMBEDDED_INCLUDES)
 
 # ---- What is installed beside the program ----
 
+dist_man5_MANS = man/evl.5
+
 vimdir = $(datadir)/vim/vimfiles
 vimftdetectdir = $(vimdir)/ftdetect
 vimftplugindir = $(vimdir)/ftplugin
@@ -163,6 +165,7 @@ endif
 tests_unit_unit_SOURCES = \
 	tests/unit/containers.c \
 	tests/unit/diag.c \
+	tests/unit/front.c \
 	tests/unit/main.c \
 	tests/unit/text.c \
 	tests/unit/unit.h

@@ -42,7 +42,8 @@ EvStr ev_str_clip(EvStr str, size_t size)
 {
     if (str.size <= size)
         return str;
-    while (size > 0 && (str.bytes[size] & 0xC0) == 0x80)
+    /* A character has at most three bytes after its first, even if `str` is not UTF-8. */
+    for (int back = 0; back < 3 && size > 0 && (str.bytes[size] & 0xC0) == 0x80; back++)
         size--;
     return (EvStr){str.bytes, size};
 }

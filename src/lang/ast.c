@@ -166,8 +166,8 @@ EvNode *ev_node_trail(EvFront *front, EvSpan head_span, EvNode *head, EvNode *bl
 EvNode *ev_node_script(EvFront *front, EvNode *statements)
 {
     EvSpan span = {front->file->start, front->file->start + (uint32_t)front->file->text.size};
-    if (statements != NULL)
-        span.start = statements->span.start;
+    for (const EvNode *last = statements; last != NULL; last = last->next)
+        span = ev_span_join(statements->span, last->span);
     EvNode block = {.kind = EV_NODE_BLOCK, .span = span, .block = {.statements = statements}};
     EvNode script = {.kind = EV_NODE_FUNCTION,
                      .span = span,

@@ -116,7 +116,8 @@ static void emit_template(EvEmitter *emitter, const EvNode *node)
 {
     uint32_t count = 0;
     for (const EvNode *part = node->items; part != NULL; part = part->next) {
-        if (part->kind == EV_NODE_STRING && part->string.size == 0 && part->next != NULL)
+        if (part->kind == EV_NODE_STRING && part->string.size == 0 &&
+            (count > 0 || part->next != NULL))
             continue;
         if (count == EV_MAX_ARGUMENTS) {
             ev_emit(emitter, node->span, EV_OP_CONCAT, 0, count);

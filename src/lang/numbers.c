@@ -126,8 +126,24 @@ static const char *read_number(Reader *reader, double *number)
     return "the units are us, ms, s, min and h";
 }
 
+/* Most literals are a few digits and nothing else. */
+static bool read_small_integer(EvStr text, double *number)
+{
+    if (text.size == 0 || text.size > DBL_DIG || (text.size > 1 && text.bytes[0] == '0'))
+        return false;
+    *number = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        if (digit_value(text.bytes[i]) >= 10)
+            return false;
+        *number = *number * 10 + digit_value(text.bytes[i]);
+    }
+    return true;
+}
+
 const char *ev_read_number(EvStr text, double *number)
 {
+    if (read_small_integer(text, number))
+        return NULL;
     Reader reader = {.text = text};
     const char *advice = read_number(&reader, number);
     free(reader.plain.items);

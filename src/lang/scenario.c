@@ -126,12 +126,14 @@ static void drop_statements(EvFront *front)
 static bool read_text(EvFront *front)
 {
     static void (*const stages[])(EvFront *) = {ev_scan, ev_match_brackets, ev_lay_out,
-                                                ev_read_directives, ev_parse};
+                                                ev_read_directives};
     for (size_t i = 0; i < EV_COUNT(stages) && !ev_front_stopped(front); i++)
         stages[i](front);
     free(front->scanned.items);
-    free(front->tokens.items);
     free(front->directives.items);
+    if (!ev_front_stopped(front))
+        ev_parse(front);
+    free(front->tokens.items);
     free(front->numbers.items);
     free(front->strings.items);
     return !ev_front_stopped(front) && !front->lost_braces;

@@ -44,7 +44,7 @@ static bool is_reported(Broken broken)
     return false;
 }
 
-/* A name outside all brackets, or straight after a word, may have been meant as a declaration. */
+/* Any name outside its blocks may have been meant as a declaration, so later uses are excused. */
 void ev_skip_statement(EvFront *front)
 {
     Broken broken = find_statement(front);

@@ -11,6 +11,7 @@ int main(void)
     Suite *suite = suite_create("evsim");
     suite_add_tcase(suite, text_tests());
     suite_add_tcase(suite, diag_tests());
+    suite_add_tcase(suite, front_end_tests());
     suite_add_tcase(suite, container_tests());
 
     SRunner *runner = srunner_create(suite);

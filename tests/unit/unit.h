@@ -15,6 +15,7 @@
 
 TCase *text_tests(void);
 TCase *diag_tests(void);
+TCase *front_end_tests(void);
 TCase *container_tests(void);
 
 #endif
