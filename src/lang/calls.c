@@ -226,7 +226,7 @@ static void resolve_builtin_call(EvResolver *resolver, EvNode *node, EvSpan name
         return;
     ev_check_arguments(resolver, node);
     const EvNode *first = node->call.arguments;
-    if (id == EV_BUILTIN_request_frame &&
+    if (id == EV_BUILTIN_request_frame && first != NULL &&
         (first->kind != EV_NODE_FUNCTION || first->function.parameters != NULL))
         resolver->front->scenario->reads_time = true;
 }
