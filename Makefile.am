@@ -63,8 +63,68 @@ libevsim_a_SOURCES += \
 	src/lang/typos.c
 
 libevsim_a_SOURCES += \
+	src/sim/agenda.c \
+	src/sim/agenda.h \
+	src/sim/choice.c \
+	src/sim/choice.h \
+	src/sim/clock.c \
+	src/sim/clock.h \
+	src/sim/guest.h \
+	src/sim/heap.c \
+	src/sim/heap.h \
+	src/sim/journal.c \
+	src/sim/journal.h \
+	src/sim/sim.c \
+	src/sim/sim.h \
+	src/sim/snapshot.c \
+	src/sim/snapshot.h \
+	src/sim/time.h \
 	src/sim/trace.c \
-	src/sim/trace.h
+	src/sim/trace.h \
+	src/sim/zone.c \
+	src/sim/zone.h
+
+libevsim_a_SOURCES += \
+	src/host/browser.c \
+	src/host/browser.h \
+	src/host/browser_loop.h \
+	src/host/browser_pick.c \
+	src/host/browser_scheduler.c \
+	src/host/browser_timers.c \
+	src/host/events.c \
+	src/host/events.h \
+	src/host/loop.c \
+	src/host/loop.h \
+	src/host/node.c \
+	src/host/node.h \
+	src/host/node_drain.c \
+	src/host/node_loop.h \
+	src/host/node_timers.c \
+	src/host/page.c \
+	src/host/page.h \
+	src/host/ports.c \
+	src/host/ports.h \
+	src/host/run.c \
+	src/host/run.h \
+	src/host/task.h
+
+libevsim_a_SOURCES += \
+	src/vm/combinators.c \
+	src/vm/convert.c \
+	src/vm/interpreter.c \
+	src/vm/machine.h \
+	src/vm/natives.c \
+	src/vm/operators.c \
+	src/vm/promise.c \
+	src/vm/promise.h \
+	src/vm/value.h \
+	src/vm/values.c \
+	src/vm/vm.c \
+	src/vm/vm.h
+
+libevsim_a_SOURCES += \
+	src/search/schedule.c \
+	src/search/schedule.h
 
 libevsim_a_SOURCES += \
 	src/report/chain.c \
@@ -98,7 +158,16 @@ libevsim_a_SOURCES += src/js/absent.c
 bin_PROGRAMS = evsim
 
 evsim_SOURCES = \
-	src/cli/main.c
+	src/cli/cli.h \
+	src/cli/compile.c \
+	src/cli/load.c \
+	src/cli/main.c \
+	src/cli/options.c \
+	src/cli/output.c \
+	src/cli/plan.c \
+	src/cli/run.c \
+	src/cli/terminal.c \
+	src/cli/trace.c
 
 # ---- Generated sources ----
 

@@ -21,7 +21,7 @@ void ev_set_depth(EvEmitter *emitter, uint32_t depth)
         emitter->event->max_depth = depth;
 }
 
-void ev_emit(EvEmitter *emitter, EvSpan span, EvOpcode code, uint32_t a, uint32_t b)
+void ev_emit_op(EvEmitter *emitter, EvSpan span, EvOpcode code, uint32_t a, uint32_t b)
 {
     uint32_t popped = code == EV_OP_SET_BOXED || code == EV_OP_SET_GLOBAL ? 0 : b;
     ev_set_depth(emitter, emitter->depth + (uint32_t)stack_changes[code] - popped);
@@ -35,7 +35,7 @@ void ev_emit_drop(EvEmitter *emitter, EvSpan span, EvOpcode code, uint32_t count
 {
     while (count > 0) {
         uint32_t piece = count < UINT16_MAX ? count : UINT16_MAX;
-        ev_emit(emitter, span, code, 0, piece);
+        ev_emit_op(emitter, span, code, 0, piece);
         count -= piece;
     }
 }
@@ -47,7 +47,7 @@ void ev_emit_number(EvEmitter *emitter, EvSpan span, double number)
         ev_names_add(&emitter->pools->numbers, (EvStr){(const char *)&number, sizeof number});
     if (index == program->numbers.count)
         EV_PUSH(program->numbers, number);
-    ev_emit(emitter, span, EV_OP_NUMBER, index, 0);
+    ev_emit_op(emitter, span, EV_OP_NUMBER, index, 0);
 }
 
 void ev_emit_string(EvEmitter *emitter, EvSpan span, EvStr string)
@@ -56,12 +56,12 @@ void ev_emit_string(EvEmitter *emitter, EvSpan span, EvStr string)
     uint32_t index = ev_names_add(&emitter->pools->strings, string);
     if (index == program->strings.count)
         EV_PUSH(program->strings, string);
-    ev_emit(emitter, span, EV_OP_STRING, index, 0);
+    ev_emit_op(emitter, span, EV_OP_STRING, index, 0);
 }
 
 void ev_emit_jump(EvEmitter *emitter, EvSpan span, EvOpcode code, EvJumps *jumps)
 {
-    ev_emit(emitter, span, code, jumps->last_plus_one, 0);
+    ev_emit_op(emitter, span, code, jumps->last_plus_one, 0);
     jumps->last_plus_one = ev_here(emitter);
 }
 
@@ -105,23 +105,23 @@ void ev_emit_get(EvEmitter *emitter, const EvNode *name)
 {
     const EvVariable *variable = name->name.variable;
     if (variable->is_global)
-        ev_emit(emitter, name->span, EV_OP_GET_GLOBAL, variable->index, 0);
+        ev_emit_op(emitter, name->span, EV_OP_GET_GLOBAL, variable->index, 0);
     else if (variable->function != emitter->node)
-        ev_emit(emitter, name->span, EV_OP_GET_CAPTURED, capture(emitter, variable), 0);
+        ev_emit_op(emitter, name->span, EV_OP_GET_CAPTURED, capture(emitter, variable), 0);
     else
-        ev_emit(emitter, name->span, variable->is_captured ? EV_OP_GET_BOXED : EV_OP_GET_LOCAL,
-                variable->index, 0);
+        ev_emit_op(emitter, name->span, variable->is_captured ? EV_OP_GET_BOXED : EV_OP_GET_LOCAL,
+                   variable->index, 0);
 }
 
 void ev_emit_set(EvEmitter *emitter, const EvNode *name, bool declares)
 {
     const EvVariable *variable = name->name.variable;
     if (variable->is_global)
-        ev_emit(emitter, name->span, EV_OP_SET_GLOBAL, variable->index, declares);
+        ev_emit_op(emitter, name->span, EV_OP_SET_GLOBAL, variable->index, declares);
     else if (variable->function != emitter->node)
-        ev_emit(emitter, name->span, EV_OP_SET_CAPTURED, capture(emitter, variable), 0);
+        ev_emit_op(emitter, name->span, EV_OP_SET_CAPTURED, capture(emitter, variable), 0);
     else if (variable->is_captured)
-        ev_emit(emitter, name->span, EV_OP_SET_BOXED, variable->index, declares);
+        ev_emit_op(emitter, name->span, EV_OP_SET_BOXED, variable->index, declares);
     else
-        ev_emit(emitter, name->span, EV_OP_SET_LOCAL, variable->index, 0);
+        ev_emit_op(emitter, name->span, EV_OP_SET_LOCAL, variable->index, 0);
 }

@@ -33,7 +33,7 @@ static inline uint32_t ev_here(const EvEmitter *emitter)
     return (uint32_t)emitter->event->code.count;
 }
 
-void ev_emit(EvEmitter *emitter, EvSpan span, EvOpcode code, uint32_t a, uint32_t b);
+void ev_emit_op(EvEmitter *emitter, EvSpan span, EvOpcode code, uint32_t a, uint32_t b);
 /* POP or SLIDE, of any number of values. */
 void ev_emit_drop(EvEmitter *emitter, EvSpan span, EvOpcode code, uint32_t count);
 void ev_emit_number(EvEmitter *emitter, EvSpan span, double number);

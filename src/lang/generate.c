@@ -25,7 +25,7 @@ static void emit_statement(EvEmitter *emitter, const EvNode *node);
 
 static void emit_plain(EvEmitter *emitter, EvSpan span, EvOpcode code)
 {
-    ev_emit(emitter, span, code, 0, 0);
+    ev_emit_op(emitter, span, code, 0, 0);
 }
 
 static EvSpan end_of(const EvNode *node)
@@ -38,7 +38,7 @@ static void bind(EvEmitter *emitter, const EvNode *name, uint32_t slot)
 {
     name->name.variable->index = slot;
     if (name->name.variable->is_captured)
-        ev_emit(emitter, name->span, EV_OP_BOX_LOCAL, slot, 0);
+        ev_emit_op(emitter, name->span, EV_OP_BOX_LOCAL, slot, 0);
 }
 
 /* Leaves the block's variables on the stack. */
@@ -107,9 +107,9 @@ static uint32_t emit_all(EvEmitter *emitter, const EvNode *first)
 static void emit_list(EvEmitter *emitter, const EvNode *node)
 {
     const EvNode *next = node->items;
-    ev_emit(emitter, node->span, EV_OP_LIST, 0, emit_some(emitter, &next, LIST_PIECE));
+    ev_emit_op(emitter, node->span, EV_OP_LIST, 0, emit_some(emitter, &next, LIST_PIECE));
     while (next != NULL)
-        ev_emit(emitter, node->span, EV_OP_APPEND, 0, emit_some(emitter, &next, LIST_PIECE));
+        ev_emit_op(emitter, node->span, EV_OP_APPEND, 0, emit_some(emitter, &next, LIST_PIECE));
 }
 
 static void emit_template(EvEmitter *emitter, const EvNode *node)
@@ -120,13 +120,13 @@ static void emit_template(EvEmitter *emitter, const EvNode *node)
             (count > 0 || part->next != NULL))
             continue;
         if (count == EV_MAX_ARGUMENTS) {
-            ev_emit(emitter, node->span, EV_OP_CONCAT, 0, count);
+            ev_emit_op(emitter, node->span, EV_OP_CONCAT, 0, count);
             count = 1;
         }
         emit_expression(emitter, part);
         count++;
     }
-    ev_emit(emitter, node->span, EV_OP_CONCAT, 0, count);
+    ev_emit_op(emitter, node->span, EV_OP_CONCAT, 0, count);
 }
 
 static void emit_operation(EvEmitter *emitter, const EvNode *node)
@@ -152,17 +152,17 @@ static void emit_call(EvEmitter *emitter, const EvNode *node)
         emit_expression(emitter, node->call.callee);
     uint32_t count = emit_all(emitter, node->call.arguments);
     if (node->kind == EV_NODE_CALL)
-        ev_emit(emitter, node->call.span, EV_OP_CALL, node->call.has_trailing_block, count);
+        ev_emit_op(emitter, node->call.span, EV_OP_CALL, node->call.has_trailing_block, count);
     else
-        ev_emit(emitter, node->call.span, EV_OP_CALL_BUILTIN, node->call.builtin,
-                count + has_callee);
+        ev_emit_op(emitter, node->call.span, EV_OP_CALL_BUILTIN, node->call.builtin,
+                   count + has_callee);
 }
 
 static void emit_expression(EvEmitter *emitter, const EvNode *node)
 {
     switch (node->kind) {
     case EV_NODE_BOOLEAN:
-        ev_emit(emitter, node->span, EV_OP_BOOLEAN, node->boolean, 0);
+        ev_emit_op(emitter, node->span, EV_OP_BOOLEAN, node->boolean, 0);
         break;
     case EV_NODE_NUMBER:
         ev_emit_number(emitter, node->span, node->number);
@@ -183,10 +183,11 @@ static void emit_expression(EvEmitter *emitter, const EvNode *node)
         emit_plain(emitter, node->span, EV_OP_ANYTIME);
         break;
     case EV_NODE_BUILTIN:
-        ev_emit(emitter, node->span, EV_OP_BUILTIN, node->builtin, 0);
+        ev_emit_op(emitter, node->span, EV_OP_BUILTIN, node->builtin, 0);
         break;
     case EV_NODE_FUNCTION:
-        ev_emit(emitter, node->span, EV_OP_CLOSURE, emit_event(emitter->pools, emitter, node), 0);
+        ev_emit_op(emitter, node->span, EV_OP_CLOSURE, emit_event(emitter->pools, emitter, node),
+                   0);
         break;
     case EV_NODE_ASYNC:
         emit_expression(emitter, node->operand);
@@ -205,7 +206,7 @@ static void emit_expression(EvEmitter *emitter, const EvNode *node)
         break;
     case EV_NODE_PROPERTY:
         emit_expression(emitter, node->property.object);
-        ev_emit(emitter, node->property.name->span, EV_OP_GET_PROPERTY, node->property.id, 0);
+        ev_emit_op(emitter, node->property.name->span, EV_OP_GET_PROPERTY, node->property.id, 0);
         break;
     case EV_NODE_CALL:
     case EV_NODE_BUILTIN_CALL:
@@ -232,12 +233,13 @@ static void emit_old_value(EvEmitter *emitter, const EvNode *target)
     if (target->kind == EV_NODE_NAME) {
         ev_emit_get(emitter, target);
     } else if (target->kind == EV_NODE_INDEX) {
-        ev_emit(emitter, target->span, EV_OP_COPY, 1, 0);
-        ev_emit(emitter, target->span, EV_OP_COPY, 1, 0);
+        ev_emit_op(emitter, target->span, EV_OP_COPY, 1, 0);
+        ev_emit_op(emitter, target->span, EV_OP_COPY, 1, 0);
         emit_plain(emitter, target->span, EV_OP_GET_INDEX);
     } else {
-        ev_emit(emitter, target->span, EV_OP_COPY, 0, 0);
-        ev_emit(emitter, target->property.name->span, EV_OP_GET_PROPERTY, target->property.id, 0);
+        ev_emit_op(emitter, target->span, EV_OP_COPY, 0, 0);
+        ev_emit_op(emitter, target->property.name->span, EV_OP_GET_PROPERTY, target->property.id,
+                   0);
     }
 }
 
@@ -302,7 +304,7 @@ static void emit_loop(EvEmitter *emitter, const EvNode *node)
     emit_block(emitter, node->loop.body, loop.depth);
     emitter->loop = outer;
     ev_land(emitter, loop.continues);
-    ev_emit(emitter, head, EV_OP_LOOP, top, 0);
+    ev_emit_op(emitter, head, EV_OP_LOOP, top, 0);
     ev_land(emitter, loop.breaks);
     ev_emit_drop(emitter, end_of(node), EV_OP_POP, loop.depth - outside);
 }
@@ -409,7 +411,7 @@ static void emit_statement(EvEmitter *emitter, const EvNode *node)
         emit_assignment(emitter, node);
         break;
     case EV_NODE_LOG:
-        ev_emit(emitter, node->span, EV_OP_LOG, 0, emit_all(emitter, node->items));
+        ev_emit_op(emitter, node->span, EV_OP_LOG, 0, emit_all(emitter, node->items));
         break;
     case EV_NODE_WORK:
     case EV_NODE_THROW:

@@ -64,6 +64,8 @@ typedef struct {
     EvSite (*locate)(EvGuest *guest, EvHandle callback);
     void (*describe)(EvGuest *guest, EvHandle value, EvBuffer *text);
     void (*close)(EvGuest *guest);
+    /* The calls in progress were left by a jump. May be NULL. */
+    void (*unwind)(EvGuest *guest);
 
     /* For a guest with state outside the heap; otherwise NULL. Between steps, `save` returns a
      * copy of that state with the memory that it takes, and `key` tells states apart: two with

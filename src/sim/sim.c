@@ -48,7 +48,7 @@ void ev_sim_reset(EvSim *sim, bool is_search)
     if (sim->scenario->until != EV_FOREVER)
         root->until = ev_after(root->origin, sim->scenario->until);
     sim->counters = (EvCounters){0};
-    sim->next_check = 0;
+    ev_sim_plan_check(sim);
     sim->causes.count = 0;
     sim->has_met_anytime = false;
     sim->loop = NULL;
@@ -56,20 +56,37 @@ void ev_sim_reset(EvSim *sim, bool is_search)
     sim->thread = 0;
 }
 
-void ev_sim_halt(EvSim *sim, EvEnd end, EvSpan span, const char *format, ...)
+static void set_result(EvSim *sim, EvEnd end, EvSpan span, const char *format, va_list args)
 {
     EvResult *result = &sim->result;
     *result = (EvResult){.end = end, .span = span, .detail = result->detail};
     result->detail.count = 0;
+    ev_vappendf(&result->detail, format, args);
+}
+
+void ev_sim_halt(EvSim *sim, EvEnd end, EvSpan span, const char *format, ...)
+{
     va_list args;
     va_start(args, format);
-    ev_vappendf(&result->detail, format, args);
+    set_result(sim, end, span, format, args);
     va_end(args);
-    longjmp(*sim->escape, EV_STOP_RUN);
+    ev_sim_stop_thread(sim, EV_STOP_RUN);
+}
+
+void ev_sim_refuse(EvSim *sim, EvSpan span, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    set_result(sim, EV_END_LIMIT, span, format, args);
+    va_end(args);
+    sim->result.is_bad_input = true;
+    ev_sim_stop_thread(sim, EV_STOP_RUN);
 }
 
 void ev_sim_stop_thread(EvSim *sim, EvStop why)
 {
+    if (sim->guest->type->unwind != NULL)
+        sim->guest->type->unwind(sim->guest);
     longjmp(*sim->escape, (int)why);
 }
 
@@ -80,22 +97,36 @@ double ev_wall_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+const char *ev_reason_to_stop(const EvSettings *settings)
+{
+    if (settings->is_interrupted != NULL && settings->is_interrupted())
+        return "it was interrupted";
+    if (settings->deadline != 0 && ev_wall_seconds() > settings->deadline)
+        return "the time allowed by --timeout ran out";
+    return NULL;
+}
+
+/* The step at which the loop counts as starved. */
+static uint64_t starving_step(const EvSim *sim)
+{
+    uint64_t most = sim->settings.max_steps;
+    return most != 0 ? sim->counters.steps_at_turn + most + 1 : UINT64_MAX;
+}
+
+void ev_sim_plan_check(EvSim *sim)
+{
+    uint64_t routine = sim->counters.steps + STEPS_BETWEEN_CHECKS;
+    sim->next_check = routine < starving_step(sim) ? routine : starving_step(sim);
+}
+
 void ev_sim_check_limits(EvSim *sim, EvSpan span)
 {
-    const EvSettings *settings = &sim->settings;
-    const EvCounters *counters = &sim->counters;
-    if (settings->interrupted != NULL && *settings->interrupted)
-        ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "interrupted");
-    if (settings->deadline != 0 && ev_wall_seconds() > settings->deadline)
-        ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "the time allowed by --timeout ran out");
-    sim->next_check = counters->steps + STEPS_BETWEEN_CHECKS;
-    if (settings->max_steps == 0)
-        return;
-    uint64_t starved_at = counters->steps_at_turn + settings->max_steps + 1;
-    if (counters->steps >= starved_at)
+    if (sim->counters.steps >= starving_step(sim))
         ev_sim_halt(sim, EV_END_STARVED, span, "%s", "");
-    if (starved_at < sim->next_check)
-        sim->next_check = starved_at;
+    const char *reason = ev_reason_to_stop(&sim->settings);
+    if (reason != NULL)
+        ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "%s", reason);
+    ev_sim_plan_check(sim);
 }
 
 int64_t ev_sim_time_us(const EvSim *sim)

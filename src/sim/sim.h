@@ -6,7 +6,6 @@
 #define EV_SIM_SIM_H
 
 #include <setjmp.h>
-#include <signal.h>
 
 #include "lang/scenario.h"
 #include "sim/guest.h"
@@ -28,8 +27,8 @@ typedef struct {
     int64_t jitter;
     uint64_t max_steps; /* 0 for no limit. */
     size_t max_memory;
-    double deadline;                          /* By ev_wall_seconds; 0 for none. */
-    const volatile sig_atomic_t *interrupted; /* May be NULL. */
+    double deadline;              /* By ev_wall_seconds; 0 for none. */
+    bool (*is_interrupted)(void); /* May be NULL. */
 } EvSettings;
 
 /* The root of the heap. */
@@ -69,9 +68,10 @@ typedef struct EvWatcher {
 /* How a run ended. */
 typedef struct {
     EvEnd end;
-    bool crashed;  /* Also when it went on to end in another way. */
-    bool stuck;    /* It ran out of work while an await was waiting. */
-    int exit_code; /* Node's. */
+    bool crashed;      /* Also when it went on to end in another way. */
+    bool stuck;        /* It ran out of work while an await was waiting. */
+    bool is_bad_input; /* Why it ended at a LIMIT: it did what evsim refuses to model. */
+    int exit_code;     /* Node's. */
     EvSpan span;
     EvBuffer detail; /* Empty for the step limit. */
 } EvResult;
@@ -135,9 +135,16 @@ static inline EvRoot *ev_root(const EvSim *sim)
 
 _Noreturn void ev_sim_halt(EvSim *sim, EvEnd end, EvSpan span, const char *format, ...)
     EV_PRINTF(4);
+/* Ends the run at a LIMIT that counts as bad input. */
+_Noreturn void ev_sim_refuse(EvSim *sim, EvSpan span, const char *format, ...) EV_PRINTF(3);
 /* Gives up the running thread's step, for good. */
 _Noreturn void ev_sim_stop_thread(EvSim *sim, EvStop why);
 
+/* Says why the real world wants the work to stop, or returns NULL. */
+const char *ev_reason_to_stop(const EvSettings *settings);
+
+/* Sets next_check by the counters. */
+void ev_sim_plan_check(EvSim *sim);
 void ev_sim_check_limits(EvSim *sim, EvSpan span);
 
 /* Counts steps: a callback, a pass of a loop, or as much work. `span` is what is running. */

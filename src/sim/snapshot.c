@@ -151,7 +151,7 @@ void ev_snapshot_restore(const EvSnapshot *snapshot, EvSim *sim)
     }
     ev_zone_load(&sim->zone, snapshot->bounds.items, snapshot->unknowns);
     sim->counters = snapshot->counters;
-    sim->next_check = 0;
+    ev_sim_plan_check(sim);
     if (snapshot->guest != NULL)
         sim->guest->type->restore(sim->guest, snapshot->guest);
 }

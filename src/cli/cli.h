@@ -1,0 +1,126 @@
+/* cli.h: what the commands share. This folder is the only one that prints to a terminal or exits.
+ */
+#ifndef EV_CLI_CLI_H
+#define EV_CLI_CLI_H
+
+#include <stdio.h>
+
+#include "search/schedule.h"
+
+typedef enum {
+    EV_EXIT_OK,
+    EV_EXIT_FAILED, /* An expectation, an assert, or the scenario itself. */
+    EV_EXIT_BAD,    /* Bad input or usage, or output that could not be written. */
+    EV_EXIT_LIMIT   /* No verdict. */
+} EvExit;
+
+/* The options that a command takes beside --host and --module. */
+enum {
+    EV_TAKES_TIMES = 1 << 0, /* --jitter, --until and the limits of a run */
+    EV_TAKES_SCHEDULE = 1 << 1,
+    EV_TAKES_FORMAT = 1 << 2,
+    EV_TAKES_OUTPUT = 1 << 3,
+    EV_TAKES_JOBS = 1 << 4,
+    EV_TAKES_MARGIN = 1 << 5
+};
+
+typedef struct EvCommand EvCommand;
+
+typedef struct {
+    const EvCommand *command;
+    EV_VEC(const char *) operands;
+    EvOverrides overrides;
+    const char *schedule, *output;
+    const char *format; /* One of the command's, or NULL. */
+    uint64_t max_steps, max_states;
+    size_t max_memory;
+    double deadline;
+    int jobs;
+    bool margin, help;
+} EvOptions;
+
+struct EvCommand {
+    const char *name, *operands;
+    size_t least_operands, most_operands;
+    unsigned takes;
+    const char *formats; /* Separated by `|`, the default first. */
+    const char *summary, *details;
+    EvExit (*run)(const EvOptions *options);
+};
+
+EvExit ev_command_run(const EvOptions *options);
+EvExit ev_command_trace(const EvOptions *options);
+EvExit ev_command_compile(const EvOptions *options);
+EvExit ev_command_explore(const EvOptions *options);
+EvExit ev_command_check(const EvOptions *options);
+EvExit ev_command_why(const EvOptions *options);
+EvExit ev_command_match(const EvOptions *options);
+EvExit ev_command_compare(const EvOptions *options);
+EvExit ev_command_export(const EvOptions *options);
+
+/* ---- options.c ---- */
+
+/* Reads the words after the command's name. Returns false once it has complained. */
+bool ev_options_parse(EvOptions *options, char **words);
+void ev_options_describe(const EvCommand *command, FILE *out);
+
+/* The format asked for, by --format or else by the extension of -o; the default if neither. */
+bool ev_format_is(const EvOptions *options, const char *name);
+
+/* ---- terminal.c ---- */
+
+/* Prints "evsim: error: ..." and returns EV_EXIT_BAD. */
+EvExit ev_complain(const char *format, ...) EV_PRINTF(1);
+bool ev_wants_colour(FILE *stream);
+/* Prints the messages to standard error, and empties the list. */
+void ev_print_diags(EvDiags *diags, const EvScenario *scenario);
+/* Writes the buffer and empties it. */
+void ev_flush_buffer(EvBuffer *buffer, FILE *stream);
+
+/* From now on an interrupt is noted, for ev_is_interrupted, and does not end the process. */
+void ev_defer_interrupts(void);
+bool ev_is_interrupted(void);
+
+/* ---- output.c ---- */
+
+/* Standard output, or the file of -o, which is replaced only once the new one is whole. */
+typedef struct {
+    FILE *stream;
+    const char *path;
+    char *target, *draft;
+} EvOutput;
+
+/* Each returns false once it has complained. */
+bool ev_output_open(EvOutput *output, const EvOptions *options);
+bool ev_output_close(EvOutput *output, bool keeps);
+
+/* ---- load.c ---- */
+
+/* Reads and compiles a scenario or a script. Returns NULL after adding an error to `messages`,
+ * where warnings go too. */
+EvScenario *ev_load_quietly(const EvOptions *options, const char *path, bool colour,
+                            EvBuffer *messages);
+/* The same, printing the messages. */
+EvScenario *ev_load(const EvOptions *options, const char *path);
+
+EvSettings ev_settings(const EvOptions *options, EvScenario *scenario, EvHost host);
+
+/* One plain run of the first operand, by --schedule if there is one. */
+typedef struct {
+    EvScenario *scenario;
+    EvSim *sim;
+    EvSchedule parsed;
+    const EvSchedule *schedule; /* NULL for the default one. */
+} EvPlan;
+
+/* Returns EV_EXIT_OK, or else has complained. Close the plan either way. */
+EvExit ev_plan_open(EvPlan *plan, const EvOptions *options);
+void ev_plan_close(EvPlan *plan);
+
+/* After the run: says on standard error what went wrong in it, and returns the exit code. */
+EvExit ev_plan_conclude(EvPlan *plan);
+
+/* Runs again to find out why a run that ended as sim->result says went wrong. */
+void ev_diagnose(EvSim *sim, const EvSchedule *schedule, EvDiags *diags);
+
+#endif

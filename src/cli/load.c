@@ -1,0 +1,64 @@
+/* From a path on the command line to a scenario that is ready to run. */
+#include <errno.h>
+
+#include "cli/cli.h"
+#include "js/js.h"
+#include "vm/vm.h"
+
+static EvScenario *compile_file(const EvOptions *options, const char *path, EvDiags *diags,
+                                EvBuffer *messages)
+{
+    EvBuffer text = {0};
+    int error = ev_read_file(path, EV_MAX_FILE_SIZE, &text);
+    EvScenario *scenario = NULL;
+    if (error == 0) {
+        scenario = ev_scenario_compile(strcmp(path, "-") == 0 ? "<stdin>" : path,
+                                       ev_buffer_str(&text), &options->overrides, diags);
+    } else {
+        ev_appendf(messages, "evsim: error: cannot read ");
+        ev_append_visible(messages, ev_str(path));
+        ev_appendf(messages, ": %s\n",
+                   error == EFBIG ? "it is larger than the limit of 16 MiB" : strerror(error));
+    }
+    free(text.items);
+    return scenario;
+}
+
+EvScenario *ev_load_quietly(const EvOptions *options, const char *path, bool colour,
+                            EvBuffer *messages)
+{
+    EvDiags diags = {0};
+    EvScenario *scenario = ev_js_is_script(path) ? ev_scenario_for_script(path, &options->overrides)
+                                                 : compile_file(options, path, &diags, messages);
+    if (scenario == NULL)
+        return NULL;
+    if (diags.errors == 0 && scenario->script != NULL)
+        ev_js_prepare(scenario, &diags);
+    ev_diags_render(&diags, &scenario->sources, colour, messages);
+    if (diags.errors > 0) {
+        ev_scenario_free(scenario);
+        scenario = NULL;
+    }
+    ev_diags_free(&diags);
+    return scenario;
+}
+
+EvScenario *ev_load(const EvOptions *options, const char *path)
+{
+    EvBuffer messages = {0};
+    EvScenario *scenario = ev_load_quietly(options, path, ev_wants_colour(stderr), &messages);
+    ev_flush_buffer(&messages, stderr);
+    return scenario;
+}
+
+EvSettings ev_settings(const EvOptions *options, EvScenario *scenario, EvHost host)
+{
+    return (EvSettings){.scenario = scenario,
+                        .open_guest = scenario->script != NULL ? ev_js_open : ev_vm_open,
+                        .host = host,
+                        .jitter = scenario->jitter,
+                        .max_steps = options->max_steps,
+                        .max_memory = options->max_memory,
+                        .deadline = options->deadline,
+                        .is_interrupted = ev_is_interrupted};
+}

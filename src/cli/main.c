@@ -1,0 +1,122 @@
+/* The table of commands, and the way from the command line to one of them. */
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "cli/cli.h"
+
+enum {
+    RUNS = EV_TAKES_TIMES | EV_TAKES_SCHEDULE,
+    WRITES = EV_TAKES_FORMAT | EV_TAKES_OUTPUT
+};
+
+static const EvCommand commands[] = {
+    {"run", "FILE", 1, 1, RUNS, "", "print what a scenario logs",
+     "Runs the usual schedule, or the one given. Only the `log` lines reach standard output.",
+     ev_command_run},
+    {"trace", "FILE", 1, 1, RUNS | WRITES, "text|jsonl|perfetto|mermaid|svg|html",
+     "show what happens, step by step",
+     "For each step: the time, the callback, what it printed and queued, and what then waits.\n"
+     "The html format is a page that steps forward and back, and works offline.",
+     ev_command_trace},
+    {"compile", "FILE", 1, 1, 0, "", "print the event list",
+     "Shows what a scenario compiles to: its events, inputs and expectations.", ev_command_compile},
+    // SEARCH
+    // EXPORT
+};
+
+static void print_help(FILE *out)
+{
+    fputs("usage: evsim [COMMAND] [OPTIONS] FILE\n\n"
+          "Simulates the JavaScript event loop, under the rules of a browser or of Node.\n"
+          "FILE is an .evl scenario, a JavaScript file, or - for standard input.\n\ncommands:\n",
+          out);
+    for (size_t i = 0; i < EV_COUNT(commands); i++)
+        fprintf(out, "  %-9s %s%s\n", commands[i].name, commands[i].summary,
+                i == 0 ? " (the default)" : "");
+    fputs("\noptions:\n"
+          "  -h, --help      show this help; after a command, that command's\n"
+          "      --version   show the version\n\n"
+          "exit status: 0 all held; 1 something failed; 2 bad input or usage; 3 a limit was "
+          "reached.\n"
+          "The manual pages are evsim(1) and, for the language, evl(5).\n",
+          out);
+}
+
+static void print_command_help(const EvCommand *command)
+{
+    printf("usage: evsim %s [OPTIONS] %s\n\n%s\n\noptions:\n", command->name, command->operands,
+           command->details);
+    ev_options_describe(command, stdout);
+}
+
+static const EvCommand *find_command(const char *name, EvNearest *nearest)
+{
+    for (size_t i = 0; i < EV_COUNT(commands); i++) {
+        if (strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+        ev_nearest_offer(nearest, ev_str(commands[i].name));
+    }
+    return NULL;
+}
+
+static EvExit run_command(EvOptions *options, char **words)
+{
+    const EvCommand *command = options->command;
+    if (!ev_options_parse(options, words))
+        return EV_EXIT_BAD;
+    if (options->help) {
+        print_command_help(command);
+        return EV_EXIT_OK;
+    }
+    if (options->operands.count < command->least_operands ||
+        options->operands.count > command->most_operands)
+        return ev_complain("too %s arguments; usage: evsim %s [OPTIONS] %s",
+                           options->operands.count < command->least_operands ? "few" : "many",
+                           command->name, command->operands);
+    return command->run(options);
+}
+
+static EvExit dispatch(char **words)
+{
+    if (*words == NULL) {
+        print_help(stderr);
+        return EV_EXIT_BAD;
+    }
+    if (strcmp(*words, "--version") == 0) {
+        puts("evsim " PACKAGE_VERSION);
+        return EV_EXIT_OK;
+    }
+    bool wants_help =
+        strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0 || strcmp(*words, "help") == 0;
+    words += wants_help;
+    EvNearest nearest = {.word = ev_str(*words != NULL ? *words : "")};
+    EvOptions options = {.command = find_command(nearest.word.bytes, &nearest), .help = wants_help};
+    if (options.command != NULL) {
+        words++;
+    } else if (wants_help) {
+        print_help(stdout);
+        return EV_EXIT_OK;
+    } else if (strpbrk(*words, "./") != NULL || **words == '-' || access(*words, F_OK) == 0) {
+        options.command = &commands[0];
+    } else if (nearest.best.size > 0) {
+        return ev_complain("unknown command `%s`; did you mean `%.*s`?", *words,
+                           EV_STR_ARG(nearest.best));
+    } else {
+        return ev_complain("`%s` is neither a command nor a file; see `evsim --help`", *words);
+    }
+    EvExit status = run_command(&options, words);
+    free(options.operands.items);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    /* A closed pipe and a file size limit are write errors like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    EvExit status = dispatch(argv + (argc > 0));
+    if (fflush(stdout) != 0 || ferror(stdout))
+        status = ev_complain("cannot write the output: %s", strerror(errno));
+    return (int)status;
+}

@@ -1,0 +1,47 @@
+/* evsim trace: what happened, step by step? */
+#include "cli/cli.h"
+#include "report/report.h"
+
+/* Passes records on, and gives up the run once nothing can be written. */
+typedef struct {
+    EvTracer tracer;
+    EvReport *report;
+    FILE *stream;
+    EvSim *sim;
+} Relay;
+
+static void relay_record(EvTracer *tracer, const EvRecord *record)
+{
+    Relay *relay = (Relay *)tracer;
+    relay->report->tracer.record(&relay->report->tracer, record);
+    if (record->kind == EV_RECORD_BEGAN && ferror(relay->stream))
+        ev_sim_halt(relay->sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
+}
+
+static EvExit write_trace(EvPlan *plan, const EvOptions *options)
+{
+    EvOutput output;
+    if (!ev_output_open(&output, options))
+        return EV_EXIT_BAD;
+    const EvFormat *format = ev_formats;
+    while (format[1].name != NULL && !ev_format_is(options, format->name))
+        format++;
+    EvReportSetup setup = {plan->scenario, plan->sim->settings.host, options->schedule,
+                           output.stream, ev_wants_colour(output.stream)};
+    Relay relay = {{relay_record}, format->open(&setup), output.stream, plan->sim};
+    plan->sim->tracer = &relay.tracer;
+    ev_run_schedule(plan->sim, plan->schedule);
+    plan->sim->tracer = NULL;
+    relay.report->close(relay.report);
+    return ev_output_close(&output, !ev_is_interrupted()) ? ev_plan_conclude(plan) : EV_EXIT_BAD;
+}
+
+EvExit ev_command_trace(const EvOptions *options)
+{
+    EvPlan plan;
+    EvExit status = ev_plan_open(&plan, options);
+    if (status == EV_EXIT_OK)
+        status = write_trace(&plan, options);
+    ev_plan_close(&plan);
+    return status;
+}

@@ -1,0 +1,138 @@
+#include "search/schedule.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "host/run.h"
+
+enum {
+    LEAST_DIGESTED = 64,
+    DIGEST_DIGITS = 6,
+    DIGEST_BITS = 30
+};
+
+static const char kind_letters[EV_CHOICE_KINDS + 1] = "swaifbdtche";
+static const char digest_digits[] = "0123456789abcdefghijklmnopqrstuv";
+
+/* Reads a whole number up to EV_MAX_TIME and moves past it. */
+static bool read_number(const char **at, int64_t *number)
+{
+    char *end;
+    if (!isdigit((unsigned char)**at))
+        return false;
+    *number = strtoll(*at, &end, 10);
+    *at = end;
+    return *number <= EV_MAX_TIME;
+}
+
+static bool read_digest(const char **at, uint32_t *digest)
+{
+    if (*(*at)++ != '-' || strspn(*at, digest_digits) != DIGEST_DIGITS)
+        return false;
+    for (int i = 0; i < DIGEST_DIGITS; i++)
+        *digest = *digest << 5 | (uint32_t)(strchr(digest_digits, *(*at)++) - digest_digits);
+    return true;
+}
+
+static bool read_departure(const char **at, EvSchedule *schedule)
+{
+    const char *letter =
+        (*at)[0] == '-' && (*at)[1] != '\0' ? strchr(kind_letters, (*at)[1]) : NULL;
+    if (letter == NULL)
+        return false;
+    *at += 2;
+    int64_t number, answer;
+    if (!read_number(at, &number) || *(*at)++ != '.' || !read_number(at, &answer))
+        return false;
+    EV_PUSH(schedule->departures,
+            (EvDeparture){(EvChoiceKind)(letter - kind_letters), (uint64_t)number, answer});
+    return true;
+}
+
+const char *ev_schedule_parse(const char *word, EvSchedule *schedule)
+{
+    static const char malformed[] =
+        "it is malformed; copy the whole word that `explore`, `check`, `why` or `match` printed";
+    *schedule = (EvSchedule){.jitter = -1};
+    const char *at = word + strspn(word, " \t\r\n");
+    int64_t version;
+    if (*at++ != 'v' || !read_number(&at, &version) || *at++ != '-')
+        return malformed;
+    if (version != 1)
+        return "its format version is not one that this evsim knows (it reads v1)";
+    EvStr host = {at, strcspn(at, "-")};
+    at += host.size;
+    if (!ev_host_find(host, &schedule->host) || !read_digest(&at, &schedule->digest))
+        return malformed;
+    if (strncmp(at, "-j", 2) == 0) {
+        at += 2;
+        if (!read_number(&at, &schedule->jitter))
+            return malformed;
+    }
+    while (at[strspn(at, " \t\r\n")] != '\0') {
+        if (!read_departure(&at, schedule))
+            return malformed;
+    }
+    return NULL;
+}
+
+void ev_schedule_append(EvBuffer *word, const EvSchedule *schedule)
+{
+    ev_appendf(word, "v1-%s-", ev_host_name(schedule->host));
+    for (int shift = DIGEST_BITS - 5; shift >= 0; shift -= 5)
+        EV_PUSH(*word, digest_digits[schedule->digest >> shift & 31]);
+    if (schedule->jitter >= 0)
+        ev_appendf(word, "-j%" PRId64, schedule->jitter);
+    for (size_t i = 0; i < schedule->departures.count; i++) {
+        const EvDeparture *departure = &schedule->departures.items[i];
+        ev_appendf(word, "-%c%" PRIu64 ".%" PRId64, kind_letters[departure->kind],
+                   departure->number, departure->answer);
+    }
+}
+
+bool ev_replay_is_whole(const EvReplay *replay)
+{
+    return replay->taken == replay->schedule->departures.count;
+}
+
+uint32_t ev_replay_digest(const EvReplay *replay)
+{
+    return (uint32_t)(replay->digest >> (64 - DIGEST_BITS));
+}
+
+static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
+{
+    EvReplay *replay = (EvReplay *)chooser;
+    uint64_t number = replay->counts[choice->kind]++;
+    if (replay->met++ < LEAST_DIGESTED || !ev_replay_is_whole(replay)) {
+        /* A stall's range depends on the jitter, which may be raised for a replay. */
+        uint64_t range = choice->kind == EV_CHOICE_STALL
+                             ? 0
+                             : ev_mix((uint64_t)choice->least, (uint64_t)choice->most);
+        replay->digest = ev_mix(ev_mix(replay->digest, choice->kind), range);
+    }
+    if (ev_replay_is_whole(replay))
+        return choice->usual;
+    const EvDeparture *next = &replay->schedule->departures.items[replay->taken];
+    if (next->kind != choice->kind || next->number != number)
+        return choice->usual;
+    if (next->answer < choice->least || next->answer > choice->most)
+        ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
+    replay->taken++;
+    return next->answer;
+}
+
+EvReplay ev_replay(const EvSchedule *schedule)
+{
+    return (EvReplay){.chooser = {answer}, .schedule = schedule};
+}
+
+bool ev_run_schedule(EvSim *sim, const EvSchedule *schedule)
+{
+    EvReplay replay = ev_replay(schedule);
+    sim->chooser = schedule != NULL ? &replay.chooser : NULL;
+    ev_run(sim);
+    sim->chooser = NULL;
+    return schedule == NULL ||
+           (ev_replay_is_whole(&replay) && ev_replay_digest(&replay) == schedule->digest);
+}
