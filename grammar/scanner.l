@@ -127,6 +127,8 @@ NOT_CURLY [^\n\xE2]|\xE2[^\x80]|\xE2\x80[^\x98-\x9F]
 }
 
 {CURLY}({NOT_CURLY}*({CURLY}{WORD_PART}{NOT_CURLY}*)*{CURLY})?  ev_scan_curly_quotes(yyextra);
+"```".*                      ev_scan_debris(yyextra, "a Markdown code fence");
+\x1B"["[0-9;]*[A-Za-z]       ev_scan_debris(yyextra, "a terminal's colour code");
 {NON_ASCII}|.                ev_scan_stray_character(yyextra);
 
 <*><<EOF>>                   { ev_scan_end_of_text(yyextra, YY_START == TEXT); return 0; }

@@ -169,6 +169,8 @@ static void check_time(EvResolver *resolver, const EvNode *time, const char *nam
     } else if (kind != NULL && kind != a_number && kind != any_time && kind != null_value) {
         EvDiag *diag =
             ev_resolver_error(resolver, time->span, "`%s` needs a time here, not %s", name, kind);
+        if (arrives && kind == a_string)
+            ev_diag_note(diag, "it takes no URL or path, only how long the answer takes");
         ev_diag_help(diag, "write a time as `10`, `10ms`, `2s` or the window `5ms..20ms`");
     }
 }

@@ -40,6 +40,7 @@ static const Form names[] = {
     {"MessageChannel", as_message},
     {"fs", as_io},
     {"Error", as_throw},
+    {"switch", as_if},
     {"require", as_script},
     {"this", as_script},
     {"Math", as_script},
@@ -78,7 +79,6 @@ static const Form words[] = {
     {"export", as_script},
     {"typeof", "compare with a value instead: `x == null`"},
     {"do", "use `while (condition) { ... }`"},
-    {"switch", as_if},
     {"case", as_if},
 };
 

@@ -90,6 +90,13 @@ void ev_scan_stray_character(EvScan *scan)
     report_character(scan, scan->span, ev_str_next(matched(scan), &at));
 }
 
+void ev_scan_debris(EvScan *scan, const char *what)
+{
+    EvDiag *diag =
+        ev_diag_error(scan->front->diags, scan->span, "this is %s, not part of a scenario", what);
+    ev_diag_help(diag, "delete it");
+}
+
 void ev_scan_curly_quotes(EvScan *scan)
 {
     size_t size = 0;

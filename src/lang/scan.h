@@ -42,6 +42,8 @@ void ev_scan_code_point(EvScan *scan, const char *hex_digits);
 void ev_scan_bad_escape(EvScan *scan);
 void ev_scan_curly_quotes(EvScan *scan);
 void ev_scan_stray_character(EvScan *scan);
+/* Reports what came along when the text was copied. */
+void ev_scan_debris(EvScan *scan, const char *what);
 void ev_scan_endless_comment(EvScan *scan);
 void ev_scan_end_of_text(EvScan *scan, bool in_string);
 

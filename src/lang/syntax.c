@@ -137,6 +137,8 @@ static const char *advise(const EvFront *front, Broken broken, const bool *expec
     if ((kind == EV_TOKEN_LOG || kind == EV_TOKEN_LOG_CALL || kind == EV_TOKEN_WORK) &&
         expected[EV_TOKEN_NUMBER])
         return "that is a statement, not a value; put it in a block: `{ value => log value }`";
+    if (kind == EV_TOKEN_ASSIGN && expected[EV_TOKEN_COMMA] && !expected[EV_TOKEN_DOT])
+        return "a parameter has no default value; a missing argument is `null`";
     if (kind == EV_TOKEN_ASSIGN && !expected[EV_TOKEN_NUMBER])
         return "an assignment is a statement of its own; compare with `==`";
     if (kind == EV_TOKEN_ELSE || kind == EV_TOKEN_CATCH || kind == EV_TOKEN_FINALLY)
