@@ -126,6 +126,8 @@ static void finish(EvSim *sim)
     const EvRoot *root = ev_root(sim);
     EvResult *result = &sim->result;
     EvLoop *loop = root->main;
+    if (sim->guest->type->finish != NULL && result->end != EV_END_ABANDONED)
+        sim->guest->type->finish(sim->guest, loop);
     if (result->end < EV_END_LIMIT) {
         if (sim->loop == loop)
             ev_release_thread(loop);

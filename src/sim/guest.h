@@ -66,6 +66,8 @@ typedef struct {
     void (*close)(EvGuest *guest);
     /* The calls in progress were left by a jump. May be NULL. */
     void (*unwind)(EvGuest *guest);
+    /* The run has ended: the last chance to log, or to amend sim->result. May be NULL. */
+    void (*finish)(EvGuest *guest, EvLoop *loop);
 
     /* For a guest with state outside the heap; otherwise NULL. Between steps, `save` returns a
      * copy of that state with the memory that it takes, and `key` tells states apart: two with
