@@ -149,6 +149,20 @@ libevsim_a_SOURCES += \
 	src/js/js.h \
 	src/js/suffix.c
 
+libevsim_a_SOURCES += \
+	src/export/calls.c \
+	src/export/export.c \
+	src/export/export.h \
+	src/export/expressions.c \
+	src/export/pacing.c \
+	src/export/pacing.h \
+	src/export/snippets.c \
+	src/export/snippets.h \
+	src/export/statements.c \
+	src/export/survey.c \
+	src/export/survey.h \
+	src/export/writer.h
+
 # JavaScript guest: begin
 libevsim_a_SOURCES += src/js/absent.c
 # JavaScript guest: end
@@ -160,6 +174,7 @@ bin_PROGRAMS = evsim
 evsim_SOURCES = \
 	src/cli/cli.h \
 	src/cli/compile.c \
+	src/cli/export.c \
 	src/cli/load.c \
 	src/cli/main.c \
 	src/cli/options.c \
@@ -178,6 +193,12 @@ evsim_SOURCES = \
 #     #include "viewer/page.html.inc"
 #     };
 EMBEDDED =
+EMBEDDED += \
+	src/export/js/browser-pace.js \
+	src/export/js/browser.js \
+	src/export/js/node-pace.js \
+	src/export/js/node.js \
+	src/export/js/shared.js
 
 EMBEDDED_INCLUDES = $(EMBEDDED:=.inc)
 

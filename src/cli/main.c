@@ -22,7 +22,10 @@ static const EvCommand commands[] = {
     {"compile", "FILE", 1, 1, 0, "", "print the event list",
      "Shows what a scenario compiles to: its events, inputs and expectations.", ev_command_compile},
     // SEARCH
-    // EXPORT
+    {"export", "FILE", 1, 1, RUNS | WRITES, "js|html", "write a scenario as plain JavaScript",
+     "Writes one self-contained file for the host; html gives a page with the declared elements.\n"
+     "With --schedule, the file busy-waits so that the real runtime takes that order.",
+     ev_command_export},
 };
 
 static void print_help(FILE *out)
