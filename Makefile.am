@@ -215,6 +215,14 @@ CLEANFILES = $(EMBEDDED_INCLUDES)
 
 dist_man5_MANS = man/evl.5
 
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+
+bashcompletion_DATA = contrib/completions/evsim
+zshcompletion_DATA = contrib/completions/_evsim
+fishcompletion_DATA = contrib/completions/evsim.fish
+
 vimdir = $(datadir)/vim/vimfiles
 vimftdetectdir = $(vimdir)/ftdetect
 vimftplugindir = $(vimdir)/ftplugin

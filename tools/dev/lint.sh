@@ -54,7 +54,7 @@ lint_tidy() {
 }
 
 lint_shell() {
-    { files '*.sh' && files '*.bash'; } | xargs shellcheck -x dev .ci/run
+    files '*.sh' | xargs shellcheck -x dev .ci/run contrib/completions/evsim
 }
 
 lint_eslint() {

@@ -1,0 +1,34 @@
+# fish completion for evsim
+
+complete -c evsim -n __fish_use_subcommand -a run -d 'Print what a scenario logs'
+complete -c evsim -n __fish_use_subcommand -a trace -d 'Show what happens, step by step'
+complete -c evsim -n __fish_use_subcommand -a compile -d 'Print the event list'
+complete -c evsim -n __fish_use_subcommand -a explore -d 'List every order that can happen'
+complete -c evsim -n __fish_use_subcommand -a check -d 'Judge the expectations'
+complete -c evsim -n __fish_use_subcommand -a why -d 'Explain why one line comes before another'
+complete -c evsim -n __fish_use_subcommand -a match -d 'Find a schedule that prints a log'
+complete -c evsim -n __fish_use_subcommand -a compare -d 'Set hosts, or two files, side by side'
+complete -c evsim -n __fish_use_subcommand -a export -d 'Write a scenario as plain JavaScript'
+complete -c evsim -n __fish_use_subcommand -l version -d 'Show the version'
+
+complete -c evsim -s h -l help -d 'Show help'
+complete -c evsim -l host -x -a 'browser node node20 node18' -d 'Whose rules to follow'
+complete -c evsim -l module -d 'Treat the script as an ES module'
+
+set -l seen __fish_seen_subcommand_from
+
+complete -c evsim -n "not $seen compile" -l jitter -x -d 'How far the thread may fall behind'
+complete -c evsim -n "not $seen compile" -l until -x -d 'End the run at this virtual time'
+complete -c evsim -n "not $seen compile" -l max-steps -x -d 'Limit the callbacks and loop passes'
+complete -c evsim -n "not $seen compile" -l max-states -x -d 'Limit the states in a search'
+complete -c evsim -n "not $seen compile" -l max-memory -x -d 'Limit the memory'
+complete -c evsim -n "not $seen compile" -l timeout -x -d 'Limit the real time'
+complete -c evsim -n "not $seen compile explore check why match compare" -l schedule -x -d 'Follow a schedule'
+
+complete -c evsim -n "$seen trace" -l format -x -a 'text jsonl perfetto mermaid svg html' -d Format
+complete -c evsim -n "$seen explore" -l format -x -a 'text json html' -d Format
+complete -c evsim -n "$seen check" -l format -x -a 'text tap junit' -d Format
+complete -c evsim -n "$seen export" -l format -x -a 'js html' -d Format
+complete -c evsim -n "$seen trace explore check export" -s o -l output -r -d 'Write to a file'
+complete -c evsim -n "$seen check" -s j -l jobs -x -d 'Check several files at once'
+complete -c evsim -n "$seen check" -l margin -d 'Find the smallest stall that would break each claim'
