@@ -123,16 +123,54 @@ libevsim_a_SOURCES += \
 	src/vm/vm.h
 
 libevsim_a_SOURCES += \
+	src/search/account.c \
+	src/search/account.h \
+	src/search/claims.c \
+	src/search/claims.h \
+	src/search/guide.c \
+	src/search/guide.h \
+	src/search/judge.c \
+	src/search/judge.h \
+	src/search/match.c \
+	src/search/match.h \
+	src/search/outcomes.c \
+	src/search/outcomes.h \
+	src/search/path.c \
+	src/search/path.h \
 	src/search/schedule.c \
-	src/search/schedule.h
+	src/search/schedule.h \
+	src/search/search.c \
+	src/search/search.h \
+	src/search/solve.c \
+	src/search/solve.h \
+	src/search/stall.c \
+	src/search/stall.h \
+	src/search/visited.c \
+	src/search/visited.h \
+	src/search/witness.c \
+	src/search/witness.h
 
 libevsim_a_SOURCES += \
+	src/report/causes.c \
+	src/report/causes.h \
 	src/report/chain.c \
 	src/report/chain.h \
+	src/report/checklist.h \
+	src/report/checklist_junit.c \
+	src/report/checklist_tap.c \
+	src/report/checklist_text.c \
+	src/report/comparison.c \
+	src/report/comparison.h \
 	src/report/diagnosis.c \
 	src/report/diagnosis.h \
+	src/report/exploration.c \
+	src/report/exploration.h \
+	src/report/findings.c \
+	src/report/findings.h \
 	src/report/formats.c \
 	src/report/formats.h \
+	src/report/html.c \
+	src/report/html.h \
 	src/report/json.c \
 	src/report/json.h \
 	src/report/jsonl.c \
@@ -140,10 +178,23 @@ libevsim_a_SOURCES += \
 	src/report/ledger.h \
 	src/report/listing.c \
 	src/report/listing.h \
+	src/report/mermaid.c \
+	src/report/perfetto.c \
 	src/report/phrases.c \
 	src/report/phrases.h \
+	src/report/recorder.c \
+	src/report/recorder.h \
+	src/report/recording.c \
+	src/report/recording.h \
+	src/report/report.h \
+	src/report/retell.c \
+	src/report/retell.h \
+	src/report/rules.c \
+	src/report/rules.h \
+	src/report/svg.c \
 	src/report/text.c \
-	src/report/report.h
+	src/report/timeline.c \
+	src/report/timeline.h
 
 libevsim_a_SOURCES += \
 	src/js/js.h \
@@ -172,17 +223,24 @@ libevsim_a_SOURCES += src/js/absent.c
 bin_PROGRAMS = evsim
 
 evsim_SOURCES = \
+	src/cli/check.c \
 	src/cli/cli.h \
+	src/cli/compare.c \
 	src/cli/compile.c \
+	src/cli/explore.c \
 	src/cli/export.c \
 	src/cli/load.c \
 	src/cli/main.c \
+	src/cli/match.c \
 	src/cli/options.c \
 	src/cli/output.c \
 	src/cli/plan.c \
 	src/cli/run.c \
+	src/cli/searching.c \
 	src/cli/terminal.c \
-	src/cli/trace.c
+	src/cli/trace.c \
+	src/cli/walk.c \
+	src/cli/why.c
 
 # ---- Generated sources ----
 
@@ -199,6 +257,16 @@ EMBEDDED += \
 	src/export/js/node-pace.js \
 	src/export/js/node.js \
 	src/export/js/shared.js
+EMBEDDED += \
+	src/viewer/dom.js \
+	src/viewer/main.js \
+	src/viewer/page.css \
+	src/viewer/page.html \
+	src/viewer/panels.js \
+	src/viewer/run.js \
+	src/viewer/source.js \
+	src/viewer/timeline.js \
+	src/viewer/words.js
 
 EMBEDDED_INCLUDES = $(EMBEDDED:=.inc)
 
@@ -256,9 +324,24 @@ dist-hook:
 
 # ---- Tests ----
 
+check_PROGRAMS = tests/fuzz/replay tests/oracle/oracle
 if HAVE_CHECK
-check_PROGRAMS = tests/unit/unit
+check_PROGRAMS += tests/unit/unit
 endif
+EXTRA_PROGRAMS = tests/fuzz/fuzzer
+
+tests_oracle_oracle_SOURCES = tests/oracle/generate.c tests/oracle/generate.h tests/oracle/oracle.c
+
+FUZZ_TARGETS = \
+	tests/fuzz/front.c \
+	tests/fuzz/fuzz.c \
+	tests/fuzz/fuzz.h \
+	tests/fuzz/readers.c \
+	tests/fuzz/run.c \
+	tests/fuzz/search.c
+tests_fuzz_replay_SOURCES = $(FUZZ_TARGETS) tests/fuzz/replay.c
+tests_fuzz_fuzzer_SOURCES = $(FUZZ_TARGETS)
+tests_fuzz_fuzzer_LDFLAGS = -fsanitize=fuzzer
 
 tests_unit_unit_SOURCES = \
 	tests/unit/containers.c \

@@ -16,6 +16,7 @@ EV_GENERATORS
 EV_LTO
 
 AC_SEARCH_LIBS([fmod], [m])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_CHECK_HEADER([xxhash.h], [],
     [AC_MSG_ERROR([xxHash is missing: install libxxhash-dev, xxhash-devel or xxhash])])
 AC_CHECK_HEADER([utf8proc.h], [],

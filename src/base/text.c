@@ -253,3 +253,21 @@ void ev_nearest_offer(EvNearest *nearest, EvStr candidate)
         nearest->distance = distance;
     }
 }
+
+EvStr ev_str_take_line(EvStr *rest)
+{
+    const char *end = memchr(rest->bytes, '\n', rest->size);
+    EvStr line = {rest->bytes, end != NULL ? (size_t)(end - rest->bytes) : rest->size};
+    size_t taken = line.size + (end != NULL);
+    *rest = (EvStr){rest->bytes + taken, rest->size - taken};
+    return line;
+}
+
+void ev_append_indented(EvBuffer *buffer, EvStr lines, const char *indent)
+{
+    while (lines.size > 0) {
+        ev_append(buffer, ev_str(indent));
+        ev_append(buffer, ev_str_take_line(&lines));
+        ev_append_char(buffer, '\n');
+    }
+}

@@ -41,6 +41,9 @@ size_t ev_str_width(EvStr str);
 /* The longest start of `str` within `size` bytes that splits no character. */
 EvStr ev_str_clip(EvStr str, size_t size);
 
+/* Removes the first line from `rest`, and returns it without its end. */
+EvStr ev_str_take_line(EvStr *rest);
+
 /* A string under construction. A zeroed one is empty; release it with free(buffer.items). */
 typedef EV_VEC(char) EvBuffer;
 
@@ -58,6 +61,8 @@ void ev_append_quoted(EvBuffer *buffer, EvStr str);
 void ev_append_visible(EvBuffer *buffer, EvStr str);
 /* Appends XML or HTML text, fit for an attribute too. What XML forbids is spelt out. */
 void ev_append_xml(EvBuffer *buffer, EvStr str);
+/* Appends each line of `lines` after `indent`. */
+void ev_append_indented(EvBuffer *buffer, EvStr lines, const char *indent);
 /* Appends one word for a POSIX shell. */
 void ev_append_shell(EvBuffer *buffer, const char *word);
 

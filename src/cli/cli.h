@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "search/schedule.h"
+#include "report/retell.h"
 
 typedef enum {
     EV_EXIT_OK,
@@ -105,6 +105,29 @@ EvScenario *ev_load(const EvOptions *options, const char *path);
 
 EvSettings ev_settings(const EvOptions *options, EvScenario *scenario, EvHost host);
 
+/* ---- walk.c ---- */
+
+typedef struct {
+    EV_VEC(const char *) list;
+    EvArena arena;
+} EvPaths;
+
+/* Adds a file, or the scenarios in a folder and below it. Returns false once it has complained. */
+bool ev_paths_add(EvPaths *paths, const char *path);
+
+/* ---- searching.c ---- */
+
+/* From here on an interrupt stops the search, not the process. */
+EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenario, EvHost host);
+
+/* OK for a whole search and LIMIT for a cut one. BAD, once it has complained, for a refused one. */
+EvExit ev_coverage_status(const EvCoverage *coverage, const EvScenario *scenario);
+
+/* The result borrows `words`, which start empty. */
+EvInvocation ev_invocation(const EvOptions *options, const char *path, EvHost host, EvBuffer *words);
+
+/* ---- plan.c ---- */
+
 /* One plain run of the first operand, by --schedule if there is one. */
 typedef struct {
     EvScenario *scenario;
@@ -119,8 +142,5 @@ void ev_plan_close(EvPlan *plan);
 
 /* After the run: says on standard error what went wrong in it, and returns the exit code. */
 EvExit ev_plan_conclude(EvPlan *plan);
-
-/* Runs again to find out why a run that ended as sim->result says went wrong. */
-void ev_diagnose(EvSim *sim, const EvSchedule *schedule, EvDiags *diags);
 
 #endif

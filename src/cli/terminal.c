@@ -58,7 +58,7 @@ void ev_defer_interrupts(void)
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
     sigaddset(&signals, SIGTERM);
-    sigprocmask(SIG_BLOCK, &signals, NULL);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
 }
 
 bool ev_is_interrupted(void)

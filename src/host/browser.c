@@ -183,7 +183,7 @@ static void run_task(EvLoop *loop, EvTask *task)
         return;
     }
     if (task->queue == EV_QUEUE_REQUEST) {
-        loop->sim->lineage = task->ticket;
+        loop->sim->counters.lineage = task->ticket;
         ev_agenda_remove(loop->sim, &ev_browser(loop)->requests, task);
     } else {
         ev_browser_dequeue(loop, task);

@@ -1,8 +1,9 @@
 /* What a browser may do next, and what Chromium usually does.
  *
  * Any source with a task ready may go next, with one bound on unfairness: once a task has waited
- * 100 ms it is *overdue*, and only other overdue tasks, frames, user input and the scheduler's
- * urgent ranks may pass it. Background and idle work never holds anything up.
+ * 100 ms it is *overdue*, and only other overdue tasks, frames and user input may pass it. The
+ * scheduler's urgent ranks may too, unless it is a frame or input. Background and idle work never
+ * holds anything up.
  *
  * A response that is decided late (clock.h) may be picked once its window opens, and starts to
  * wait when the window closes. To pass an overdue task it counts as waiting since it opened. */
@@ -29,7 +30,7 @@ typedef enum {
 typedef struct {
     EvLoop *loop;
     const EvTask *overdue; /* One of the tasks that hold others up, if there is any. */
-    bool has_ready;
+    bool has_ready, keeps_user_waiting;
     struct {
         Rank rank;
         int64_t ms;
@@ -179,6 +180,8 @@ static void find_overdue(Picker *picker)
         if (is_overdue(loop, first) && source != EV_SOURCE_IDLE_PERIOD &&
             source < EV_SOURCE_BACKGROUND_YIELDS)
             picker->overdue = first;
+        if (first->is_overdue && (source == EV_SOURCE_FRAME || source == EV_SOURCE_INPUT))
+            picker->keeps_user_waiting = true;
     }
     for (const EvPort *port = loop->ports; port != NULL; port = port->next) {
         if (!port->is_started || port->messages == NULL)
@@ -252,7 +255,9 @@ static void offer_scheduler(Picker *picker)
     size_t source = EV_SOURCE_BLOCKING_YIELDS;
     while (source < EV_SOURCE_BACKGROUND && ready[source] == NULL)
         source++;
-    if (source < EV_SOURCE_VISIBLE)
+    if (source < EV_SOURCE_VISIBLE && picker->keeps_user_waiting)
+        offer_if_fair(picker, ready[source], URGENT);
+    else if (source < EV_SOURCE_VISIBLE)
         offer(picker, ready[source], URGENT);
     else
         offer_if_fair(picker, ready[source], source == EV_SOURCE_VISIBLE ? NORMAL : BACKGROUND);

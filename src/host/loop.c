@@ -126,7 +126,7 @@ void ev_task_begin(EvLoop *loop, EvTask *task)
         if (task->links == SPINS_PER_MS)
             ev_clock_work(sim, 1000, (EvSpan){0});
         if (task->kind != EV_TASK_REQUEST)
-            sim->lineage = task->site.span.start;
+            sim->counters.lineage = task->site.span.start;
     }
     hold_thread(loop, task);
     ev_sim_count(sim, 1, &task->site.span);

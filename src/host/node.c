@@ -208,7 +208,7 @@ static bool pool_stage(EvLoop *loop)
         node->now = EV_NEVER;
         return go_to(loop, EV_NODE_PORTS);
     }
-    loop->sim->lineage = task->ticket;
+    loop->sim->counters.lineage = task->ticket;
     ev_agenda_remove(loop->sim, &node->requests, task);
     task->due = EV_NEVER;
     if (ev_task_run(loop, task, (EvArg){0}))

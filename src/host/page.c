@@ -77,6 +77,14 @@ void ev_page_run_input(EvLoop *loop, EvTask *task)
     ev_task_end(loop);
 }
 
+size_t ev_inputs_served(const EvLoop *loop)
+{
+    const EvBrowserLoop *browser = ev_browser(loop);
+    const EvTask *next =
+        browser->ready[EV_SOURCE_INPUT] != NULL ? browser->ready[EV_SOURCE_INPUT] : browser->inputs;
+    return next != NULL ? (size_t)next->amount : loop->sim->scenario->inputs.count;
+}
+
 void ev_click(EvLoop *loop, EvTarget *element)
 {
     if (element->is_clicking)

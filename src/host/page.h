@@ -10,6 +10,9 @@
 EvTarget *ev_element(const EvLoop *loop, size_t index);
 EvTarget *ev_document(const EvLoop *loop);
 
+/* How many of the user's events have been dispatched, or are being. */
+size_t ev_inputs_served(const EvLoop *loop);
+
 /* Changes an element's own text, and signals the observers that were made for it. */
 void ev_set_text(EvLoop *loop, EvTarget *element, EvStr text, EvSpan span);
 

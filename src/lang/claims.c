@@ -129,7 +129,7 @@ void ev_read_claim(EvAtoms *atoms)
     if (ev_atoms_accept(atoms, "sometimes"))
         claim.quantifier = EV_SOMETIMES;
     else if (ev_atoms_accept(atoms, "never"))
-        claim.quantifier = EV_NEVER;
+        claim.quantifier = EV_NOT_EVER;
     else
         ev_atoms_accept(atoms, "always");
     claim.negated = ev_atoms_accept(atoms, "not");

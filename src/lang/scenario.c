@@ -99,6 +99,7 @@ void ev_choose_hosts(EvFront *front, const EvOverrides *overrides)
     for (size_t i = 0; i < scenario->host_count; i++)
         chosen |= 1U << scenario->hosts[i];
     for (size_t i = 0; i < front->needs.count; i++) {
+        scenario->unfit_hosts |= EV_ON_ALL & ~front->needs.items[i].hosts;
         unsigned lacking = chosen & ~front->needs.items[i].hosts;
         if (lacking != 0)
             report_lack(front, &front->needs.items[i], (EvHost)__builtin_ctz(lacking),

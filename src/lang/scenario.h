@@ -58,7 +58,7 @@ typedef enum {
     EV_CLAIM_STUCK
 } EvClaimKind;
 
-typedef enum { EV_ALWAYS, EV_SOMETIMES, EV_NEVER } EvQuantifier;
+typedef enum { EV_ALWAYS, EV_SOMETIMES, EV_NOT_EVER } EvQuantifier;
 
 /* An `expect` line. */
 typedef struct {
@@ -90,6 +90,7 @@ typedef struct {
     EvHost hosts[EV_HOST_COUNT]; /* At least one, in the order written, none twice. */
     size_t host_count;
     bool host_is_guessed; /* Neither a directive nor an override named one. */
+    unsigned unfit_hosts; /* Those that lack something it uses. */
     bool module;
     int64_t jitter, until;
     int64_t written_jitter; /* Before overrides. */

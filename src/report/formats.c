@@ -3,6 +3,10 @@
 const EvFormat ev_formats[] = {
     {"text", {".txt", NULL}, ev_text_open},
     {"jsonl", {".jsonl", ".ndjson"}, ev_jsonl_open},
+    {"perfetto", {".json", NULL}, ev_perfetto_open},
+    {"mermaid", {".mmd", NULL}, ev_mermaid_open},
+    {"svg", {".svg", NULL}, ev_svg_open},
+    {"html", {".html", ".htm"}, ev_html_open},
     {NULL, {NULL, NULL}, NULL},
 };
 

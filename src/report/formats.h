@@ -6,6 +6,10 @@
 
 EvReport *ev_text_open(const EvReportSetup *setup);
 EvReport *ev_jsonl_open(const EvReportSetup *setup);
+EvReport *ev_perfetto_open(const EvReportSetup *setup);
+EvReport *ev_mermaid_open(const EvReportSetup *setup);
+EvReport *ev_svg_open(const EvReportSetup *setup);
+EvReport *ev_html_open(const EvReportSetup *setup);
 
 /* The file that the user named. */
 const char *ev_report_path(const EvReportSetup *setup);

@@ -70,9 +70,14 @@ static void say_call(EvBuffer *out, const char *call, const char *target, EvQueu
     say_name(out, target);
 }
 
-void ev_say_task(EvBuffer *out, const EvSources *sources, const EvEntry *entry)
+void ev_say_call(EvBuffer *out, const EvEntry *entry)
 {
     say_call(out, entry->chain->name, entry->target, entry->queue);
+}
+
+void ev_say_task(EvBuffer *out, const EvSources *sources, const EvEntry *entry)
+{
+    ev_say_call(out, entry);
     ev_say_place(out, sources, entry->chain->span);
 }
 

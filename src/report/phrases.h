@@ -15,6 +15,8 @@ void ev_say_thread(EvBuffer *out, uint32_t thread);
 void ev_say_clipped(EvBuffer *out, EvStr text, size_t most);
 /* " (line 4)", or nothing for a span that lies nowhere. */
 void ev_say_place(EvBuffer *out, const EvSources *sources, EvSpan span);
+/* "setTimeout", "click on button" */
+void ev_say_call(EvBuffer *out, const EvEntry *entry);
 /* "setTimeout (line 4)", "click on button (line 9)" */
 void ev_say_task(EvBuffer *out, const EvSources *sources, const EvEntry *entry);
 /* "main script", "then callback", "tick, the setTimeout callback". No place follows. */

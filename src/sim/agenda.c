@@ -79,8 +79,8 @@ void ev_arrivals_add(EvSim *sim, EvAgenda **agenda, void *item, EvTime time)
         ev_agenda_add(sim, agenda, item, time);
         return;
     }
-    sim->lineage = ev_mix(sim->lineage, 0);
-    EvSlot slot = {item, time, sim->lineage | 1};
+    sim->counters.lineage = ev_mix(sim->counters.lineage, 0);
+    EvSlot slot = {item, time, sim->counters.lineage | 1};
     *ticket_of(item) = slot.ticket;
     EvSlot *slots = extend(sim, agenda)->slots;
     size_t at = (*agenda)->count - 1;

@@ -44,29 +44,29 @@ void ev_journal_rename(EvJournal *journal, const EvTime *times, uint32_t count)
 
 void ev_journal_time(EvJournal *journal, const EvLeeway *leeway, EvTime time)
 {
-    EV_PUSH(journal->entries, (EvEntry){.kind = leeway->kind,
+    EV_PUSH(journal->entries, (EvJournalEntry){.kind = leeway->kind,
                                         .time = point_of(journal, time),
                                         .from = point_of(journal, leeway->from),
                                         .usual = leeway->usual,
                                         .refresh = leeway->refresh});
 }
 
-void ev_journal_pick(EvJournal *journal, EvChoiceKind kind, uint64_t id)
+void ev_journal_pick(EvJournal *journal, EvChoiceKind kind, uint64_t id, bool decides_late)
 {
     /* A browser that dozes may wake to find nothing, and doze again. A plain run knows when each
      * response arrives, and sleeps once: it never meets the first pick, or the reading after it. */
     size_t count = journal->entries.count;
-    if (kind == EV_CHOICE_TASK && id == EV_OPTION_SLEEP && count >= 2) {
-        const EvEntry *before = &journal->entries.items[count - 2];
+    if (decides_late && kind == EV_CHOICE_TASK && id == EV_OPTION_SLEEP && count >= 2) {
+        const EvJournalEntry *before = &journal->entries.items[count - 2];
         if (before->kind == kind && before->id == id)
             journal->entries.count -= 2;
     }
-    EV_PUSH(journal->entries, (EvEntry){.kind = kind, .id = id});
+    EV_PUSH(journal->entries, (EvJournalEntry){.kind = kind, .id = id});
 }
 
 void ev_journal_request(EvJournal *journal, uint64_t id, EvTime from, EvWindow window)
 {
-    EV_PUSH(journal->entries, (EvEntry){.kind = EV_CHOICE_ARRIVAL,
+    EV_PUSH(journal->entries, (EvJournalEntry){.kind = EV_CHOICE_ARRIVAL,
                                         .id = id,
                                         .from = point_of(journal, from),
                                         .is_late = true,
@@ -78,9 +78,9 @@ void ev_journal_wait(EvJournal *journal, uint64_t id, EvTime since)
     EV_PUSH(journal->waits, (EvWait){id, point_of(journal, since)});
 }
 
-static EvEntry *find_request(const EvJournal *journal, uint64_t id)
+static EvJournalEntry *find_request(const EvJournal *journal, uint64_t id)
 {
-    EvEntry *entry = &EV_LAST(journal->entries);
+    EvJournalEntry *entry = &EV_LAST(journal->entries);
     while (!entry->is_late || entry->id != id)
         entry--;
     return entry;
@@ -93,7 +93,7 @@ void ev_journal_absence(EvJournal *journal, uint64_t id, EvTime now)
 
 void ev_journal_arrival(EvJournal *journal, uint64_t id, uint64_t with, EvTime now)
 {
-    EvEntry *entry = find_request(journal, id);
+    EvJournalEntry *entry = find_request(journal, id);
     entry->has_arrived = true;
     entry->time = point_of(journal, now);
     for (size_t i = 0; with != 0 && i < journal->waits.count; i++) {

@@ -28,7 +28,7 @@ typedef struct {
     bool is_late, has_arrived; /* A late arrival has a `time` only once it has arrived... */
     EvWindow window;           /* ...and that time is still to be fitted into its window, */
     EvPoint not_before;        /* and after the last time that it was missed. */
-} EvEntry;
+} EvJournalEntry;
 
 typedef struct {
     uint64_t id;
@@ -40,7 +40,7 @@ struct EvJournal {
     EvPoint meaning[EV_UNKNOWNS]; /* Of each unknown of the zone. */
     uint32_t last_unknown;
     EV_VEC(EvBound) bounds;
-    EV_VEC(EvEntry) entries;
+    EV_VEC(EvJournalEntry) entries;
     EV_VEC(EvWait) waits;
 };
 
@@ -52,7 +52,7 @@ void ev_journal_unknown(EvJournal *journal, EvTime time, EvTime earliest, EvTime
 void ev_journal_assume(EvJournal *journal, EvTime a, EvTime b);
 void ev_journal_rename(EvJournal *journal, const EvTime *times, uint32_t count);
 void ev_journal_time(EvJournal *journal, const EvLeeway *leeway, EvTime time);
-void ev_journal_pick(EvJournal *journal, EvChoiceKind kind, uint64_t id);
+void ev_journal_pick(EvJournal *journal, EvChoiceKind kind, uint64_t id, bool decides_late);
 void ev_journal_request(EvJournal *journal, uint64_t id, EvTime from, EvWindow window);
 void ev_journal_wait(EvJournal *journal, uint64_t id, EvTime since);
 void ev_journal_arrival(EvJournal *journal, uint64_t id, uint64_t with, EvTime now);

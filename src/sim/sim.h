@@ -76,12 +76,13 @@ typedef struct {
     EvBuffer detail; /* Empty for the step limit. */
 } EvResult;
 
-/* What counts upwards through a run, and so is no part of its state. */
+/* What a snapshot keeps, though it is no part of the state that a search compares. */
 typedef struct {
     uint64_t ids; /* Of tasks and, when tracing, records. */
     uint64_t tickets;
     uint64_t steps;
     uint64_t steps_at_turn;
+    uint64_t lineage; /* Names the requests that the running task makes (agenda.h). */
 } EvCounters;
 
 typedef enum {
@@ -113,7 +114,6 @@ struct EvSim {
     EvLoop *loop;
     EvClock *clock;
     uint32_t thread;
-    uint64_t lineage;        /* Names the requests that it makes (agenda.h). */
     EV_VEC(uint64_t) causes; /* When tracing: its open BEGAN records. */
 
     EV_VEC(EvOption) options; /* Of the pick in hand. */

@@ -1,0 +1,228 @@
+/* evsim why: why does one line come before another, and is that guaranteed? */
+#include <inttypes.h>
+
+#include "cli/cli.h"
+#include "report/causes.h"
+#include "report/phrases.h"
+#include "search/judge.h"
+
+enum { MOST_MOMENTS = 10000000 };
+
+typedef struct {
+    EvSearchSettings settings;
+    EvInvocation invocation;
+    EvAccount *account;
+    EvStr lines[2];
+    EvBuffer out;
+} Question;
+
+typedef struct {
+    EvTracer tracer;
+    EvRecording recording;
+} Recorder;
+
+static void record(EvTracer *tracer, const EvRecord *record)
+{
+    ev_recording_add(&((Recorder *)tracer)->recording, record);
+}
+
+static EvClaim claim_of(EvQuantifier quantifier, const EvStr *lines, size_t count)
+{
+    return (EvClaim){.kind = count == 1 ? EV_CLAIM_PRINTED : EV_CLAIM_BEFORE, .quantifier = quantifier, .lines = lines, .line_count = count};
+}
+
+static bool prints(const Question *question, size_t which)
+{
+    return ev_account_find(question->account, question->lines[which]) < question->account->lines.count;
+}
+
+static void swap_lines(Question *question)
+{
+    EvStr first = question->lines[0];
+    question->lines[0] = question->lines[1];
+    question->lines[1] = first;
+}
+
+static void say_order(Question *question)
+{
+    ev_say_line(&question->out, question->lines[0]);
+    ev_appendf(&question->out, " comes before ");
+    ev_say_line(&question->out, question->lines[1]);
+}
+
+static void say_other_run(Question *question, const EvSchedule *schedule)
+{
+    ev_account_take(question->account, schedule);
+    ev_say_departures(&question->out, question->account, "  ");
+    ev_appendf(&question->out, "  replay: ");
+    ev_say_replay(&question->out, &question->invocation, schedule->host, schedule);
+    ev_appendf(&question->out, "\n");
+}
+
+static EvExit give_up(Question *question, const EvCoverage *coverage)
+{
+    const EvScenario *scenario = question->settings.run.scenario;
+    EvExit status = ev_coverage_status(coverage, scenario);
+    if (status != EV_EXIT_BAD) {
+        ev_appendf(&question->out, "No verdict: the search is incomplete: ");
+        ev_say_shortfall(&question->out, &scenario->sources, coverage);
+        ev_appendf(&question->out, ".\n");
+    }
+    return status;
+}
+
+/* The account holds the run of `schedule`, which prints both lines. */
+static void explain(Question *question, const EvSchedule *schedule)
+{
+    EvAccount *account = question->account;
+    if (ev_account_find(account, question->lines[1]) < ev_account_find(account, question->lines[0]))
+        swap_lines(question);
+    EvBuffer *out = &question->out, rules = {0};
+    ev_appendf(out, "On %s, in %s run, ", ev_host_name(question->settings.run.host), account->departures.count == 0 ? "the usual" : "this");
+    say_order(question);
+    ev_appendf(out, ".\n");
+    if (account->departures.count > 0)
+        say_other_run(question, schedule);
+
+    Recorder recorder = {{record}, {.limits = {MOST_MOMENTS, MOST_MOMENTS}}};
+    account->sim->watcher = NULL;
+    account->sim->tracer = &recorder.tracer;
+    ev_run_schedule(account->sim, schedule);
+    int32_t moments[2];
+    for (size_t i = 0; i < 2; i++)
+        moments[i] = ev_moment_of_line(&recorder.recording, ev_account_find(account, question->lines[i]));
+    for (size_t i = 0; i < 2 && moments[1] != EV_NO_MOMENT; i++) {
+        ev_appendf(out, "\nWhat leads to ");
+        ev_say_line(out, question->lines[i]);
+        ev_appendf(out, ":\n");
+        ev_say_causes(out, &recorder.recording, &account->sim->scenario->sources, moments[i]);
+    }
+    if (moments[1] != EV_NO_MOMENT) {
+        ev_appendf(out, "\nWhy in that order:\n");
+        ev_say_rules(&rules, &recorder.recording, question->settings.run.host, moments[0], moments[1]);
+        ev_append_indented(out, ev_buffer_str(&rules), "  ");
+    } else {
+        ev_appendf(out, "\nThey come too late in the run for their causes to be kept.\n");
+    }
+    ev_appendf(out, "\n");
+    ev_recording_free(&recorder.recording);
+    free(rules.items);
+}
+
+static EvExit say_margin(Question *question, const EvClaim *no_flip)
+{
+    EvStall margin = ev_claim_margin(&question->settings, no_flip);
+    EvBuffer *out = &question->out;
+    if (margin.answer == EV_NO) {
+        ev_appendf(out, "Verdict: guaranteed by the rules, whatever the timing.\n");
+    } else if (margin.answer == EV_YES) {
+        ev_appendf(out, "Verdict: true only while the thread stays less than %s%" PRId64 " ms behind. The order flips\n", margin.safe_ms + 1 < margin.ms ? "at most " : "", margin.ms);
+        say_other_run(question, &margin.witness);
+    } else {
+        ev_appendf(out, "Verdict: true while the thread stays at most %" PRId64 " ms behind. The search under longer stalls was cut short.\n", margin.safe_ms);
+    }
+    free(margin.witness.departures.items);
+    return margin.answer == EV_UNKNOWN ? EV_EXIT_LIMIT : EV_EXIT_OK;
+}
+
+static void warn_of_absence(Question *question)
+{
+    EvClaim both = claim_of(EV_ALWAYS, question->lines, 2);
+    EvJudgement judgement = ev_judge_claim(&question->settings, &both);
+    if (judgement.verdicts.items[0].has_witness) {
+        ev_appendf(&question->out, "Not every run prints both, though. One is left out\n");
+        say_other_run(question, &judgement.verdicts.items[0].witness);
+    }
+    ev_judgement_free(&judgement);
+}
+
+static EvExit give_verdict(Question *question)
+{
+    EvStr flipped[] = {question->lines[1], question->lines[0]};
+    EvClaim no_flip = claim_of(EV_NOT_EVER, flipped, 2);
+    EvJudgement judgement = ev_judge_claim(&question->settings, &no_flip);
+    const EvVerdict *verdict = &judgement.verdicts.items[0];
+    EvExit status = EV_EXIT_OK;
+    if (verdict->standing == EV_FAILS) {
+        ev_appendf(&question->out, "Verdict: a race. The order flips%s\n", verdict->witness.departures.count == 0 ? " in the usual run" : "");
+        say_other_run(question, &verdict->witness);
+    } else if (verdict->standing == EV_HOLDS) {
+        status = say_margin(question, &no_flip);
+        warn_of_absence(question);
+    } else {
+        status = give_up(question, &judgement.coverage);
+    }
+    ev_judgement_free(&judgement);
+    return status;
+}
+
+static EvExit complain_of_line(const Question *question, EvStr line)
+{
+    EvNearest nearest = {.word = line};
+    for (size_t i = 0; i < question->account->lines.count; i++)
+        ev_nearest_offer(&nearest, question->account->lines.items[i]);
+    EvBuffer words = {0};
+    ev_say_line(&words, line);
+    ev_appendf(&words, nearest.best.size > 0 ? "; did you mean " : "; the usual one prints ");
+    if (nearest.best.size > 0)
+        ev_say_line(&words, nearest.best);
+    else
+        ev_say_lines(&words, &question->account->lines, 0);
+    ev_complain("no run on %s prints the line %s%s", ev_host_name(question->settings.run.host), ev_buffer_text(&words), nearest.best.size > 0 ? "?" : "");
+    free(words.items);
+    return EV_EXIT_BAD;
+}
+
+/* The usual run lacks a line, so this looks for each line, and then for each order of the two. */
+static EvExit answer_by_another_run(Question *question)
+{
+    EvStr lines[] = {question->lines[0], question->lines[1], question->lines[0]};
+    for (size_t i = 0; i < 4; i++) {
+        EvClaim claim = claim_of(EV_SOMETIMES, lines + i % 2, i / 2 + 1);
+        EvJudgement judgement = ev_judge_claim(&question->settings, &claim);
+        const EvVerdict *verdict = &judgement.verdicts.items[0];
+        bool is_over = verdict->standing == EV_UNDECIDED || verdict->has_witness == (i >= 2);
+        EvExit status = EV_EXIT_OK;
+        if (verdict->standing == EV_UNDECIDED) {
+            status = give_up(question, &judgement.coverage);
+        } else if (is_over && i < 2) {
+            status = complain_of_line(question, lines[i]);
+        } else if (is_over) {
+            ev_account_take(question->account, &verdict->witness);
+            explain(question, &verdict->witness);
+            status = give_verdict(question);
+        }
+        ev_judgement_free(&judgement);
+        if (is_over)
+            return status;
+    }
+    ev_appendf(&question->out, "Neither comes first: each can be printed, but no run prints both.\n");
+    return EV_EXIT_OK;
+}
+
+EvExit ev_command_why(const EvOptions *options)
+{
+    const char *const *operands = options->operands.items;
+    if (strcmp(operands[1], operands[2]) == 0)
+        return ev_complain("`why` needs two different lines");
+    EvPlan plan;
+    EvExit status = ev_plan_open(&plan, options);
+    if (status == EV_EXIT_OK) {
+        EvHost host = plan.sim->settings.host;
+        EvBuffer words = {0};
+        Question question = {.settings = ev_search_settings(options, plan.scenario, host), .invocation = ev_invocation(options, operands[0], host, &words), .lines = {ev_str(operands[1]), ev_str(operands[2])}};
+        question.account = ev_account_new(&question.settings.run);
+        ev_account_take(question.account, plan.schedule);
+        if (prints(&question, 0) && prints(&question, 1)) {
+            explain(&question, plan.schedule);
+            status = give_verdict(&question);
+        } else {
+            status = answer_by_another_run(&question);
+        }
+        ev_flush_buffer(&question.out, stdout);
+        ev_account_free(question.account);
+        free(words.items);
+    }
+    ev_plan_close(&plan);
+    return status;
+}

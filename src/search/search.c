@@ -1,0 +1,279 @@
+/* Depth first over snapshots. From each snapshot the next stretch of the run is made once for each
+ * combination of the choices in it. A state whose zone lies inside that of one already seen is
+ * skipped.
+ *
+ * The same walk finds the strongly connected groups of states, by Tarjan's method. A group with no
+ * way out is a run that never ends. */
+#include "search/search.h"
+
+#include <inttypes.h>
+
+#include "host/run.h"
+#include "search/visited.h"
+#include "search/witness.h"
+
+enum {
+    /* Schedules with one departure, and then two, are tried first for this many states each, so
+     * that a search which is cut short has seen the likely ones. */
+    LIKELY_DEPARTURES = 2,
+    LIKELY_STATES = 500,
+    /* Once a search cannot be complete, it looks only this much further for what it can settle. */
+    LAST_STATES = 20000,
+    LAST_DEPTH = 200,
+    /* How much longer than the usual run one may get while it waits for `anytime`. */
+    ANYTIME_DEPTH = 1000,
+    STRETCHES_PER_STATE = 50,
+    STRETCHES_BETWEEN_CHECKS = 256
+};
+
+static const char shrink_advice[] = "fewer tasks at once, narrower windows, `jitter 0` or an earlier `until` would shrink it";
+
+typedef struct {
+    EvSnapshot snapshot; /* Empty in the first node, which stands for the start. */
+    size_t bytes;
+    size_t first_fork;
+    uint32_t state, lowest;
+    bool has_way_out, is_fresh;
+} Node;
+
+struct EvSearch {
+    const EvSearchSettings *settings;
+    EvGoal *goal;
+    EvSim *sim;
+    EvWitnesser witnesser;
+    EvCoverage coverage;
+    double began;
+    bool is_stopped, is_default_run;
+    uint64_t last_state, most_depth, anytime_depth;
+
+    /* One pass. */
+    EvPath path;
+    EvVisited visited;
+    EV_VEC(Node) nodes; /* Those past `depth` are kept for their buffers. */
+    size_t depth, node_bytes;
+    EV_VEC(uint32_t) unsettled;
+    EvSnapshotKey key;
+    uint64_t states, stretches;
+    bool was_bounded;
+};
+
+static void cut(EvSearch *search, EvCut why, EvSpan span, const char *format, ...) EV_PRINTF(4);
+
+static void cut(EvSearch *search, EvCut why, EvSpan span, const char *format, ...)
+{
+    EvCoverage *coverage = &search->coverage;
+    search->is_stopped |= why == EV_CUT_BUDGET || why == EV_CUT_REFUSED;
+    if (coverage->cut != EV_CUT_NONE && why != EV_CUT_REFUSED)
+        return;
+    coverage->cut = why;
+    coverage->span = span;
+    coverage->reason.count = 0;
+    va_list args;
+    va_start(args, format);
+    ev_vappendf(&coverage->reason, format, args);
+    va_end(args);
+    search->last_state = search->states + LAST_STATES;
+}
+
+static void cut_by_run(EvSearch *search, const EvResult *result)
+{
+    const char *reason = ev_reason_to_stop(&search->settings->run);
+    if (result->is_bad_input) {
+        cut(search, EV_CUT_REFUSED, result->span, "%.*s", EV_STR_ARG(ev_buffer_str(&result->detail)));
+    } else if (reason != NULL) {
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s; %s", reason, shrink_advice);
+    } else if (result->detail.count > 0) {
+        cut(search, EV_CUT_RUN, result->span, "%.*s", EV_STR_ARG(ev_buffer_str(&result->detail)));
+    } else {
+        cut(search, EV_CUT_ENDLESS, (EvSpan){0}, "a run was still going after %" PRIu64 " steps (--max-steps); if it never ends, add `until`, such as `until 5s`", search->settings->run.max_steps);
+        search->most_depth = LAST_DEPTH;
+    }
+    /* Other runs are likely to meet the same limit, and as slowly. */
+    search->states += search->sim->counters.steps / 100;
+}
+
+static void end_run(EvSearch *search)
+{
+    const EvResult *result = &search->sim->result;
+    if (result->end == EV_END_LIMIT)
+        cut_by_run(search, result);
+    else if (result->end != EV_END_ABANDONED)
+        search->goal->ended(search->goal, search, search->sim);
+}
+
+bool ev_search_witness(EvSearch *search, uint64_t wanted, EvSchedule *schedule)
+{
+    if (ev_witness_find(&search->witnesser, search->is_default_run ? NULL : &search->path, wanted, schedule))
+        return true;
+    const char *reason = ev_reason_to_stop(&search->settings->run);
+    if (reason != NULL)
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s; %s", reason, shrink_advice);
+    else
+        cut(search, EV_CUT_RUN, (EvSpan){0}, "a run was found that no schedule replays, which is a fault in evsim; please report it");
+    return false;
+}
+
+/* ---- The stack ---- */
+
+static Node *node_above(EvSearch *search)
+{
+    if (search->depth == search->nodes.count)
+        EV_PUSH(search->nodes, (Node){0});
+    return &search->nodes.items[search->depth];
+}
+
+static void push(EvSearch *search, Node *node, uint32_t state)
+{
+    search->depth++;
+    search->states++;
+    node->first_fork = search->path.forks.count;
+    node->state = node->lowest = state;
+    node->has_way_out = false;
+    node->is_fresh = true;
+    EV_PUSH(search->unsettled, state);
+    /* The guest is still in this state, so it is saved only after the restore. */
+    ev_snapshot_restore(&node->snapshot, search->sim);
+    ev_snapshot_add_guest(&node->snapshot, search->sim);
+    node->bytes = sizeof *node + ev_snapshot_bytes(&node->snapshot);
+    search->node_bytes += node->bytes;
+}
+
+static void pop(EvSearch *search)
+{
+    Node *node = &search->nodes.items[--search->depth];
+    if (search->depth == 0)
+        return;
+    search->node_bytes -= node->bytes;
+    ev_snapshot_drop_guest(&node->snapshot, search->sim);
+    Node *parent = node - 1;
+    if (node->lowest < node->state) {
+        parent->lowest = node->lowest < parent->lowest ? node->lowest : parent->lowest;
+        parent->has_way_out |= node->has_way_out;
+        return;
+    }
+    if (!node->has_way_out && !search->was_bounded)
+        cut(search, EV_CUT_ENDLESS, (EvSpan){0}, "some runs never end; add `until`, such as `until 5s`");
+    while (search->unsettled.count > 0 && EV_LAST(search->unsettled) >= node->state)
+        search->visited.states.items[search->unsettled.items[--search->unsettled.count]].is_settled = true;
+    parent->has_way_out = true;
+}
+
+static bool is_too_deep(EvSearch *search)
+{
+    if (search->sim->has_met_anytime && search->depth > search->anytime_depth) {
+        cut(search, EV_CUT_ENDLESS, (EvSpan){0}, "the program keeps changing for as long as `anytime` has not come; give that arrival a window, or add `until`");
+        return true;
+    }
+    return search->depth > search->most_depth;
+}
+
+/* Runs the next stretch from the top node, by the forks that are on the path. */
+static void follow(EvSearch *search)
+{
+    EvSim *sim = search->sim;
+    Node *next = node_above(search), *node = next - 1;
+    search->path.at = search->path.step_start = node->first_fork;
+    if (search->depth > 1 && !node->is_fresh)
+        ev_snapshot_restore(&node->snapshot, sim);
+    node->is_fresh = false;
+    if (search->depth > 1 ? ev_run_on(sim) : ev_run_begin(sim)) {
+        node->has_way_out = true;
+        search->states++;
+        end_run(search);
+        return;
+    }
+    if (is_too_deep(search)) {
+        node->has_way_out = true;
+        return;
+    }
+    ev_snapshot_take(&next->snapshot, sim, &search->key);
+    uint32_t state;
+    if (ev_visit(&search->visited, &next->snapshot, &state))
+        push(search, next, state);
+    else if (search->visited.states.items[state].is_settled)
+        node->has_way_out = true;
+    else if (state < node->lowest)
+        node->lowest = state;
+}
+
+static void check_budget(EvSearch *search)
+{
+    const EvSearchSettings *settings = search->settings;
+    uint64_t most = settings->max_states;
+    if (most != 0 && (search->states >= most || search->stretches / STRETCHES_PER_STATE >= most))
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it reached %" PRIu64 " states (--max-states); %s", most, shrink_advice);
+    if (ev_visited_bytes(&search->visited) + search->node_bytes + search->goal->bytes > settings->run.max_memory)
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it ran out of memory (--max-memory); %s", shrink_advice);
+    if (search->coverage.cut != EV_CUT_NONE && search->states > search->last_state)
+        search->is_stopped = true;
+    if (search->stretches % STRETCHES_BETWEEN_CHECKS != 0 && search->sim->scenario->script == NULL)
+        return;
+    const char *reason = ev_reason_to_stop(&settings->run);
+    if (reason != NULL)
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s; %s", reason, shrink_advice);
+    if (settings->progress != NULL && search->stretches % (16 * STRETCHES_BETWEEN_CHECKS) == 0 && search->states > 0)
+        settings->progress(search->states, ev_wall_seconds() - search->began);
+}
+
+/* Returns whether it saw every schedule. */
+static bool pass(EvSearch *search, size_t most_departures, uint64_t most_states)
+{
+    search->states = search->stretches = search->depth = search->node_bytes = 0;
+    search->path.forks.count = search->path.departures = search->unsettled.count = 0;
+    search->was_bounded = false;
+    *node_above(search) = (Node){.is_fresh = true};
+    search->depth = 1;
+    while (search->depth > 0) {
+        const Node *node = &search->nodes.items[search->depth - 1];
+        if (!node->is_fresh && !ev_path_advance(&search->path, node->first_fork, most_departures, &search->was_bounded)) {
+            pop(search);
+            continue;
+        }
+        if (search->states >= most_states || search->stretches / STRETCHES_PER_STATE >= most_states)
+            break;
+        check_budget(search);
+        if (search->is_stopped || search->goal->is_done)
+            break;
+        search->stretches++;
+        follow(search);
+    }
+    bool is_whole = search->depth == 0 && !search->was_bounded;
+    for (size_t i = 0; i < search->depth; i++)
+        ev_snapshot_drop_guest(&search->nodes.items[i].snapshot, search->sim);
+    search->coverage.states = search->states;
+    ev_visited_free(&search->visited);
+    return is_whole;
+}
+
+EvCoverage ev_search(const EvSearchSettings *settings, EvGoal *goal)
+{
+    EvSearch search = {.settings = settings, .goal = goal, .began = ev_wall_seconds(), .most_depth = UINT64_MAX, .path = ev_path_new()};
+    EvSim *sim = search.sim = ev_sim_new(&settings->run);
+    sim->watcher = &goal->watcher;
+    search.witnesser = (EvWitnesser){.settings = &settings->run, .goal = goal};
+
+    search.is_default_run = true;
+    ev_run(sim);
+    search.anytime_depth = 2 * (sim->counters.steps + goal->least_steps) + ANYTIME_DEPTH;
+    end_run(&search);
+    search.is_default_run = false;
+
+    sim->chooser = &search.path.chooser;
+    bool is_whole = false;
+    for (size_t departures = 1; departures <= LIKELY_DEPARTURES && !is_whole && !search.is_stopped && !goal->is_done; departures++)
+        is_whole = pass(&search, departures, (uint64_t)(settings->max_states > 0 ? ev_min(LIKELY_STATES, (int64_t)settings->max_states / 2) : LIKELY_STATES));
+    if (!is_whole && !search.is_stopped && !goal->is_done)
+        pass(&search, SIZE_MAX, UINT64_MAX);
+
+    if (settings->progress != NULL)
+        settings->progress(0, ev_wall_seconds() - search.began);
+    for (size_t i = 0; i < search.nodes.count; i++)
+        ev_snapshot_free(&search.nodes.items[i].snapshot, sim);
+    free(search.nodes.items);
+    free(search.unsettled.items);
+    free(search.key.items);
+    free(search.path.forks.items);
+    ev_witnesser_free(&search.witnesser);
+    ev_sim_free(sim);
+    return search.coverage;
+}

@@ -1,0 +1,24 @@
+/* stall.h: the least jitter under which something can happen. More jitter only adds runs, so
+ * that is a bisection, with a search for each step. */
+#ifndef EV_SEARCH_STALL_H
+#define EV_SEARCH_STALL_H
+
+#include "search/search.h"
+
+typedef enum { EV_NO, EV_YES, EV_UNKNOWN } EvAnswer;
+
+/* Searches under the settings' jitter. With EV_YES it has filled in `witness`. */
+typedef EvAnswer EvProbe(const EvSearchSettings *settings, void *context, EvSchedule *witness);
+
+typedef struct {
+    /* YES: a stall of `ms` does it, as `witness` shows. NO: none does. UNKNOWN: the search was cut. */
+    EvAnswer answer;
+    int64_t ms;
+    int64_t safe_ms; /* The most that is known not to do it. With YES, less than ms - 1 only if cut. */
+    EvSchedule witness;
+} EvStall;
+
+/* The probe must have said EV_NO under the settings' own jitter. */
+EvStall ev_least_stall(const EvSearchSettings *settings, EvProbe *probe, void *context);
+
+#endif

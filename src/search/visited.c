@@ -1,0 +1,81 @@
+#include "search/visited.h"
+
+#define TAG_MASK (~(uint64_t)UINT32_MAX)
+
+static uint64_t *slot_of(const EvVisited *visited, EvHash hash)
+{
+    size_t mask = visited->slot_count - 1;
+    for (size_t at = hash.high >> 32 & mask;; at = (at + 1) & mask) {
+        uint64_t *slot = &visited->slots[at];
+        if (*slot == 0)
+            return slot;
+        if (((*slot ^ hash.high) & TAG_MASK) != 0)
+            continue;
+        EvHash other = visited->states.items[(uint32_t)*slot - 1].hash;
+        if (other.low == hash.low && other.high == hash.high)
+            return slot;
+    }
+}
+
+static void grow(EvVisited *visited)
+{
+    uint64_t *old = visited->slots;
+    size_t old_count = visited->slot_count;
+    visited->slot_count = old_count > 0 ? old_count * 2 : 256;
+    visited->slots = ev_alloc(visited->slot_count * sizeof *old);
+    size_t mask = visited->slot_count - 1;
+    for (size_t i = 0; i < old_count; i++) {
+        size_t at = old[i] >> 32 & mask;
+        while (old[i] != 0 && visited->slots[at] != 0)
+            at = (at + 1) & mask;
+        visited->slots[at] |= old[i];
+    }
+    free(old);
+}
+
+bool ev_visit(EvVisited *visited, const EvSnapshot *snapshot, uint32_t *state)
+{
+    if (visited->slots_used * 2 >= visited->slot_count)
+        grow(visited);
+    uint64_t *slot = slot_of(visited, snapshot->hash);
+    const int64_t *bounds = snapshot->bounds.items;
+    uint32_t newest = (uint32_t)*slot;
+    visited->slots_used += newest == 0;
+    for (uint32_t *link = &newest; *link != 0;) {
+        EvState *other = &visited->states.items[*link - 1];
+        const int64_t *known = (const int64_t *)visited->zones.list.items[other->zone].bytes;
+        bool is_inside = true, is_around = true;
+        for (size_t i = 0; i < snapshot->bounds.count && (is_inside || is_around); i++) {
+            is_inside &= bounds[i] <= known[i];
+            is_around &= bounds[i] >= known[i];
+        }
+        if (is_inside) {
+            *state = *link - 1;
+            return false;
+        }
+        /* The new state will stand for this one. No zone in the chain holds another, so once
+         * this happens no later one can hold the new zone. */
+        if (is_around)
+            *link = other->older;
+        else
+            link = &other->older;
+    }
+    *state = (uint32_t)visited->states.count;
+    uint32_t zone = ev_names_add(&visited->zones, (EvStr){(const char *)bounds, snapshot->bounds.count * sizeof *bounds});
+    EV_PUSH(visited->states, (EvState){snapshot->hash, zone, false, newest});
+    *slot = (snapshot->hash.high & TAG_MASK) | (*state + 1);
+    return true;
+}
+
+size_t ev_visited_bytes(const EvVisited *visited)
+{
+    return visited->states.capacity * sizeof(EvState) + visited->slot_count * sizeof(uint64_t) + visited->zones.bytes;
+}
+
+void ev_visited_free(EvVisited *visited)
+{
+    free(visited->states.items);
+    free(visited->slots);
+    ev_names_free(&visited->zones);
+    *visited = (EvVisited){0};
+}

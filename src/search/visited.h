@@ -1,0 +1,31 @@
+/* visited.h: the states that a search has seen. Of each it keeps only a hash and a zone, and
+ * equal zones are stored once. States are numbered from 0 in the order added. A zeroed set is empty. */
+#ifndef EV_SEARCH_VISITED_H
+#define EV_SEARCH_VISITED_H
+
+#include "base/names.h"
+#include "sim/snapshot.h"
+
+typedef struct {
+    EvHash hash;
+    uint32_t zone : 31;
+    uint32_t is_settled : 1; /* For the search to set: all that it leads to has been seen. */
+    uint32_t older;          /* The next state with this hash, plus one. */
+} EvState;
+
+typedef struct {
+    EV_VEC(EvState) states;
+    uint64_t *slots; /* Open addressing: part of a hash, above its newest state's number plus one. */
+    size_t slot_count, slots_used;
+    EvNames zones;
+} EvVisited;
+
+/* Finds a state with the snapshot's hash whose zone holds the snapshot's, or else adds one.
+ * Returns whether it was added. */
+bool ev_visit(EvVisited *visited, const EvSnapshot *snapshot, uint32_t *state);
+
+size_t ev_visited_bytes(const EvVisited *visited);
+/* Leaves the set empty. */
+void ev_visited_free(EvVisited *visited);
+
+#endif

@@ -1,0 +1,30 @@
+/* witness.h: turns a path of a search into a schedule.
+ *
+ * The path is run again with a journal, the journal is solved for concrete times, and a plain run
+ * is guided by them. Departures from the default schedule that the outcome does not need are then
+ * dropped, and what is left is replayed once more as a user would replay it. */
+#ifndef EV_SEARCH_WITNESS_H
+#define EV_SEARCH_WITNESS_H
+
+#include "search/guide.h"
+#include "search/path.h"
+#include "search/search.h"
+#include "sim/snapshot.h"
+
+/* Set the first two members and zero the rest, which is working space. */
+typedef struct {
+    const EvSettings *settings;
+    EvGoal *goal;
+    EvSim *sim;
+    EvJournal *journal;
+    EvSnapshot snapshot;
+    EvSnapshotKey key;
+    EvWishes best, trial, granted;
+    EvSchedule taken;
+} EvWitnesser;
+
+/* A NULL `path` is the default schedule. Only on success is there a schedule to release. */
+bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted, EvSchedule *schedule);
+void ev_witnesser_free(EvWitnesser *witnesser);
+
+#endif

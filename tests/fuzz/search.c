@@ -1,0 +1,57 @@
+/* search.c: whatever compiles can be explored and judged, and a search that calls itself complete
+ * lists what random schedules print. */
+#include "fuzz.h"
+#include "host/run.h"
+#include "search/judge.h"
+#include "search/outcomes.h"
+
+enum {
+    MAX_STATES = 300,
+    RANDOM_RUNS = 6
+};
+
+static bool is_listed(const EvOutcomes *outcomes, uint32_t output)
+{
+    for (size_t i = 0; i < outcomes->list.count; i++) {
+        if (outcomes->list.items[i].output == output)
+            return true;
+    }
+    return false;
+}
+
+static void try_random_runs(EvOutcomes *outcomes, const EvSettings *settings)
+{
+    EvSim *sim = ev_sim_new(settings);
+    RandomChooser random = random_chooser(1);
+    sim->chooser = &random.chooser;
+    sim->watcher = &outcomes->goal.watcher;
+    for (int i = 0; i < RANDOM_RUNS; i++) {
+        /* Where a limit strikes depends on the steps taken, which a search does not tell apart. */
+        EvEnd end = ev_run(sim)->end;
+        if (end != EV_END_LIMIT && end != EV_END_STARVED)
+            require(is_listed(outcomes, ev_output_of(sim)), "a complete search misses nothing");
+    }
+    ev_sim_free(sim);
+}
+
+static void search_on(EvScenario *scenario)
+{
+    EvSearchSettings settings = {.run = small_settings(scenario), .max_states = MAX_STATES};
+    EvOutcomes *outcomes = ev_explore(&settings);
+    if (outcomes->coverage.cut == EV_CUT_NONE)
+        try_random_runs(outcomes, &settings.run);
+    ev_outcomes_free(outcomes);
+    EvJudgement judgement = ev_judge_scenario(&settings);
+    ev_judgement_free(&judgement);
+}
+
+void fuzz_search(EvStr input)
+{
+    for (int host = 0; host < EV_HOST_COUNT; host++) {
+        EvScenario *scenario = compile_for(input, (EvHost)host);
+        if (scenario == NULL)
+            continue;
+        search_on(scenario);
+        ev_scenario_free(scenario);
+    }
+}
