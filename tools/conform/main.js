@@ -1,0 +1,118 @@
+// ./dev conform: holds evsim against real runtimes. docs/conformance.md describes the method.
+'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
+const { parseArgs } = require('node:util');
+const { BROWSERS, openBrowser } = require('./browsers');
+const { generate } = require('./generate');
+const { measure } = require('./measure');
+const { NODES, installNode, openNode } = require('./nodes');
+const { Tally, summary } = require('./tally');
+
+const USAGE = `usage: ./dev conform [OPTIONS] [FILE | FOLDER]...
+
+Runs scenarios on real runtimes, and compares what they print with what evsim lists. With no file,
+it takes the examples, the test scenarios and generated ones.
+
+  --on RUNTIME   ${[...NODES, ...BROWSERS].join(', ')}, or the path of a
+                 Node binary. Repeat it for several; the default is all of those named
+  --count N      generated scenarios for each runtime (1250 on a Node, 500 in a browser)
+  --seed N       picks another set of them (1)
+  --generated    leaves out the examples and the test scenarios
+  --force N      on each Node, tries to force every order of N racy scenarios (100)
+  --shrink S     seconds to spend on shrinking each disagreement (60)
+
+Exits with 1 if a real order is missing or a target is missed, and with 2 if it cannot run.
+`;
+
+const root = path.join(__dirname, '../..');
+
+/** @param {string} place @returns {import('./measure').Scenario[]} */
+function scenariosIn(place) {
+  if (!fs.statSync(place).isDirectory()) {
+    return [{ name: path.relative('.', place), text: fs.readFileSync(place, 'utf8') }];
+  }
+  const entries = fs.readdirSync(place, { withFileTypes: true });
+  const names = entries.filter((entry) => entry.isDirectory() || entry.name.endsWith('.evl'));
+  return names
+    .map((entry) => path.join(place, entry.name))
+    .sort()
+    .flatMap(scenariosIn);
+}
+
+/** Each runtime gets scenarios of its own. @param {string} seed @param {number} count @param {string} host */
+function generated(seed, count, host) {
+  return Array.from({ length: count }, (_, number) => ({
+    name: `generated scenario ${seed}:${number}`,
+    text: generate(`${seed}:${number}`, host),
+  }));
+}
+
+/** @param {string} name */
+async function open(name) {
+  if (BROWSERS.includes(name)) return openBrowser(name);
+  const runtime = await openNode(NODES.includes(name) ? await installNode(name) : name);
+  if (typeof runtime === 'string') throw new Error(runtime);
+  return runtime;
+}
+
+function readOptions() {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      on: { type: 'string', multiple: true },
+      count: { type: 'string' },
+      seed: { type: 'string' },
+      generated: { type: 'boolean' },
+      force: { type: 'string' },
+      shrink: { type: 'string' },
+      help: { type: 'boolean', short: 'h' },
+    },
+  });
+  /** @param {'count' | 'seed' | 'force' | 'shrink'} name */
+  const whole = (name) => {
+    const text = values[name];
+    if (text === undefined) return undefined;
+    if (!/^\d{1,6}$/.test(text)) throw new Error(`--${name} takes a whole number below a million, not "${text}"`);
+    return Number(text);
+  };
+  const own = values.generated ? [] : ['examples', 'tests/scenarios'].map((name) => path.join(root, name));
+  return {
+    wantsHelp: values.help,
+    runtimes: values.on ?? [...NODES, ...BROWSERS],
+    places: positionals.length > 0 ? positionals : own,
+    count: whole('count') ?? (positionals.length > 0 ? 0 : undefined),
+    seed: whole('seed') ?? 1,
+    limits: { racy: whole('force') ?? 100, shrinkMs: 1000 * (whole('shrink') ?? 60) },
+  };
+}
+
+async function main() {
+  const { wantsHelp, runtimes, places, count, seed, limits } = readOptions();
+  if (wantsHelp) return void process.stdout.write(USAGE);
+  const written = places.flatMap(scenariosIn);
+  const tallies = [];
+  for (const name of runtimes) {
+    const runtime = await open(name);
+    try {
+      const made = generated(`${seed}:${runtime.id}`, count ?? (runtime.isBrowser ? 500 : 1250), runtime.host);
+      for (const [kind, scenarios] of Object.entries({ written, generated: made })) {
+        if (scenarios.length === 0) continue;
+        console.error(`conform: ${scenarios.length} ${kind} scenarios on ${runtime.name}`);
+        const tally = new Tally(runtime, kind);
+        for (const scenario of scenarios) await measure(scenario, tally, limits);
+        tallies.push(tally);
+      }
+    } finally {
+      await runtime.close();
+    }
+  }
+  const { text, isMet } = summary(tallies);
+  console.log(text);
+  process.exitCode = isMet ? 0 : 1;
+}
+
+main().catch((error) => {
+  console.error(`conform: ${error.message}`);
+  process.exitCode = 2;
+});

@@ -1,0 +1,56 @@
+// Runs programs, and gives them files to read.
+'use strict';
+const { spawn } = require('node:child_process');
+const fs = require('node:fs');
+const os = require('node:os');
+const path = require('node:path');
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'evsim-conform-'));
+process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
+let filesMade = 0;
+
+/**
+ * `status` is null if the program was stopped: after `timeout` ms, or after `silence` ms in which
+ * it printed nothing.
+ * @param {string} program @param {string[]} args
+ * @param {{input?: string, timeout?: number, silence?: number, env?: Record<string, string>}} [options]
+ * @returns {Promise<{status: number | null, stdout: string, stderr: string}>}
+ */
+function execute(program, args, { input, timeout, silence, env } = {}) {
+  return new Promise((resolve, reject) => {
+    const child = spawn(program, args, {
+      timeout,
+      killSignal: 'SIGKILL',
+      env: { ...process.env, TMPDIR: scratch, ...env },
+    });
+    const watchdog = silence === undefined ? null : setTimeout(() => child.kill('SIGKILL'), silence);
+    let [stdout, stderr] = ['', ''];
+    child.stdout.setEncoding('utf8').on('data', (text) => {
+      stdout += text;
+      watchdog?.refresh();
+    });
+    child.stderr.setEncoding('utf8').on('data', (text) => (stderr += text));
+    // A program that fails early does not read its input, and its status says so.
+    child.stdin.on('error', () => {}).end(input);
+    child.on('error', reject).on('close', (status) => {
+      if (watchdog !== null) clearTimeout(watchdog);
+      resolve({ status, stdout, stderr });
+    });
+  });
+}
+
+/**
+ * @template T
+ * @param {string} extension @param {string} text @param {(file: string) => Promise<T>} use
+ */
+async function withFile(extension, text, use) {
+  const file = path.join(scratch, `${++filesMade}.${extension}`);
+  fs.writeFileSync(file, text);
+  try {
+    return await use(file);
+  } finally {
+    fs.rmSync(file);
+  }
+}
+
+module.exports = { execute, withFile };
