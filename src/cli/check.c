@@ -1,10 +1,13 @@
-/* evsim check: do the expectations hold? Files are checked by several threads, and listed in order. */
+/* evsim check: do the expectations hold? Files are checked by several threads, and listed in order.
+ */
 #include <pthread.h>
 
 #include "cli/cli.h"
 #include "report/checklist.h"
 
-enum { STACK_SIZE = 16 * 1024 * 1024 };
+enum {
+    STACK_SIZE = 16 * 1024 * 1024
+};
 
 typedef struct {
     EvFindings findings;
@@ -29,15 +32,21 @@ static void check_file(const Batch *batch, Job *job)
     const EvOptions *options = batch->options;
     EvFindings *findings = &job->findings;
     bool is_text = batch->format == &ev_text_checklist;
-    EvScenario *scenario = ev_load_quietly(options, findings->path, is_text && ev_wants_colour(stderr), &job->messages);
+    EvScenario *scenario = ev_load_quietly(options, findings->path,
+                                           is_text && ev_wants_colour(stderr), &job->messages);
     if (scenario == NULL) {
-        ev_append(&ev_findings_add(findings, EV_FOUND_BAD_INPUT, "cannot be loaded")->detail, ev_buffer_str(&job->messages));
+        ev_append(&ev_findings_add(findings, EV_FOUND_BAD_INPUT, "cannot be loaded")->detail,
+                  ev_buffer_str(&job->messages));
         return;
     }
-    for (size_t i = 0; i < scenario->host_count && ev_findings_worst(findings) != EV_FOUND_BAD_INPUT; i++) {
+    for (size_t i = 0;
+         i < scenario->host_count && ev_findings_worst(findings) != EV_FOUND_BAD_INPUT; i++) {
         EvSearchSettings settings = ev_search_settings(options, scenario, scenario->hosts[i]);
         EvBuffer words = {0};
-        ev_findings_gather(findings, &(EvInquiry){&settings, ev_invocation(options, findings->path, scenario->hosts[i], &words), options->margin, batch->tally.colour});
+        ev_findings_gather(findings, &(EvInquiry){&settings,
+                                                  ev_invocation(options, findings->path,
+                                                                scenario->hosts[i], &words),
+                                                  options->margin, batch->tally.colour});
         free(words.items);
     }
     if (findings->list.count == 0)
@@ -103,8 +112,13 @@ static EvExit check_files(const EvOptions *options, const EvPaths *paths)
     EvOutput output;
     if (!ev_output_open(&output, options))
         return EV_EXIT_BAD;
-    Batch batch = {.options = options, .out = output.stream, .count = paths->list.count, .lock = PTHREAD_MUTEX_INITIALIZER};
-    batch.format = ev_format_is(options, "tap") ? &ev_tap_checklist : ev_format_is(options, "junit") ? &ev_junit_checklist : &ev_text_checklist;
+    Batch batch = {.options = options,
+                   .out = output.stream,
+                   .count = paths->list.count,
+                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    batch.format = ev_format_is(options, "tap")     ? &ev_tap_checklist
+                   : ev_format_is(options, "junit") ? &ev_junit_checklist
+                                                    : &ev_text_checklist;
     batch.tally.colour = batch.format == &ev_text_checklist && ev_wants_colour(batch.out);
     batch.jobs = ev_alloc(batch.count * sizeof *batch.jobs);
     for (size_t i = 0; i < batch.count; i++)
@@ -118,7 +132,9 @@ static EvExit check_files(const EvOptions *options, const EvPaths *paths)
     const size_t *found = batch.tally.of_kind;
     if (!ev_output_close(&output, true) || found[EV_FOUND_BAD_INPUT] > 0)
         return EV_EXIT_BAD;
-    return found[EV_FOUND_FAILS] > 0 ? EV_EXIT_FAILED : found[EV_FOUND_UNDECIDED] > 0 ? EV_EXIT_LIMIT : EV_EXIT_OK;
+    return found[EV_FOUND_FAILS] > 0       ? EV_EXIT_FAILED
+           : found[EV_FOUND_UNDECIDED] > 0 ? EV_EXIT_LIMIT
+                                           : EV_EXIT_OK;
 }
 
 EvExit ev_command_check(const EvOptions *options)

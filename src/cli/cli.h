@@ -124,7 +124,8 @@ EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenar
 EvExit ev_coverage_status(const EvCoverage *coverage, const EvScenario *scenario);
 
 /* The result borrows `words`, which start empty. */
-EvInvocation ev_invocation(const EvOptions *options, const char *path, EvHost host, EvBuffer *words);
+EvInvocation ev_invocation(const EvOptions *options, const char *path, EvHost host,
+                           EvBuffer *words);
 
 /* ---- plan.c ---- */
 

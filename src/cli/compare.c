@@ -2,7 +2,8 @@
 #include "cli/cli.h"
 #include "report/comparison.h"
 
-static EvSide explore(const EvOptions *options, EvScenario *scenario, EvHost host, const char *title)
+static EvSide explore(const EvOptions *options, EvScenario *scenario, EvHost host,
+                      const char *title)
 {
     EvSearchSettings settings = ev_search_settings(options, scenario, host);
     return (EvSide){title, settings.run, ev_explore(&settings)};
@@ -23,7 +24,8 @@ static size_t explore_hosts(const EvOptions *options, EvScenario *scenario, EvSi
 {
     size_t count = 0;
     for (; count < scenario->host_count; count++)
-        sides[count] = explore(options, scenario, scenario->hosts[count], ev_host_name(scenario->hosts[count]));
+        sides[count] = explore(options, scenario, scenario->hosts[count],
+                               ev_host_name(scenario->hosts[count]));
     unsigned others = count == 1 ? ~scenario->unfit_hosts & ~(1U << scenario->hosts[0]) : 0;
     for (EvHost host = 0; host < EV_HOST_COUNT; host++) {
         if ((others >> host & 1) == 0)
@@ -45,20 +47,25 @@ static EvExit compare_hosts(const EvOptions *options, EvScenario *scenario, EvBu
     if (status != EV_EXIT_BAD)
         ev_say_hosts_compared(out, sides, count);
     if (status != EV_EXIT_BAD && count == 1)
-        ev_appendf(out, "Only %s has all that it uses, so there is no other host to compare.\n", sides[0].title);
+        ev_appendf(out, "Only %s has all that it uses, so there is no other host to compare.\n",
+                   sides[0].title);
     for (size_t i = 0; i < count; i++)
         ev_outcomes_free(sides[i].outcomes);
     return status;
 }
 
-static EvExit compare_files(const EvOptions *options, EvScenario *before, EvScenario *after, EvBuffer *out)
+static EvExit compare_files(const EvOptions *options, EvScenario *before, EvScenario *after,
+                            EvBuffer *out)
 {
     unsigned able = ~before->unfit_hosts & ~after->unfit_hosts;
-    bool follows_second = (able >> before->hosts[0] & 1) == 0 || (before->host_is_guessed && (able >> after->hosts[0] & 1) != 0);
+    bool follows_second = (able >> before->hosts[0] & 1) == 0 ||
+                          (before->host_is_guessed && (able >> after->hosts[0] & 1) != 0);
     EvHost host = follows_second ? after->hosts[0] : before->hosts[0];
     if ((able >> host & 1) == 0)
-        return ev_complain("the files have no host in common: one needs %s and the other %s", ev_host_name(before->hosts[0]), ev_host_name(after->hosts[0]));
-    EvSide sides[] = {explore(options, before, host, options->operands.items[0]), explore(options, after, host, options->operands.items[1])};
+        return ev_complain("the files have no host in common: one needs %s and the other %s",
+                           ev_host_name(before->hosts[0]), ev_host_name(after->hosts[0]));
+    EvSide sides[] = {explore(options, before, host, options->operands.items[0]),
+                      explore(options, after, host, options->operands.items[1])};
     EvExit status = status_of(sides, 2);
     if (status != EV_EXIT_BAD)
         ev_say_change(out, &sides[0], &sides[1]);

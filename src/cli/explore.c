@@ -5,7 +5,8 @@
 
 static void write_page(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes)
 {
-    EvPage *page = ev_page_open(&(EvReportSetup){settings->scenario, settings->host, NULL, out, false});
+    EvPage *page =
+        ev_page_open(&(EvReportSetup){settings->scenario, settings->host, NULL, out, false});
     EvSettings unhurried = ev_unhurried(*settings);
     EvSim *sim = ev_sim_new(&unhurried);
     EvBuffer word = {0};
@@ -13,7 +14,8 @@ static void write_page(FILE *out, const EvSettings *settings, const EvOutcomes *
         const EvSchedule *schedule = &outcomes->list.items[i].schedule;
         word.count = 0;
         ev_schedule_append(&word, schedule);
-        sim->tracer = ev_page_add_run(page, schedule->departures.count > 0 ? ev_buffer_text(&word) : NULL);
+        sim->tracer =
+            ev_page_add_run(page, schedule->departures.count > 0 ? ev_buffer_text(&word) : NULL);
         if (sim->tracer == NULL)
             break;
         ev_run_schedule(sim, schedule);
@@ -43,7 +45,8 @@ static EvExit explore(const EvOptions *options, EvScenario *scenario)
         else if (ev_format_is(options, "html"))
             write_page(output.stream, &settings.run, outcomes);
         else
-            ev_write_outcomes(output.stream, &settings.run, outcomes, ev_wants_colour(output.stream));
+            ev_write_outcomes(output.stream, &settings.run, outcomes,
+                              ev_wants_colour(output.stream));
     }
     if (status == EV_EXIT_LIMIT && (!ev_format_is(options, "text") || output.stream != stdout)) {
         EvBuffer note = {0};

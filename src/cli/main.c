@@ -21,11 +21,13 @@ static const EvCommand commands[] = {
      ev_command_trace},
     {"compile", "FILE", 1, 1, 0, "", "print the event list",
      "Shows what a scenario compiles to: its events, inputs and expectations.", ev_command_compile},
-    {"explore", "FILE", 1, 1, EV_TAKES_TIMES | WRITES, "text|json|html", "list every order that can happen",
+    {"explore", "FILE", 1, 1, EV_TAKES_TIMES | WRITES, "text|json|html",
+     "list every order that can happen",
      "Lists each distinct outcome once, the usual one first, with a schedule that replays it.\n"
      "A > marks the line where an outcome parts from the first.",
      ev_command_explore},
-    {"check", "PATH...", 1, SIZE_MAX, EV_TAKES_TIMES | WRITES | EV_TAKES_JOBS | EV_TAKES_MARGIN, "text|tap|junit", "judge the expectations over every schedule",
+    {"check", "PATH...", 1, SIZE_MAX, EV_TAKES_TIMES | WRITES | EV_TAKES_JOBS | EV_TAKES_MARGIN,
+     "text|tap|junit", "judge the expectations over every schedule",
      "Judges each `expect` line on each host that its file names. Folders are searched for .evl\n"
      "files. A false assert fails too, as does a crash or starvation that no `expect` allows.",
      ev_command_check},
@@ -34,11 +36,13 @@ static const EvCommand commands[] = {
      "guaranteed, depends on the thread keeping up, or is a race. Put -- before a line that\n"
      "starts with a dash.",
      ev_command_why},
-    {"match", "FILE LOG", 2, 2, EV_TAKES_TIMES | EV_TAKES_FORMAT, "text|json", "find the schedule behind a real log",
+    {"match", "FILE LOG", 2, 2, EV_TAKES_TIMES | EV_TAKES_FORMAT, "text|json",
+     "find the schedule behind a real log",
      "Says whether the scenario can print LOG, and how. Unless --jitter is given, it finds the\n"
      "least stall that explains a log which the default jitter cannot.",
      ev_command_match},
-    {"compare", "FILE [FILE]", 1, 2, EV_TAKES_TIMES, "", "compare the hosts, or a bug and its repair",
+    {"compare", "FILE [FILE]", 1, 2, EV_TAKES_TIMES, "",
+     "compare the hosts, or a bug and its repair",
      "With one file, sets its hosts' outcomes side by side; if it names only one host, every host\n"
      "that can run it takes part. With two, lists the outcomes that went and those that came.",
      ev_command_compare},

@@ -10,15 +10,18 @@ static void show_progress(uint64_t states, double seconds)
         return;
     fputs("\r\033[K", stderr);
     if (states > 0)
-        fprintf(stderr, "searching: %" PRIu64 " states in %.0f s; Ctrl-C stops with what is found", states, seconds);
+        fprintf(stderr, "searching: %" PRIu64 " states in %.0f s; Ctrl-C stops with what is found",
+                states, seconds);
 }
 
 EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenario, EvHost host)
 {
     const char *terminal = getenv("TERM");
-    bool shows_progress = options->jobs == 1 && isatty(STDERR_FILENO) && (terminal == NULL || strcmp(terminal, "dumb") != 0);
+    bool shows_progress = options->jobs == 1 && isatty(STDERR_FILENO) &&
+                          (terminal == NULL || strcmp(terminal, "dumb") != 0);
     ev_defer_interrupts();
-    return (EvSearchSettings){ev_settings(options, scenario, host), options->max_states, shows_progress ? show_progress : NULL};
+    return (EvSearchSettings){ev_settings(options, scenario, host), options->max_states,
+                              shows_progress ? show_progress : NULL};
 }
 
 EvExit ev_coverage_status(const EvCoverage *coverage, const EvScenario *scenario)

@@ -31,7 +31,8 @@ static bool walk(const char *folder, EvPaths *paths)
     EvBuffer path = {0};
     for (int i = 0; i < count; i++) {
         path.count = 0;
-        ev_appendf(&path, "%s%s%s", folder, ev_ends_with(folder, "/") ? "" : "/", entries[i]->d_name);
+        ev_appendf(&path, "%s%s%s", folder, ev_ends_with(folder, "/") ? "" : "/",
+                   entries[i]->d_name);
         struct stat file;
         if (lstat(ev_buffer_text(&path), &file) == 0 && S_ISDIR(file.st_mode))
             is_fine &= walk(path.items, paths);

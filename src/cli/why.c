@@ -6,7 +6,9 @@
 #include "report/phrases.h"
 #include "search/judge.h"
 
-enum { MOST_MOMENTS = 10000000 };
+enum {
+    MOST_MOMENTS = 10000000
+};
 
 typedef struct {
     EvSearchSettings settings;
@@ -28,12 +30,16 @@ static void record(EvTracer *tracer, const EvRecord *record)
 
 static EvClaim claim_of(EvQuantifier quantifier, const EvStr *lines, size_t count)
 {
-    return (EvClaim){.kind = count == 1 ? EV_CLAIM_PRINTED : EV_CLAIM_BEFORE, .quantifier = quantifier, .lines = lines, .line_count = count};
+    return (EvClaim){.kind = count == 1 ? EV_CLAIM_PRINTED : EV_CLAIM_BEFORE,
+                     .quantifier = quantifier,
+                     .lines = lines,
+                     .line_count = count};
 }
 
 static bool prints(const Question *question, size_t which)
 {
-    return ev_account_find(question->account, question->lines[which]) < question->account->lines.count;
+    return ev_account_find(question->account, question->lines[which]) <
+           question->account->lines.count;
 }
 
 static void swap_lines(Question *question)
@@ -78,7 +84,8 @@ static void explain(Question *question, const EvSchedule *schedule)
     if (ev_account_find(account, question->lines[1]) < ev_account_find(account, question->lines[0]))
         swap_lines(question);
     EvBuffer *out = &question->out, rules = {0};
-    ev_appendf(out, "On %s, in %s run, ", ev_host_name(question->settings.run.host), account->departures.count == 0 ? "the usual" : "this");
+    ev_appendf(out, "On %s, in %s run, ", ev_host_name(question->settings.run.host),
+               account->departures.count == 0 ? "the usual" : "this");
     say_order(question);
     ev_appendf(out, ".\n");
     if (account->departures.count > 0)
@@ -90,7 +97,8 @@ static void explain(Question *question, const EvSchedule *schedule)
     ev_run_schedule(account->sim, schedule);
     int32_t moments[2];
     for (size_t i = 0; i < 2; i++)
-        moments[i] = ev_moment_of_line(&recorder.recording, ev_account_find(account, question->lines[i]));
+        moments[i] =
+            ev_moment_of_line(&recorder.recording, ev_account_find(account, question->lines[i]));
     for (size_t i = 0; i < 2 && moments[1] != EV_NO_MOMENT; i++) {
         ev_appendf(out, "\nWhat leads to ");
         ev_say_line(out, question->lines[i]);
@@ -99,7 +107,8 @@ static void explain(Question *question, const EvSchedule *schedule)
     }
     if (moments[1] != EV_NO_MOMENT) {
         ev_appendf(out, "\nWhy in that order:\n");
-        ev_say_rules(&rules, &recorder.recording, question->settings.run.host, moments[0], moments[1]);
+        ev_say_rules(&rules, &recorder.recording, question->settings.run.host, moments[0],
+                     moments[1]);
         ev_append_indented(out, ev_buffer_str(&rules), "  ");
     } else {
         ev_appendf(out, "\nThey come too late in the run for their causes to be kept.\n");
@@ -116,10 +125,16 @@ static EvExit say_margin(Question *question, const EvClaim *no_flip)
     if (margin.answer == EV_NO) {
         ev_appendf(out, "Verdict: guaranteed by the rules, whatever the timing.\n");
     } else if (margin.answer == EV_YES) {
-        ev_appendf(out, "Verdict: true only while the thread stays less than %s%" PRId64 " ms behind. The order flips\n", margin.safe_ms + 1 < margin.ms ? "at most " : "", margin.ms);
+        ev_appendf(out,
+                   "Verdict: true only while the thread stays less than %s%" PRId64
+                   " ms behind. The order flips\n",
+                   margin.safe_ms + 1 < margin.ms ? "at most " : "", margin.ms);
         say_other_run(question, &margin.witness);
     } else {
-        ev_appendf(out, "Verdict: true while the thread stays at most %" PRId64 " ms behind. The search under longer stalls was cut short.\n", margin.safe_ms);
+        ev_appendf(out,
+                   "Verdict: true while the thread stays at most %" PRId64
+                   " ms behind. The search under longer stalls was cut short.\n",
+                   margin.safe_ms);
     }
     free(margin.witness.departures.items);
     return margin.answer == EV_UNKNOWN ? EV_EXIT_LIMIT : EV_EXIT_OK;
@@ -144,7 +159,8 @@ static EvExit give_verdict(Question *question)
     const EvVerdict *verdict = &judgement.verdicts.items[0];
     EvExit status = EV_EXIT_OK;
     if (verdict->standing == EV_FAILS) {
-        ev_appendf(&question->out, "Verdict: a race. The order flips%s\n", verdict->witness.departures.count == 0 ? " in the usual run" : "");
+        ev_appendf(&question->out, "Verdict: a race. The order flips%s\n",
+                   verdict->witness.departures.count == 0 ? " in the usual run" : "");
         say_other_run(question, &verdict->witness);
     } else if (verdict->standing == EV_HOLDS) {
         status = say_margin(question, &no_flip);
@@ -168,7 +184,8 @@ static EvExit complain_of_line(const Question *question, EvStr line)
         ev_say_line(&words, nearest.best);
     else
         ev_say_lines(&words, &question->account->lines, 0);
-    ev_complain("no run on %s prints the line %s%s", ev_host_name(question->settings.run.host), ev_buffer_text(&words), nearest.best.size > 0 ? "?" : "");
+    ev_complain("no run on %s prints the line %s%s", ev_host_name(question->settings.run.host),
+                ev_buffer_text(&words), nearest.best.size > 0 ? "?" : "");
     free(words.items);
     return EV_EXIT_BAD;
 }
@@ -196,7 +213,8 @@ static EvExit answer_by_another_run(Question *question)
         if (is_over)
             return status;
     }
-    ev_appendf(&question->out, "Neither comes first: each can be printed, but no run prints both.\n");
+    ev_appendf(&question->out,
+               "Neither comes first: each can be printed, but no run prints both.\n");
     return EV_EXIT_OK;
 }
 
@@ -210,7 +228,9 @@ EvExit ev_command_why(const EvOptions *options)
     if (status == EV_EXIT_OK) {
         EvHost host = plan.sim->settings.host;
         EvBuffer words = {0};
-        Question question = {.settings = ev_search_settings(options, plan.scenario, host), .invocation = ev_invocation(options, operands[0], host, &words), .lines = {ev_str(operands[1]), ev_str(operands[2])}};
+        Question question = {.settings = ev_search_settings(options, plan.scenario, host),
+                             .invocation = ev_invocation(options, operands[0], host, &words),
+                             .lines = {ev_str(operands[1]), ev_str(operands[2])}};
         question.account = ev_account_new(&question.settings.run);
         ev_account_take(question.account, plan.schedule);
         if (prints(&question, 0) && prints(&question, 1)) {

@@ -4,7 +4,13 @@
 
 #include "base/text.h"
 
-typedef enum { EV_BROWSER, EV_NODE, EV_NODE20, EV_NODE18, EV_HOST_COUNT } EvHost;
+typedef enum {
+    EV_BROWSER,
+    EV_NODE,
+    EV_NODE20,
+    EV_NODE18,
+    EV_HOST_COUNT
+} EvHost;
 
 /* Sets of hosts, a bit for each. */
 enum {

@@ -28,7 +28,11 @@ typedef struct {
     EvWindow window;
     EvStr type;
     uint32_t element;
-    enum { EV_INPUT_NO_VALUE, EV_INPUT_STRING, EV_INPUT_NUMBER } value_kind;
+    enum {
+        EV_INPUT_NO_VALUE,
+        EV_INPUT_STRING,
+        EV_INPUT_NUMBER
+    } value_kind;
     EvStr value; /* A number is here as text too. */
     double number;
     EvSpan span;
@@ -58,7 +62,11 @@ typedef enum {
     EV_CLAIM_STUCK
 } EvClaimKind;
 
-typedef enum { EV_ALWAYS, EV_SOMETIMES, EV_NOT_EVER } EvQuantifier;
+typedef enum {
+    EV_ALWAYS,
+    EV_SOMETIMES,
+    EV_NOT_EVER
+} EvQuantifier;
 
 /* An `expect` line. */
 typedef struct {
@@ -113,7 +121,8 @@ typedef struct {
 
 /* Compiles the text of an .evl file. Never returns NULL: the scenario holds the sources that the
  * messages point into, and can be run if `diags` gained no error. */
-EvScenario *ev_scenario_compile(const char *path, EvStr text, const EvOverrides *overrides, EvDiags *diags);
+EvScenario *ev_scenario_compile(const char *path, EvStr text, const EvOverrides *overrides,
+                                EvDiags *diags);
 
 /* A scenario with no directives and no sources yet, whose `script` is `path`. */
 EvScenario *ev_scenario_for_script(const char *path, const EvOverrides *overrides);

@@ -5,7 +5,11 @@
 #include "report/phrases.h"
 #include "report/rules.h"
 
-enum { OLDEST_SHOWN = 3, NEWEST_SHOWN = 8, MOST_RULES = 4 };
+enum {
+    OLDEST_SHOWN = 3,
+    NEWEST_SHOWN = 8,
+    MOST_RULES = 4
+};
 
 /* One callback of a chain. All are moments. */
 typedef struct {
@@ -42,7 +46,8 @@ static int32_t callback_around(const EvRecording *recording, int32_t moment)
 static int32_t last_move(const EvRecording *recording, int32_t task, int32_t before)
 {
     int32_t moment = before - 1;
-    while (moment > task && !(at(recording, moment)->kind == EV_RECORD_MOVED && at(recording, moment)->task == task))
+    while (moment > task &&
+           !(at(recording, moment)->kind == EV_RECORD_MOVED && at(recording, moment)->task == task))
         moment--;
     return moment;
 }
@@ -52,27 +57,36 @@ static int32_t trigger_of(const EvRecording *recording, int32_t began)
     int32_t task = at(recording, began)->task;
     if (task == EV_NO_MOMENT)
         return began;
-    return at(recording, task)->queue == EV_QUEUE_PROMISE ? last_move(recording, task, began) : task;
+    return at(recording, task)->queue == EV_QUEUE_PROMISE ? last_move(recording, task, began)
+                                                          : task;
 }
 
 static Chain chain_of(const EvRecording *recording, int32_t deed)
 {
     Chain chain = {0};
-    for (int32_t began; (began = callback_around(recording, deed)) != EV_NO_MOMENT; deed = EV_LAST(chain).trigger)
+    for (int32_t began; (began = callback_around(recording, deed)) != EV_NO_MOMENT;
+         deed = EV_LAST(chain).trigger)
         EV_PUSH(chain, (Link){began, trigger_of(recording, began), deed});
     return chain;
 }
 
-static void say_deed(EvBuffer *out, const EvRecording *recording, const EvSources *sources, const EvMoment *deed)
+static void say_deed(EvBuffer *out, const EvRecording *recording, const EvSources *sources,
+                     const EvMoment *deed)
 {
-    static const char *const verbs[EV_RECORD_KIND_COUNT] = {[EV_RECORD_QUEUED] = "queues", [EV_RECORD_MOVED] = "settles the promise of", [EV_RECORD_BEGAN] = "calls", [EV_RECORD_LOGGED] = "prints it"};
+    static const char *const verbs[EV_RECORD_KIND_COUNT] = {[EV_RECORD_QUEUED] = "queues",
+                                                            [EV_RECORD_MOVED] =
+                                                                "settles the promise of",
+                                                            [EV_RECORD_BEGAN] = "calls",
+                                                            [EV_RECORD_LOGGED] = "prints it"};
     ev_appendf(out, " %s", verbs[deed->kind]);
     if (deed->kind != EV_RECORD_LOGGED)
         ev_appendf(out, " %.*s", EV_STR_ARG(ev_recording_string(recording, deed->label)));
-    ev_say_place(out, sources, deed->kind == EV_RECORD_MOVED ? at(recording, deed->task)->span : deed->span);
+    ev_say_place(out, sources,
+                 deed->kind == EV_RECORD_MOVED ? at(recording, deed->task)->span : deed->span);
 }
 
-void ev_say_causes(EvBuffer *out, const EvRecording *recording, const EvSources *sources, int32_t logged)
+void ev_say_causes(EvBuffer *out, const EvRecording *recording, const EvSources *sources,
+                   int32_t logged)
 {
     Chain chain = chain_of(recording, logged);
     EvBuffer time = {0};
@@ -84,7 +98,8 @@ void ev_say_causes(EvBuffer *out, const EvRecording *recording, const EvSources 
         const EvMoment *began = at(recording, chain.items[i].began);
         time.count = 0;
         ev_say_time(&time, began->time_us);
-        ev_appendf(out, "%10s  %-10.*s ", ev_buffer_text(&time), EV_STR_ARG(ev_recording_string(recording, began->text)));
+        ev_appendf(out, "%10s  %-10.*s ", ev_buffer_text(&time),
+                   EV_STR_ARG(ev_recording_string(recording, began->text)));
         if (began->thread != 0)
             ev_appendf(out, "in worker %u, ", began->thread);
         ev_append(out, ev_recording_string(recording, began->label));
@@ -115,11 +130,16 @@ static const char *rule_for(const EvRecording *recording, EvHost host, Link winn
     if (began->thread != at(recording, loser.began)->thread)
         return "Each thread has a loop of its own, and only their clocks order the two.";
     if (loser.began < winner.began)
-        return at(recording, winner.began)->queue == EV_QUEUE_LISTENER ? "Dispatching an event from code calls its listeners at once, with the caller still on the stack." : NULL;
-    bool is_hook = at(recording, loser.began)->within == EV_NO_MOMENT && at(recording, loser.began)->task == EV_NO_MOMENT;
+        return at(recording, winner.began)->queue == EV_QUEUE_LISTENER
+                   ? "Dispatching an event from code calls its listeners at once, with the caller "
+                     "still on the stack."
+                   : NULL;
+    bool is_hook = at(recording, loser.began)->within == EV_NO_MOMENT &&
+                   at(recording, loser.began)->task == EV_NO_MOMENT;
     if (is_hook && host != EV_BROWSER && began->queue != EV_QUEUE_LISTENER)
         return "Node calls a process listener only when the work before it is done.";
-    return ev_rule_between(host, contender(recording, winner, winner.began), contender(recording, loser, winner.began), began->time_us);
+    return ev_rule_between(host, contender(recording, winner, winner.began),
+                           contender(recording, loser, winner.began), began->time_us);
 }
 
 static void add_rule(EvBuffer *out, EvNames *said, const char *rule)
@@ -129,7 +149,8 @@ static void add_rule(EvBuffer *out, EvNames *said, const char *rule)
         ev_appendf(out, "%s\n", rule);
 }
 
-void ev_say_rules(EvBuffer *out, const EvRecording *recording, EvHost host, int32_t first, int32_t second)
+void ev_say_rules(EvBuffer *out, const EvRecording *recording, EvHost host, int32_t first,
+                  int32_t second)
 {
     Chain ahead = chain_of(recording, first), behind = chain_of(recording, second);
     EvNames said = {0};
@@ -142,15 +163,21 @@ void ev_say_rules(EvBuffer *out, const EvRecording *recording, EvHost host, int3
         bool is_nested = at(recording, loser.began)->task == EV_NO_MOMENT;
         int32_t waits_from = is_nested ? callback_around(recording, loser.began) : loser.trigger;
         if (loser.began == ahead.items[0].began)
-            add_rule(out, &said, next == 1 ? "One callback prints both, and a callback runs to its end with nothing in between." : "The callback that prints the first goes on to cause the second.");
+            add_rule(out, &said,
+                     next == 1 ? "One callback prints both, and a callback runs to its end with "
+                                 "nothing in between."
+                               : "The callback that prints the first goes on to cause the second.");
         for (size_t i = ahead.count; i-- > 0;) {
-            bool is_rival = ahead.items[i].began > waits_from && ahead.items[i].began != loser.began;
-            if (is_rival && (!is_nested || i == 0 || at(recording, ahead.items[i].began)->queue != EV_QUEUE_LISTENER))
+            bool is_rival =
+                ahead.items[i].began > waits_from && ahead.items[i].began != loser.began;
+            if (is_rival && (!is_nested || i == 0 ||
+                             at(recording, ahead.items[i].began)->queue != EV_QUEUE_LISTENER))
                 add_rule(out, &said, rule_for(recording, host, ahead.items[i], loser));
         }
     }
     if (said.list.count == 0)
-        add_rule(out, &said, "Running code is never interrupted: what it queues waits until it has ended.");
+        add_rule(out, &said,
+                 "Running code is never interrupted: what it queues waits until it has ended.");
     ev_names_free(&said);
     free(ahead.items);
     free(behind.items);

@@ -9,9 +9,11 @@
 int32_t ev_moment_of_line(const EvRecording *recording, size_t index);
 
 /* A line of text for each callback that led to a LOGGED moment, oldest first. */
-void ev_say_causes(EvBuffer *out, const EvRecording *recording, const EvSources *sources, int32_t logged);
+void ev_say_causes(EvBuffer *out, const EvRecording *recording, const EvSources *sources,
+                   int32_t logged);
 
 /* A line of text for each rule that put one LOGGED moment before another. */
-void ev_say_rules(EvBuffer *out, const EvRecording *recording, EvHost host, int32_t first, int32_t second);
+void ev_say_rules(EvBuffer *out, const EvRecording *recording, EvHost host, int32_t first,
+                  int32_t second);
 
 #endif

@@ -12,7 +12,11 @@ static void say_case(EvBuffer *out, const char *path, const EvFinding *finding)
 {
     static const struct {
         const char *element, *message;
-    } forms[EV_FOUND_KINDS] = {{"system-out", NULL}, {"skipped", "nothing is claimed"}, {"error", "undecided: the search is incomplete"}, {"failure", "the claim does not hold"}, {"error", "bad input"}};
+    } forms[EV_FOUND_KINDS] = {{"system-out", NULL},
+                               {"skipped", "nothing is claimed"},
+                               {"error", "undecided: the search is incomplete"},
+                               {"failure", "the claim does not hold"},
+                               {"error", "bad input"}};
     ev_appendf(out, "    <testcase");
     say_attribute(out, "classname", ev_str(path));
     say_attribute(out, "name", ev_buffer_str(&finding->name));
@@ -39,7 +43,10 @@ static void add(EvBuffer *out, const EvTally *tally, const EvFindings *findings)
         of_kind[findings->list.items[i].kind]++;
     ev_appendf(out, "  <testsuite");
     say_attribute(out, "name", ev_str(findings->path));
-    ev_appendf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n", findings->list.count, of_kind[EV_FOUND_FAILS], of_kind[EV_FOUND_UNDECIDED] + of_kind[EV_FOUND_BAD_INPUT], of_kind[EV_FOUND_NO_CLAIM]);
+    ev_appendf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+               findings->list.count, of_kind[EV_FOUND_FAILS],
+               of_kind[EV_FOUND_UNDECIDED] + of_kind[EV_FOUND_BAD_INPUT],
+               of_kind[EV_FOUND_NO_CLAIM]);
     for (size_t i = 0; i < findings->list.count; i++)
         say_case(out, findings->path, &findings->list.items[i]);
     ev_appendf(out, "  </testsuite>\n");
@@ -51,4 +58,6 @@ static void close_list(EvBuffer *out, const EvTally *tally)
     ev_appendf(out, "</testsuites>\n");
 }
 
-const EvChecklist ev_junit_checklist = {"junit", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"evsim check\">\n", add, close_list};
+const EvChecklist ev_junit_checklist = {
+    "junit", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"evsim check\">\n", add,
+    close_list};

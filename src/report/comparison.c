@@ -3,7 +3,11 @@
 #include "report/phrases.h"
 #include "report/retell.h"
 
-enum { WIDEST_CELL = 32, ROWS_BEFORE = 5, ROWS_AFTER = 20 };
+enum {
+    WIDEST_CELL = 32,
+    ROWS_BEFORE = 5,
+    ROWS_AFTER = 20
+};
 
 /* An outcome that some side has. */
 typedef struct {
@@ -52,7 +56,8 @@ static void first_lines(const EvSide *side, EvLines *lines)
 }
 
 /* A long output is shown where it parts from the first outcome of `base`. */
-static void say_outcome(EvBuffer *out, const EvSide *side, const EvOutcome *outcome, const EvSide *base)
+static void say_outcome(EvBuffer *out, const EvSide *side, const EvOutcome *outcome,
+                        const EvSide *base)
 {
     EvLines lines = {0}, usual = {0};
     ev_outcome_lines(side->outcomes, outcome->output, &lines);
@@ -107,16 +112,19 @@ static size_t say_usual_outcomes(EvBuffer *out, const EvSide *sides, size_t coun
     size_t widths[EV_HOST_COUNT] = {0}, differs = SIZE_MAX, last = 0;
     for (size_t i = 0; i < count; i++) {
         first_lines(&sides[i], &lines[i]);
-        if (rows->count > 0 && rows->items[0].on[i] != sides[i].outcomes->list.items && ev_lines_shared(&lines[0], &lines[i]) < differs)
+        if (rows->count > 0 && rows->items[0].on[i] != sides[i].outcomes->list.items &&
+            ev_lines_shared(&lines[0], &lines[i]) < differs)
             differs = ev_lines_shared(&lines[0], &lines[i]);
         last = lines[i].count + 1 > last ? lines[i].count + 1 : last;
     }
     differs = differs == SIZE_MAX ? 0 : differs + 1;
-    size_t first = differs > ROWS_BEFORE + 1 ? differs - ROWS_BEFORE : 1, end = (size_t)ev_min((int64_t)last, (int64_t)differs + ROWS_AFTER);
+    size_t first = differs > ROWS_BEFORE + 1 ? differs - ROWS_BEFORE : 1,
+           end = (size_t)ev_min((int64_t)last, (int64_t)differs + ROWS_AFTER);
     EvBuffer scratch = {0};
     for (size_t row = 0; row <= end; row = row == 0 ? first : row + 1) {
         for (size_t i = 0; i < count; i++)
-            widths[i] = (size_t)ev_max((int64_t)widths[i], (int64_t)say_cell(&scratch, &sides[i], &lines[i], row));
+            widths[i] = (size_t)ev_max((int64_t)widths[i],
+                                       (int64_t)say_cell(&scratch, &sides[i], &lines[i], row));
     }
     for (size_t row = 0; row <= end; row = row == 0 ? first : row + 1) {
         size_t start = out->count, used = 0;
@@ -156,7 +164,10 @@ void ev_say_hosts_compared(EvBuffer *out, const EvSide *sides, size_t count)
         unshared += !is_shared;
         ev_appendf(out, is_shared ? "  " : "> ");
         for (size_t i = 0; i < count; i++)
-            ev_appendf(out, "%-9s", row->on[i] == NULL ? (is_complete(&sides[i]) ? "never" : "unknown") : row->on[i]->schedule.departures.count == 0 ? "usual" : "can");
+            ev_appendf(out, "%-9s",
+                       row->on[i] == NULL ? (is_complete(&sides[i]) ? "never" : "unknown")
+                       : row->on[i]->schedule.departures.count == 0 ? "usual"
+                                                                    : "can");
         say_outcome(out, &sides[row->side], row->on[row->side], sides);
     }
     ev_appendf(out, "\n");
@@ -183,7 +194,9 @@ static size_t say_only(EvBuffer *out, const Rows *rows, const EvSide *sides, siz
         if (rows->items[i].on[1 - own] != NULL)
             continue;
         if (count++ == 0) {
-            ev_appendf(out, "%s%s: %s in ", is_complete(&sides[1 - own]) ? "" : "perhaps ", own == 0 ? "went" : "came", is_complete(&sides[1 - own]) ? "only" : "found only");
+            ev_appendf(out, "%s%s: %s in ", is_complete(&sides[1 - own]) ? "" : "perhaps ",
+                       own == 0 ? "went" : "came",
+                       is_complete(&sides[1 - own]) ? "only" : "found only");
             ev_append_visible(out, ev_str(sides[own].title));
             ev_appendf(out, "\n");
         }

@@ -5,7 +5,10 @@
 #include "report/retell.h"
 
 /* The lines shown before the one where two outcomes part. */
-enum { CONTEXT_LINES = 3, MOST_UNSEEN_SHOWN = 10 };
+enum {
+    CONTEXT_LINES = 3,
+    MOST_UNSEEN_SHOWN = 10
+};
 
 static void flush(EvBuffer *text, FILE *out)
 {
@@ -14,7 +17,8 @@ static void flush(EvBuffer *text, FILE *out)
 }
 
 /* `parts` is the line at which it parts from the first outcome, or SIZE_MAX in that one. */
-static void say_output(EvBuffer *text, const EvLines *lines, size_t parts, const char *ending, bool colour)
+static void say_output(EvBuffer *text, const EvLines *lines, size_t parts, const char *ending,
+                       bool colour)
 {
     size_t start = parts != SIZE_MAX && parts > CONTEXT_LINES + 1 ? parts - CONTEXT_LINES : 0;
     if (start > 0)
@@ -26,7 +30,10 @@ static void say_output(EvBuffer *text, const EvLines *lines, size_t parts, const
         if (i < lines->count)
             ev_append_visible(text, lines->items[i]);
         else
-            ev_appendf(text, "[%s]", ending != NULL ? ending : i == 0 ? "it prints nothing" : "it ends");
+            ev_appendf(text, "[%s]",
+                       ending != NULL ? ending
+                       : i == 0       ? "it prints nothing"
+                                      : "it ends");
         ev_appendf(text, "%s\n", colour && i == parts ? "\033[0m" : "");
     }
 }
@@ -52,7 +59,8 @@ static void say_worst_cases(EvBuffer *text, const EvScenario *scenario, const Ev
 {
     ev_appendf(text, "worst cases\n");
     say_worst(text, &scenario->sources, "longest task", outcomes->longest_task);
-    say_worst(text, &scenario->sources, "longest wait of a user's event", outcomes->longest_input_wait);
+    say_worst(text, &scenario->sources, "longest wait of a user's event",
+              outcomes->longest_input_wait);
     for (size_t i = 0; i < outcomes->unseen.count && i < MOST_UNSEEN_SHOWN; i++) {
         const EvUnseen *unseen = &outcomes->unseen.items[i];
         ev_appendf(text, "  set but may never be painted: ");
@@ -81,7 +89,8 @@ static void say_conclusion(EvBuffer *text, const EvSettings *settings, const EvO
     ev_appendf(text, ".\n");
 }
 
-void ev_write_outcomes(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes, bool colour)
+void ev_write_outcomes(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes,
+                       bool colour)
 {
     EvBuffer text = {0};
     EvLines first = {0}, lines = {0};
@@ -89,8 +98,11 @@ void ev_write_outcomes(FILE *out, const EvSettings *settings, const EvOutcomes *
     for (size_t i = 0; i < outcomes->list.count && !ferror(out); i++) {
         const EvOutcome *outcome = &outcomes->list.items[i];
         ev_outcome_lines(outcomes, outcome->output, i == 0 ? &first : &lines);
-        ev_appendf(&text, "%soutcome %zu%s%s\n", colour ? "\033[1m" : "", i + 1, i == 0 && outcomes->has_usual ? ", the usual one" : "", colour ? "\033[0m" : "");
-        say_output(&text, i == 0 ? &first : &lines, i == 0 ? SIZE_MAX : ev_lines_shared(&first, &lines), ev_ending(outcome->end, outcome->stuck), colour);
+        ev_appendf(&text, "%soutcome %zu%s%s\n", colour ? "\033[1m" : "", i + 1,
+                   i == 0 && outcomes->has_usual ? ", the usual one" : "", colour ? "\033[0m" : "");
+        say_output(&text, i == 0 ? &first : &lines,
+                   i == 0 ? SIZE_MAX : ev_lines_shared(&first, &lines),
+                   ev_ending(outcome->end, outcome->stuck), colour);
         if (outcome->schedule.departures.count > 0) {
             ev_account_take(account, &outcome->schedule);
             ev_say_departures(&text, account, "  ");

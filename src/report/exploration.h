@@ -6,7 +6,8 @@
 
 #include "search/outcomes.h"
 
-void ev_write_outcomes(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes, bool colour);
+void ev_write_outcomes(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes,
+                       bool colour);
 void ev_write_outcomes_json(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes);
 
 #endif

@@ -6,7 +6,14 @@
 #include "search/judge.h"
 
 /* The worst comes last. */
-typedef enum { EV_FOUND_HOLDS, EV_FOUND_NO_CLAIM, EV_FOUND_UNDECIDED, EV_FOUND_FAILS, EV_FOUND_BAD_INPUT, EV_FOUND_KINDS } EvFound;
+typedef enum {
+    EV_FOUND_HOLDS,
+    EV_FOUND_NO_CLAIM,
+    EV_FOUND_UNDECIDED,
+    EV_FOUND_FAILS,
+    EV_FOUND_BAD_INPUT,
+    EV_FOUND_KINDS
+} EvFound;
 
 /* One claim on one host, or a fault of the whole file. */
 typedef struct {

@@ -2,7 +2,11 @@
 
 #include "report/phrases.h"
 
-enum { LONGEST_LINE = 200, MOST_LINES = 24, MOST_DEPARTURES = 12 };
+enum {
+    LONGEST_LINE = 200,
+    MOST_LINES = 24,
+    MOST_DEPARTURES = 12
+};
 
 void ev_say_many(EvBuffer *out, uint64_t count, const char *noun)
 {
@@ -25,7 +29,8 @@ static void say_gap(EvBuffer *out, size_t count)
 
 void ev_say_lines(EvBuffer *out, const EvLines *lines, size_t focus)
 {
-    size_t end = (size_t)ev_min((int64_t)lines->count, ev_max(MOST_LINES, (int64_t)focus + MOST_LINES / 2));
+    size_t end =
+        (size_t)ev_min((int64_t)lines->count, ev_max(MOST_LINES, (int64_t)focus + MOST_LINES / 2));
     size_t start = end > MOST_LINES ? end - MOST_LINES : 0;
     if (lines->count == 0)
         ev_appendf(out, "nothing");
@@ -44,10 +49,8 @@ void ev_say_lines(EvBuffer *out, const EvLines *lines, size_t focus)
 const char *ev_ending(EvEnd end, bool stuck)
 {
     static const char *const endings[EV_END_COUNT] = {
-        [EV_END_UNTIL] = "`until` stops it",
-        [EV_END_CRASHED] = "it crashes",
-        [EV_END_STARVED] = "the loop starves",
-        [EV_END_FAILED] = "an assert fails",
+        [EV_END_UNTIL] = "`until` stops it",   [EV_END_CRASHED] = "it crashes",
+        [EV_END_STARVED] = "the loop starves", [EV_END_FAILED] = "an assert fails",
         [EV_END_LIMIT] = "it reaches a limit",
     };
     return endings[end] == NULL && stuck ? "an await waits for ever" : endings[end];
@@ -55,17 +58,24 @@ const char *ev_ending(EvEnd end, bool stuck)
 
 void ev_say_departures(EvBuffer *out, const EvAccount *account, const char *indent)
 {
-    size_t count = account->departures.count;
-    for (size_t i = 0; i < count && i < MOST_DEPARTURES; i++) {
-        ev_appendf(out, "%s%s ", indent, i == 0 ? "because" : "    and");
-        ev_append_visible(out, account->departures.items[i]);
+    const EvLines *all = &account->departures;
+    size_t at = 0;
+    for (size_t said = 0; at < all->count && said < MOST_DEPARTURES; said++) {
+        size_t first = at;
+        while (at < all->count && ev_str_equal(all->items[at], all->items[first]))
+            at++;
+        ev_appendf(out, "%s%s ", indent, said == 0 ? "because" : "    and");
+        ev_append_visible(out, all->items[first]);
+        if (at - first > 1)
+            ev_appendf(out, " (%zu times)", at - first);
         ev_appendf(out, "\n");
     }
-    if (count > MOST_DEPARTURES)
-        ev_appendf(out, "%s    and %zu more, which the trace shows\n", indent, count - MOST_DEPARTURES);
+    if (at < all->count)
+        ev_appendf(out, "%s    and %zu more, which the trace shows\n", indent, all->count - at);
 }
 
-void ev_say_replay(EvBuffer *out, const EvInvocation *invocation, EvHost host, const EvSchedule *schedule)
+void ev_say_replay(EvBuffer *out, const EvInvocation *invocation, EvHost host,
+                   const EvSchedule *schedule)
 {
     ev_appendf(out, "evsim trace%s", invocation->options);
     if (schedule != NULL) {

@@ -21,7 +21,8 @@ const char *ev_ending(EvEnd end, bool stuck);
 /* A line for each departure, after `indent`. */
 void ev_say_departures(EvBuffer *out, const EvAccount *account, const char *indent);
 /* A shell command that traces the schedule. NULL is the default one on `host`. */
-void ev_say_replay(EvBuffer *out, const EvInvocation *invocation, EvHost host, const EvSchedule *schedule);
+void ev_say_replay(EvBuffer *out, const EvInvocation *invocation, EvHost host,
+                   const EvSchedule *schedule);
 /* "with a jitter of 1 ms" */
 void ev_say_jitter(EvBuffer *out, int64_t jitter);
 /* Why a search was cut, with the line to blame if there is one. */

@@ -21,23 +21,27 @@ static void held(EvWatcher *watcher, EvSim *sim, EvTime began, int64_t began_us,
     ev_worst_note(&((EvAccount *)watcher)->longest_task, sim, began, began_us, site);
 }
 
-/* A stall in the loop itself has no line of its own, so it takes that of the next callback. */
 static void place_departure(EvAccount *account, EvSpan span)
 {
     EvBuffer text = {0};
     ev_append(&text, EV_LAST(account->departures));
-    ev_appendf(&text, " that ran ");
+    ev_appendf(&text, ", ahead of ");
     ev_append_line(&text, &account->sim->scenario->sources, span);
     EV_LAST(account->departures) = ev_str_copy(&account->arena, ev_buffer_str(&text));
     free(text.items);
 }
 
+/* A stall in the loop itself has no line of its own, so it takes that of the next callback. */
 static void record(EvTracer *tracer, const EvRecord *record)
 {
     EvAccount *account = (EvAccount *)((char *)tracer - offsetof(EvAccount, tracer));
-    if (record->kind == EV_RECORD_CHOSE)
+    if (record->kind == EV_RECORD_CHOSE) {
         EV_PUSH(account->departures, ev_str_copy(&account->arena, record->text));
-    (void)place_departure;
+        account->wants_place = record->span.start == 0;
+    } else if (record->kind == EV_RECORD_BEGAN && account->wants_place && record->span.start != 0) {
+        place_departure(account, record->span);
+        account->wants_place = false;
+    }
 }
 
 EvAccount *ev_account_new(const EvSettings *settings)
@@ -68,7 +72,9 @@ void ev_account_take(EvAccount *account, const EvSchedule *schedule)
     account->lines.count = account->line_times_us.count = 0;
     account->departures.count = account->shown.count = 0;
     account->longest_task.us = -1;
-    sim->settings.jitter = schedule != NULL && schedule->jitter >= 0 ? schedule->jitter : sim->scenario->jitter;
+    account->wants_place = false;
+    sim->settings.jitter =
+        schedule != NULL && schedule->jitter >= 0 ? schedule->jitter : sim->scenario->jitter;
     sim->watcher = &account->watcher;
     sim->tracer = &account->tracer;
     ev_run_schedule(sim, schedule);

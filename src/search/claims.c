@@ -3,7 +3,9 @@
 #include "sim/clock.h"
 
 /* A claim's progress is a count, of lines matched or times seen, or else LOST for good. */
-enum { LOST = INT32_MAX };
+enum {
+    LOST = INT32_MAX
+};
 
 /* In the layout of EV_TAIL_ENTRIES. */
 typedef struct {
@@ -30,11 +32,13 @@ static void set(EvSim *sim, size_t index, size_t progress)
 static void start(EvWatcher *watcher, EvSim *sim)
 {
     const EvClaimWatch *watch = (const EvClaimWatch *)watcher;
-    ev_root(sim)->watched = ev_heap_new_with_tail(&sim->heap, (EvCell){.words = 1}, EV_TAIL_ENTRIES, 3 * watch->count);
+    ev_root(sim)->watched =
+        ev_heap_new_with_tail(&sim->heap, (EvCell){.words = 1}, EV_TAIL_ENTRIES, 3 * watch->count);
     for (size_t i = 0; i < watch->count; i++) {
         set(sim, i, 0);
         if (watch->claims[i].kind == EV_CLAIM_WITHIN)
-            progress_of(sim, i)->deadline = ev_after(ev_root(sim)->origin, watch->claims[i].time_us / 1000);
+            progress_of(sim, i)->deadline =
+                ev_after(ev_root(sim)->origin, watch->claims[i].time_us / 1000);
     }
 }
 
@@ -60,9 +64,13 @@ static size_t after_line_in_order(const EvClaim *claim, size_t seen, EvStr line)
 static void judge_deadline(EvSim *sim, const EvClaim *claim, size_t index)
 {
     EvTime deadline = progress_of(sim, index)->deadline, now = sim->clock->now;
-    if (claim->kind == EV_CLAIM_WITHIN_OF && ev_earlier(sim, now, ev_after(deadline, -(claim->time_us / 1000))))
+    if (claim->kind == EV_CLAIM_WITHIN_OF &&
+        ev_earlier(sim, now, ev_after(deadline, -(claim->time_us / 1000))))
         return;
-    set(sim, index, ev_no_later(sim, ev_after(now, sim->clock->remainder_us > claim->time_us % 1000), deadline) ? 1 : LOST);
+    set(sim, index,
+        ev_no_later(sim, ev_after(now, sim->clock->remainder_us > claim->time_us % 1000), deadline)
+            ? 1
+            : LOST);
 }
 
 static void logged(EvWatcher *watcher, EvSim *sim, EvStr line)
@@ -75,7 +83,10 @@ static void logged(EvWatcher *watcher, EvSim *sim, EvStr line)
             continue;
         bool is_named = claim->line_count > 0 && ev_str_equal(line, claim->lines[0]);
         if (claim->kind == EV_CLAIM_OUTPUT)
-            set(sim, i, progress < claim->line_count && ev_str_equal(line, claim->lines[progress]) ? progress + 1 : LOST);
+            set(sim, i,
+                progress < claim->line_count && ev_str_equal(line, claim->lines[progress])
+                    ? progress + 1
+                    : LOST);
         else if (claim->kind == EV_CLAIM_BEFORE)
             set(sim, i, after_line_in_order(claim, progress, line));
         else if (claim->kind == EV_CLAIM_LAST)
@@ -94,7 +105,9 @@ static void painted(EvWatcher *watcher, EvSim *sim, uint32_t element, EvStr text
     const EvClaimWatch *watch = (const EvClaimWatch *)watcher;
     for (size_t i = 0; i < watch->count; i++) {
         const EvClaim *claim = &watch->claims[i];
-        if ((claim->kind == EV_CLAIM_PAINTED_LAST || (claim->kind == EV_CLAIM_PAINTED && get(sim, i) == 0)) && claim->element == element)
+        if ((claim->kind == EV_CLAIM_PAINTED_LAST ||
+             (claim->kind == EV_CLAIM_PAINTED && get(sim, i) == 0)) &&
+            claim->element == element)
             set(sim, i, ev_str_equal(text, claim->lines[0]));
     }
 }
@@ -106,7 +119,8 @@ static void held(EvWatcher *watcher, EvSim *sim, EvTime began, int64_t began_us,
     for (size_t i = 0; i < watch->count; i++) {
         if (watch->claims[i].kind != EV_CLAIM_BLOCKED || get(sim, i) != 0)
             continue;
-        int64_t allowed_ms = (watch->claims[i].time_us + began_us - sim->clock->remainder_us + 1000) / 1000 - 1;
+        int64_t allowed_ms =
+            (watch->claims[i].time_us + began_us - sim->clock->remainder_us + 1000) / 1000 - 1;
         set(sim, i, ev_earlier(sim, ev_after(began, allowed_ms), sim->clock->now));
     }
 }
@@ -122,7 +136,13 @@ static void tidy(EvWatcher *watcher, EvSim *sim)
 
 EvClaimWatch ev_claim_watch(const EvClaim *claims, size_t count)
 {
-    EvClaimWatch watch = {.goal.watcher = {.start = start, .logged = logged, .painted = painted, .input_planned = input_planned, .tidy = tidy}, .claims = claims, .count = count};
+    EvClaimWatch watch = {.goal.watcher = {.start = start,
+                                           .logged = logged,
+                                           .painted = painted,
+                                           .input_planned = input_planned,
+                                           .tidy = tidy},
+                          .claims = claims,
+                          .count = count};
     for (size_t i = 0; i < count; i++) {
         if (claims[i].kind == EV_CLAIM_BLOCKED)
             watch.goal.watcher.held = held;
@@ -135,12 +155,18 @@ static bool is_met(const EvClaim *claim, size_t progress, const EvSim *sim)
     const EvResult *result = &sim->result;
     switch (claim->kind) {
     case EV_CLAIM_OUTPUT:
-    case EV_CLAIM_BEFORE: return progress == claim->line_count;
-    case EV_CLAIM_BLOCKED: return progress == 1 || (result->end == EV_END_STARVED && sim->thread == 0);
-    case EV_CLAIM_STARVED: return result->end == EV_END_STARVED;
-    case EV_CLAIM_CRASHED: return result->crashed;
-    case EV_CLAIM_STUCK: return result->stuck;
-    default: return progress == 1;
+    case EV_CLAIM_BEFORE:
+        return progress == claim->line_count;
+    case EV_CLAIM_BLOCKED:
+        return progress == 1 || (result->end == EV_END_STARVED && sim->thread == 0);
+    case EV_CLAIM_STARVED:
+        return result->end == EV_END_STARVED;
+    case EV_CLAIM_CRASHED:
+        return result->crashed;
+    case EV_CLAIM_STUCK:
+        return result->stuck;
+    default:
+        return progress == 1;
     }
 }
 

@@ -14,7 +14,8 @@ typedef struct {
 
 EvClaimWatch ev_claim_watch(const EvClaim *claims, size_t count);
 
-/* Whether claim `index`, with its `not` but without its quantifier, is true of the run that ended. */
+/* Whether claim `index`, with its `not` but without its quantifier, is true of the run that ended.
+ */
 bool ev_claim_is_true(const EvClaimWatch *watch, const EvSim *sim, size_t index);
 
 #endif

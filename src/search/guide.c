@@ -29,11 +29,14 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
     Guide *guide = (Guide *)chooser;
     size_t number = guide->granted->of[choice->kind].count;
     bool has_wish = number < guide->wishes->of[choice->kind].count;
-    int64_t given = fit(guide, choice, has_wish ? guide->wishes->of[choice->kind].items[number].wish : EV_WISH_USUAL);
+    int64_t given =
+        fit(guide, choice,
+            has_wish ? guide->wishes->of[choice->kind].items[number].wish : EV_WISH_USUAL);
     bool departs = given != choice->usual;
     EvWish wish = {departs ? given : EV_WISH_USUAL, departs, sim->counters.ids + 1, choice->from};
     if (choice->options != NULL)
-        wish = (EvWish){(int64_t)choice->options[given].id, departs, choice->options[choice->usual].id, ev_sim_time_us(sim) / 1000};
+        wish = (EvWish){(int64_t)choice->options[given].id, departs,
+                        choice->options[choice->usual].id, ev_sim_time_us(sim) / 1000};
     EV_PUSH(guide->granted->of[choice->kind], wish);
     if (departs)
         EV_PUSH(guide->schedule->departures, (EvDeparture){choice->kind, number, given});

@@ -19,7 +19,8 @@ typedef struct {
 /* For each kind of choice, in the order that they are met. A zeroed one wishes nothing. */
 typedef struct {
     EV_VEC(EvWish) of[EV_CHOICE_KINDS];
-    bool stalls_are_times; /* A stall's wish is what the clock should read, not what it should gain. */
+    bool stalls_are_times; /* A stall's wish is what the clock should read, not what it should gain.
+                            */
 } EvWishes;
 
 /* Runs `sim`. `granted` gets the answers really given, and `schedule` the departures among them. */

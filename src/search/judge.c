@@ -38,10 +38,12 @@ static void ended(EvGoal *goal, EvSearch *search, EvSim *sim)
 }
 
 /* The claims past the first `written` are implied. */
-static void judge_all(const EvSearchSettings *settings, EvJudgement *judgement, size_t written, bool judges_asserts)
+static void judge_all(const EvSearchSettings *settings, EvJudgement *judgement, size_t written,
+                      bool judges_asserts)
 {
     for (size_t i = 0; i < judgement->claims.count; i++)
-        EV_PUSH(judgement->verdicts, (EvVerdict){.claim = &judgement->claims.items[i], .is_implied = i >= written});
+        EV_PUSH(judgement->verdicts,
+                (EvVerdict){.claim = &judgement->claims.items[i], .is_implied = i >= written});
     if (judges_asserts)
         EV_PUSH(judgement->verdicts, (EvVerdict){.is_implied = true});
     Judge judge = {ev_claim_watch(judgement->claims.items, judgement->claims.count), judgement};
@@ -106,7 +108,9 @@ static EvAnswer can_break(const EvSearchSettings *settings, void *claim, EvSched
 {
     EvJudgement judgement = ev_judge_claim(settings, *(const EvClaim **)claim);
     EvVerdict *verdict = &judgement.verdicts.items[0];
-    EvAnswer answer = verdict->standing == EV_UNDECIDED ? EV_UNKNOWN : verdict->has_witness ? EV_YES : EV_NO;
+    EvAnswer answer = verdict->standing == EV_UNDECIDED ? EV_UNKNOWN
+                      : verdict->has_witness            ? EV_YES
+                                                        : EV_NO;
     *witness = verdict->witness;
     verdict->witness = (EvSchedule){0};
     ev_judgement_free(&judgement);

@@ -4,7 +4,11 @@
 
 #include "search/stall.h"
 
-typedef enum { EV_HOLDS, EV_FAILS, EV_UNDECIDED } EvStanding;
+typedef enum {
+    EV_HOLDS,
+    EV_FAILS,
+    EV_UNDECIDED
+} EvStanding;
 
 typedef struct {
     const EvClaim *claim; /* NULL for "no assert fails". */

@@ -2,7 +2,9 @@
  * schedules that explain it so far. */
 #include "search/match.h"
 
-enum { MOST_NEXT_LINES = 12 };
+enum {
+    MOST_NEXT_LINES = 12
+};
 
 typedef struct {
     EvGoal goal;
@@ -25,7 +27,8 @@ static size_t escape_size(EvStr text)
         return 0;
     size_t at = 2;
     if (text.bytes[1] == ']') {
-        while (at < text.size && text.bytes[at] != '\a' && text.bytes[at] != '\033' && text.bytes[at] != '\n')
+        while (at < text.size && text.bytes[at] != '\a' && text.bytes[at] != '\033' &&
+               text.bytes[at] != '\n')
             at++;
         at += at + 1 < text.size && text.bytes[at] == '\033';
     } else if (text.bytes[1] == '[' || text.bytes[1] == '(') {
@@ -55,7 +58,9 @@ static uint64_t *matched(const EvSim *sim)
 static void start(EvWatcher *watcher, EvSim *sim)
 {
     (void)watcher;
-    ev_root(sim)->watched = ev_heap_new(&sim->heap, EV_TIMELESS_SHAPE(Position, EV_CELL_OTHER, offsetof(Position, matched), sizeof(Position)));
+    ev_root(sim)->watched =
+        ev_heap_new(&sim->heap, EV_TIMELESS_SHAPE(Position, EV_CELL_OTHER,
+                                                  offsetof(Position, matched), sizeof(Position)));
 }
 
 /* Returns whether no run has got further than this one. */
@@ -76,11 +81,13 @@ static void logged(EvWatcher *watcher, EvSim *sim, EvStr line)
     ev_append_plain(&matcher->line, line);
     EV_PUSH(matcher->line, '\n');
     size_t size = matcher->line.count;
-    if (size <= matcher->log.size - *matched(sim) && memcmp(matcher->log.bytes + *matched(sim), matcher->line.items, size) == 0) {
+    if (size <= matcher->log.size - *matched(sim) &&
+        memcmp(matcher->log.bytes + *matched(sim), matcher->line.items, size) == 0) {
         *matched(sim) += size;
         return;
     }
-    if (note_dead_end(matcher->match, sim) && matcher->match->next_lines.list.count < MOST_NEXT_LINES)
+    if (note_dead_end(matcher->match, sim) &&
+        matcher->match->next_lines.list.count < MOST_NEXT_LINES)
         ev_names_add(&matcher->match->next_lines, line);
     ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
 }
@@ -105,7 +112,8 @@ static void ended(EvGoal *goal, EvSearch *search, EvSim *sim)
         matcher->match->can_end = true;
 }
 
-static EvAnswer search(const EvSearchSettings *settings, Matcher *matcher, EvSchedule *witness, EvCoverage *coverage)
+static EvAnswer search(const EvSearchSettings *settings, Matcher *matcher, EvSchedule *witness,
+                       EvCoverage *coverage)
 {
     matcher->goal.is_done = false;
     matcher->witness = witness;
@@ -124,7 +132,12 @@ static EvAnswer probe(const EvSearchSettings *settings, void *matcher, EvSchedul
 EvMatch ev_match(const EvSearchSettings *settings, EvStr log, bool may_stall)
 {
     EvMatch match = {.stall = {.ms = settings->run.jitter, .safe_ms = -1}};
-    Matcher matcher = {.goal = {.watcher = {.start = start, .logged = logged}, .ended = ended, .accepts = accepts, .least_steps = log.size}, .log = log, .match = &match};
+    Matcher matcher = {.goal = {.watcher = {.start = start, .logged = logged},
+                                .ended = ended,
+                                .accepts = accepts,
+                                .least_steps = log.size},
+                       .log = log,
+                       .match = &match};
     match.stall.answer = search(settings, &matcher, &match.stall.witness, &match.coverage);
     if (match.stall.answer == EV_NO && may_stall)
         match.stall = ev_least_stall(settings, probe, &matcher);

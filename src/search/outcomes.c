@@ -2,7 +2,9 @@
 
 #include "sim/clock.h"
 
-enum { MOST_UNSEEN = 1000 };
+enum {
+    MOST_UNSEEN = 1000
+};
 
 /* The watcher's state in a run: what has been printed so far. 0 is nothing. */
 typedef struct {
@@ -35,15 +37,19 @@ static EvStr text_of_pair(EvStr pair)
 static void start(EvWatcher *watcher, EvSim *sim)
 {
     (void)watcher;
-    ev_root(sim)->watched = ev_heap_new(&sim->heap, EV_TIMELESS_SHAPE(Printed, EV_CELL_OTHER, offsetof(Printed, output), sizeof(Printed)));
+    ev_root(sim)->watched =
+        ev_heap_new(&sim->heap, EV_TIMELESS_SHAPE(Printed, EV_CELL_OTHER, offsetof(Printed, output),
+                                                  sizeof(Printed)));
 }
 
 static void logged(EvWatcher *watcher, EvSim *sim, EvStr line)
 {
     EvOutcomes *outcomes = (EvOutcomes *)watcher;
     if (outcomes->goal.bytes + line.size > sim->settings.max_memory)
-        ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "what it prints takes more memory than --max-memory allows");
-    ((Printed *)ev_root(sim)->watched)->output = add_pair(outcomes, &outcomes->outputs, ev_output_of(sim), line) + (uint64_t)1;
+        ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0},
+                    "what it prints takes more memory than --max-memory allows");
+    ((Printed *)ev_root(sim)->watched)->output =
+        add_pair(outcomes, &outcomes->outputs, ev_output_of(sim), line) + (uint64_t)1;
 }
 
 /* Every time within a zone can be reached, so its bound is a time that some run really takes. */
@@ -63,7 +69,8 @@ static void held(EvWatcher *watcher, EvSim *sim, EvTime began, int64_t began_us,
 static void input_served(EvWatcher *watcher, EvSim *sim, uint32_t input, EvTime time)
 {
     const EvInput *declared = &sim->scenario->inputs.items[input];
-    ev_worst_note(&((EvOutcomes *)watcher)->longest_input_wait, sim, time, 0, (EvSite){declared->type.bytes, declared->span});
+    ev_worst_note(&((EvOutcomes *)watcher)->longest_input_wait, sim, time, 0,
+                  (EvSite){declared->type.bytes, declared->span});
 }
 
 static void unseen(EvWatcher *watcher, EvSim *sim, uint32_t element, EvStr text, EvSpan span)
@@ -72,7 +79,8 @@ static void unseen(EvWatcher *watcher, EvSim *sim, uint32_t element, EvStr text,
     EvOutcomes *outcomes = (EvOutcomes *)watcher;
     size_t count = outcomes->unseen.count;
     if (count < MOST_UNSEEN && add_pair(outcomes, &outcomes->unseen_keys, element, text) == count)
-        EV_PUSH(outcomes->unseen, (EvUnseen){element, text_of_pair(outcomes->unseen_keys.list.items[count]), span});
+        EV_PUSH(outcomes->unseen,
+                (EvUnseen){element, text_of_pair(outcomes->unseen_keys.list.items[count]), span});
 }
 
 static uint64_t key_of(const EvSim *sim)
@@ -91,19 +99,23 @@ static void ended(EvGoal *goal, EvSearch *search, EvSim *sim)
     EvOutcomes *outcomes = (EvOutcomes *)goal;
     uint64_t key = key_of(sim);
     EvStr key_bytes = {(const char *)&key, sizeof key};
-    EvOutcome outcome = {ev_output_of(sim), (uint32_t)outcomes->list.count, sim->result.end, sim->result.stuck, {0}};
-    if (ev_names_find(&outcomes->keys, key_bytes) != EV_NO_NAME || !ev_search_witness(search, key, &outcome.schedule))
+    EvOutcome outcome = {
+        ev_output_of(sim), (uint32_t)outcomes->list.count, sim->result.end, sim->result.stuck, {0}};
+    if (ev_names_find(&outcomes->keys, key_bytes) != EV_NO_NAME ||
+        !ev_search_witness(search, key, &outcome.schedule))
         return;
     ev_names_add(&outcomes->keys, key_bytes);
     outcomes->has_usual |= outcome.schedule.departures.count == 0;
-    goal->bytes += 2 * sizeof outcome + 64 + outcome.schedule.departures.capacity * sizeof(EvDeparture);
+    goal->bytes +=
+        2 * sizeof outcome + 64 + outcome.schedule.departures.capacity * sizeof(EvDeparture);
     EV_PUSH(outcomes->list, outcome);
 }
 
 EvOutcomes *ev_outcomes_new(void)
 {
     EvOutcomes *outcomes = ev_alloc(sizeof *outcomes);
-    outcomes->goal = (EvGoal){.watcher = {.start = start, .logged = logged}, .ended = ended, .accepts = accepts};
+    outcomes->goal =
+        (EvGoal){.watcher = {.start = start, .logged = logged}, .ended = ended, .accepts = accepts};
     outcomes->longest_task.us = outcomes->longest_input_wait.us = -1;
     return outcomes;
 }

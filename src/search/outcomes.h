@@ -31,7 +31,8 @@ typedef struct {
 
 typedef struct {
     EvGoal goal;
-    /* The default schedule's is first if it ends; the others follow by how far they depart from it. */
+    /* The default schedule's is first if it ends; the others follow by how far they depart from it.
+     */
     EV_VEC(EvOutcome) list;
     bool has_usual;
     EvCoverage coverage;

@@ -1,6 +1,8 @@
 #include "search/path.h"
 
-enum { MOST_FORKS_IN_A_STEP = 5000 };
+enum {
+    MOST_FORKS_IN_A_STEP = 5000
+};
 
 static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
 {
@@ -11,7 +13,10 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
         if (path->is_fixed)
             ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
         if (path->at - path->step_start == MOST_FORKS_IN_A_STEP)
-            ev_sim_halt(sim, EV_END_LIMIT, choice->site.span, "one task makes more than %d choices; lower the jitter or narrow its windows", MOST_FORKS_IN_A_STEP);
+            ev_sim_halt(
+                sim, EV_END_LIMIT, choice->site.span,
+                "one task makes more than %d choices; lower the jitter or narrow its windows",
+                MOST_FORKS_IN_A_STEP);
         EV_PUSH(path->forks, (EvFork){choice->least, choice->most, choice->usual, 0});
     }
     const EvFork *fork = &path->forks.items[path->at++];

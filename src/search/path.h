@@ -22,8 +22,8 @@ typedef struct {
 EvPath ev_path_new(void);
 
 /* Moves the forks from `start` on to their next combination of answers, dropping those that have
- * no more. One that would make more than `most_departures` is dropped too, which sets `was_bounded`.
- * Returns false when none is left. */
+ * no more. One that would make more than `most_departures` is dropped too, which sets
+ * `was_bounded`. Returns false when none is left. */
 bool ev_path_advance(EvPath *path, size_t start, size_t most_departures, bool *was_bounded);
 
 #endif

@@ -26,7 +26,8 @@ enum {
     STRETCHES_BETWEEN_CHECKS = 256
 };
 
-static const char shrink_advice[] = "fewer tasks at once, narrower windows, `jitter 0` or an earlier `until` would shrink it";
+static const char shrink_advice[] =
+    "fewer tasks at once, narrower windows, `jitter 0` or an earlier `until` would shrink it";
 
 typedef struct {
     EvSnapshot snapshot; /* Empty in the first node, which stands for the start. */
@@ -79,13 +80,17 @@ static void cut_by_run(EvSearch *search, const EvResult *result)
 {
     const char *reason = ev_reason_to_stop(&search->settings->run);
     if (result->is_bad_input) {
-        cut(search, EV_CUT_REFUSED, result->span, "%.*s", EV_STR_ARG(ev_buffer_str(&result->detail)));
+        cut(search, EV_CUT_REFUSED, result->span, "%.*s",
+            EV_STR_ARG(ev_buffer_str(&result->detail)));
     } else if (reason != NULL) {
         cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s; %s", reason, shrink_advice);
     } else if (result->detail.count > 0) {
         cut(search, EV_CUT_RUN, result->span, "%.*s", EV_STR_ARG(ev_buffer_str(&result->detail)));
     } else {
-        cut(search, EV_CUT_ENDLESS, (EvSpan){0}, "a run was still going after %" PRIu64 " steps (--max-steps); if it never ends, add `until`, such as `until 5s`", search->settings->run.max_steps);
+        cut(search, EV_CUT_ENDLESS, (EvSpan){0},
+            "a run was still going after %" PRIu64
+            " steps (--max-steps); if it never ends, add `until`, such as `until 5s`",
+            search->settings->run.max_steps);
         search->most_depth = LAST_DEPTH;
     }
     /* Other runs are likely to meet the same limit, and as slowly. */
@@ -103,13 +108,16 @@ static void end_run(EvSearch *search)
 
 bool ev_search_witness(EvSearch *search, uint64_t wanted, EvSchedule *schedule)
 {
-    if (ev_witness_find(&search->witnesser, search->is_default_run ? NULL : &search->path, wanted, schedule))
+    if (ev_witness_find(&search->witnesser, search->is_default_run ? NULL : &search->path, wanted,
+                        schedule))
         return true;
     const char *reason = ev_reason_to_stop(&search->settings->run);
     if (reason != NULL)
         cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s; %s", reason, shrink_advice);
     else
-        cut(search, EV_CUT_RUN, (EvSpan){0}, "a run was found that no schedule replays, which is a fault in evsim; please report it");
+        cut(search, EV_CUT_RUN, (EvSpan){0},
+            "a run was found that no schedule replays, which is a fault in evsim; please report "
+            "it");
     return false;
 }
 
@@ -152,16 +160,20 @@ static void pop(EvSearch *search)
         return;
     }
     if (!node->has_way_out && !search->was_bounded)
-        cut(search, EV_CUT_ENDLESS, (EvSpan){0}, "some runs never end; add `until`, such as `until 5s`");
+        cut(search, EV_CUT_ENDLESS, (EvSpan){0},
+            "some runs never end; add `until`, such as `until 5s`");
     while (search->unsettled.count > 0 && EV_LAST(search->unsettled) >= node->state)
-        search->visited.states.items[search->unsettled.items[--search->unsettled.count]].is_settled = true;
+        search->visited.states.items[search->unsettled.items[--search->unsettled.count]]
+            .is_settled = true;
     parent->has_way_out = true;
 }
 
 static bool is_too_deep(EvSearch *search)
 {
     if (search->sim->has_met_anytime && search->depth > search->anytime_depth) {
-        cut(search, EV_CUT_ENDLESS, (EvSpan){0}, "the program keeps changing for as long as `anytime` has not come; give that arrival a window, or add `until`");
+        cut(search, EV_CUT_ENDLESS, (EvSpan){0},
+            "the program keeps changing for as long as `anytime` has not come; give that arrival a "
+            "window, or add `until`");
         return true;
     }
     return search->depth > search->most_depth;
@@ -201,9 +213,12 @@ static void check_budget(EvSearch *search)
     const EvSearchSettings *settings = search->settings;
     uint64_t most = settings->max_states;
     if (most != 0 && (search->states >= most || search->stretches / STRETCHES_PER_STATE >= most))
-        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it reached %" PRIu64 " states (--max-states); %s", most, shrink_advice);
-    if (ev_visited_bytes(&search->visited) + search->node_bytes + search->goal->bytes > settings->run.max_memory)
-        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it ran out of memory (--max-memory); %s", shrink_advice);
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it reached %" PRIu64 " states (--max-states); %s",
+            most, shrink_advice);
+    if (ev_visited_bytes(&search->visited) + search->node_bytes + search->goal->bytes >
+        settings->run.max_memory)
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it ran out of memory (--max-memory); %s",
+            shrink_advice);
     if (search->coverage.cut != EV_CUT_NONE && search->states > search->last_state)
         search->is_stopped = true;
     if (search->stretches % STRETCHES_BETWEEN_CHECKS != 0 && search->sim->scenario->script == NULL)
@@ -211,7 +226,8 @@ static void check_budget(EvSearch *search)
     const char *reason = ev_reason_to_stop(&settings->run);
     if (reason != NULL)
         cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s; %s", reason, shrink_advice);
-    if (settings->progress != NULL && search->stretches % (16 * STRETCHES_BETWEEN_CHECKS) == 0 && search->states > 0)
+    if (settings->progress != NULL && search->stretches % (16 * STRETCHES_BETWEEN_CHECKS) == 0 &&
+        search->states > 0)
         settings->progress(search->states, ev_wall_seconds() - search->began);
 }
 
@@ -225,7 +241,8 @@ static bool pass(EvSearch *search, size_t most_departures, uint64_t most_states)
     search->depth = 1;
     while (search->depth > 0) {
         const Node *node = &search->nodes.items[search->depth - 1];
-        if (!node->is_fresh && !ev_path_advance(&search->path, node->first_fork, most_departures, &search->was_bounded)) {
+        if (!node->is_fresh && !ev_path_advance(&search->path, node->first_fork, most_departures,
+                                                &search->was_bounded)) {
             pop(search);
             continue;
         }
@@ -247,7 +264,11 @@ static bool pass(EvSearch *search, size_t most_departures, uint64_t most_states)
 
 EvCoverage ev_search(const EvSearchSettings *settings, EvGoal *goal)
 {
-    EvSearch search = {.settings = settings, .goal = goal, .began = ev_wall_seconds(), .most_depth = UINT64_MAX, .path = ev_path_new()};
+    EvSearch search = {.settings = settings,
+                       .goal = goal,
+                       .began = ev_wall_seconds(),
+                       .most_depth = UINT64_MAX,
+                       .path = ev_path_new()};
     EvSim *sim = search.sim = ev_sim_new(&settings->run);
     sim->watcher = &goal->watcher;
     search.witnesser = (EvWitnesser){.settings = &settings->run, .goal = goal};
@@ -260,8 +281,13 @@ EvCoverage ev_search(const EvSearchSettings *settings, EvGoal *goal)
 
     sim->chooser = &search.path.chooser;
     bool is_whole = false;
-    for (size_t departures = 1; departures <= LIKELY_DEPARTURES && !is_whole && !search.is_stopped && !goal->is_done; departures++)
-        is_whole = pass(&search, departures, (uint64_t)(settings->max_states > 0 ? ev_min(LIKELY_STATES, (int64_t)settings->max_states / 2) : LIKELY_STATES));
+    for (size_t departures = 1;
+         departures <= LIKELY_DEPARTURES && !is_whole && !search.is_stopped && !goal->is_done;
+         departures++)
+        is_whole = pass(&search, departures,
+                        (uint64_t)(settings->max_states > 0
+                                       ? ev_min(LIKELY_STATES, (int64_t)settings->max_states / 2)
+                                       : LIKELY_STATES));
     if (!is_whole && !search.is_stopped && !goal->is_done)
         pass(&search, SIZE_MAX, UINT64_MAX);
 

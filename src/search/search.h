@@ -1,7 +1,8 @@
 /* search.h: visits every schedule of a scenario, on the same engine that a plain run uses.
  *
  * Within the model the result is exact: the runs that end are those that trying every whole
- * millisecond of every window and of jitter would give, up to what the goal's watcher tells apart. */
+ * millisecond of every window and of jitter would give, up to what the goal's watcher tells apart.
+ */
 #ifndef EV_SEARCH_SEARCH_H
 #define EV_SEARCH_SEARCH_H
 

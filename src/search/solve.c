@@ -26,9 +26,11 @@ static int64_t push_on(Solver *solver)
 {
     int64_t excess = 0;
     for (size_t done = 0; done < solver->changes.count; done++) {
-        for (size_t i = solver->first[solver->changes.items[done].unknown]; i != 0; i = solver->later[i]) {
+        for (size_t i = solver->first[solver->changes.items[done].unknown]; i != 0;
+             i = solver->later[i]) {
             EvBound bound = solver->journal->bounds.items[i - 1];
-            int64_t short_by = ev_point_value(solver->values, bound.a) - ev_point_value(solver->values, bound.b);
+            int64_t short_by =
+                ev_point_value(solver->values, bound.a) - ev_point_value(solver->values, bound.b);
             if (short_by > 0 && bound.b.unknown < solver->fixed)
                 excess = ev_max(excess, short_by);
             else if (short_by > 0)
@@ -45,7 +47,8 @@ static void aim(Solver *solver, uint32_t unknown, int64_t wanted)
         raise_to(solver, unknown, wanted);
         int64_t excess = push_on(solver);
         for (size_t i = solver->changes.count; excess > 0 && i > 0; i--)
-            solver->values[solver->changes.items[i - 1].unknown] = solver->changes.items[i - 1].value;
+            solver->values[solver->changes.items[i - 1].unknown] =
+                solver->changes.items[i - 1].value;
         wanted -= excess;
     }
 }
@@ -53,7 +56,12 @@ static void aim(Solver *solver, uint32_t unknown, int64_t wanted)
 int64_t *ev_solve(const EvJournal *journal)
 {
     size_t count = journal->last_unknown + (size_t)1;
-    Solver solver = {journal, ev_alloc(count * sizeof(int64_t)), 1, ev_alloc(count * sizeof(size_t)), ev_alloc((journal->bounds.count + 1) * sizeof(size_t)), {0}};
+    Solver solver = {journal,
+                     ev_alloc(count * sizeof(int64_t)),
+                     1,
+                     ev_alloc(count * sizeof(size_t)),
+                     ev_alloc((journal->bounds.count + 1) * sizeof(size_t)),
+                     {0}};
     for (size_t i = 1; i <= journal->bounds.count; i++) {
         uint32_t unknown = journal->bounds.items[i - 1].a.unknown;
         solver.later[i] = solver.first[unknown];
@@ -69,7 +77,8 @@ int64_t *ev_solve(const EvJournal *journal)
             continue;
         solver.fixed = entry->time.unknown;
         int64_t from = ev_point_value(solver.values, entry->from);
-        aim(&solver, entry->time.unknown, from + ev_usual_wait(from, entry->usual, entry->refresh) - entry->time.offset);
+        aim(&solver, entry->time.unknown,
+            from + ev_usual_wait(from, entry->usual, entry->refresh) - entry->time.offset);
         solver.fixed++;
     }
     free(solver.first);

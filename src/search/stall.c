@@ -4,13 +4,18 @@
 #define BOUNDLESS INT64_C(10000000000)
 
 /* A boundless stall is cheap to search unless the program counts time; then it is hopeless. */
-enum { BOUNDLESS_STATES = 50000, PROBE_STATES = 300000 };
+enum {
+    BOUNDLESS_STATES = 50000,
+    PROBE_STATES = 300000
+};
 
-static EvAnswer try_jitter(EvSearchSettings settings, EvProbe *probe, void *context, int64_t jitter, EvStall *stall)
+static EvAnswer try_jitter(EvSearchSettings settings, EvProbe *probe, void *context, int64_t jitter,
+                           EvStall *stall)
 {
     uint64_t most = jitter == BOUNDLESS ? BOUNDLESS_STATES : PROBE_STATES;
     settings.run.jitter = jitter;
-    settings.max_states = settings.max_states != 0 && settings.max_states < most ? settings.max_states : most;
+    settings.max_states =
+        settings.max_states != 0 && settings.max_states < most ? settings.max_states : most;
     EvSchedule witness;
     EvAnswer answer = probe(&settings, context, &witness);
     if (answer == EV_NO)
@@ -25,7 +30,8 @@ static EvAnswer try_jitter(EvSearchSettings settings, EvProbe *probe, void *cont
 EvStall ev_least_stall(const EvSearchSettings *settings, EvProbe *probe, void *context)
 {
     EvStall stall = {.answer = EV_UNKNOWN, .ms = BOUNDLESS, .safe_ms = settings->run.jitter};
-    if (stall.safe_ms >= BOUNDLESS || try_jitter(*settings, probe, context, BOUNDLESS, &stall) == EV_NO) {
+    if (stall.safe_ms >= BOUNDLESS ||
+        try_jitter(*settings, probe, context, BOUNDLESS, &stall) == EV_NO) {
         stall.answer = EV_NO;
         return stall;
     }

@@ -5,16 +5,22 @@
 
 #include "search/search.h"
 
-typedef enum { EV_NO, EV_YES, EV_UNKNOWN } EvAnswer;
+typedef enum {
+    EV_NO,
+    EV_YES,
+    EV_UNKNOWN
+} EvAnswer;
 
 /* Searches under the settings' jitter. With EV_YES it has filled in `witness`. */
 typedef EvAnswer EvProbe(const EvSearchSettings *settings, void *context, EvSchedule *witness);
 
 typedef struct {
-    /* YES: a stall of `ms` does it, as `witness` shows. NO: none does. UNKNOWN: the search was cut. */
+    /* YES: a stall of `ms` does it, as `witness` shows. NO: none does. UNKNOWN: the search was cut.
+     */
     EvAnswer answer;
     int64_t ms;
-    int64_t safe_ms; /* The most that is known not to do it. With YES, less than ms - 1 only if cut. */
+    int64_t
+        safe_ms; /* The most that is known not to do it. With YES, less than ms - 1 only if cut. */
     EvSchedule witness;
 } EvStall;
 

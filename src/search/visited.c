@@ -61,7 +61,8 @@ bool ev_visit(EvVisited *visited, const EvSnapshot *snapshot, uint32_t *state)
             link = &other->older;
     }
     *state = (uint32_t)visited->states.count;
-    uint32_t zone = ev_names_add(&visited->zones, (EvStr){(const char *)bounds, snapshot->bounds.count * sizeof *bounds});
+    uint32_t zone = ev_names_add(
+        &visited->zones, (EvStr){(const char *)bounds, snapshot->bounds.count * sizeof *bounds});
     EV_PUSH(visited->states, (EvState){snapshot->hash, zone, false, newest});
     *slot = (snapshot->hash.high & TAG_MASK) | (*state + 1);
     return true;
@@ -69,7 +70,8 @@ bool ev_visit(EvVisited *visited, const EvSnapshot *snapshot, uint32_t *state)
 
 size_t ev_visited_bytes(const EvVisited *visited)
 {
-    return visited->states.capacity * sizeof(EvState) + visited->slot_count * sizeof(uint64_t) + visited->zones.bytes;
+    return visited->states.capacity * sizeof(EvState) + visited->slot_count * sizeof(uint64_t) +
+           visited->zones.bytes;
 }
 
 void ev_visited_free(EvVisited *visited)

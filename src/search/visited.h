@@ -1,5 +1,6 @@
 /* visited.h: the states that a search has seen. Of each it keeps only a hash and a zone, and
- * equal zones are stored once. States are numbered from 0 in the order added. A zeroed set is empty. */
+ * equal zones are stored once. States are numbered from 0 in the order added. A zeroed set is
+ * empty. */
 #ifndef EV_SEARCH_VISITED_H
 #define EV_SEARCH_VISITED_H
 
@@ -15,7 +16,8 @@ typedef struct {
 
 typedef struct {
     EV_VEC(EvState) states;
-    uint64_t *slots; /* Open addressing: part of a hash, above its newest state's number plus one. */
+    uint64_t
+        *slots; /* Open addressing: part of a hash, above its newest state's number plus one. */
     size_t slot_count, slots_used;
     EvNames zones;
 } EvVisited;

@@ -4,7 +4,9 @@
 #include "search/solve.h"
 
 /* The steps that may be spent on simplifying one schedule. */
-enum { SHRINKING_STEPS = 30000 };
+enum {
+    SHRINKING_STEPS = 30000
+};
 
 typedef struct {
     EvWitnesser *witnesser;
@@ -33,8 +35,11 @@ static void journal_path(EvWitnesser *witnesser, const EvPath *path)
 /* How long a response that was decided late took. One that never ran comes as late as it can. */
 static int64_t late_arrival(const EvJournalEntry *entry, const int64_t *values, int64_t end)
 {
-    int64_t time = entry->has_arrived ? ev_max(ev_point_value(values, entry->time), ev_point_value(values, entry->not_before)) : end;
-    return ev_clamp(time - ev_point_value(values, entry->from), entry->window.least, entry->window.most);
+    int64_t time = entry->has_arrived ? ev_max(ev_point_value(values, entry->time),
+                                               ev_point_value(values, entry->not_before))
+                                      : end;
+    return ev_clamp(time - ev_point_value(values, entry->from), entry->window.least,
+                    entry->window.most);
 }
 
 static void wish_for_solution(EvWitnesser *witnesser)
@@ -51,7 +56,8 @@ static void wish_for_solution(EvWitnesser *witnesser)
         if (entry->is_late)
             wish = late_arrival(entry, values, end);
         else if (entry->kind <= EV_CHOICE_START)
-            wish = ev_point_value(values, entry->time) - (entry->kind != EV_CHOICE_STALL ? ev_point_value(values, entry->from) : 0);
+            wish = ev_point_value(values, entry->time) -
+                   (entry->kind != EV_CHOICE_STALL ? ev_point_value(values, entry->from) : 0);
         EV_PUSH(witnesser->trial.of[entry->kind], (EvWish){.wish = wish});
     }
     free(values);
@@ -60,7 +66,8 @@ static void wish_for_solution(EvWitnesser *witnesser)
 static bool is_wanted(const Shrinker *shrinker)
 {
     EvWitnesser *witnesser = shrinker->witnesser;
-    return witnesser->sim->result.end < EV_END_LIMIT && witnesser->goal->accepts(witnesser->goal, witnesser->sim, shrinker->wanted);
+    return witnesser->sim->result.end < EV_END_LIMIT &&
+           witnesser->goal->accepts(witnesser->goal, witnesser->sim, shrinker->wanted);
 }
 
 /* Runs the trial, and makes it the best if it is wanted and has at most `most` departures. */
@@ -124,7 +131,8 @@ static bool drop_one(Shrinker *shrinker, EvDeparture departure)
     return false;
 }
 
-/* "That fetch took longer" says more than "this went before it", and a real runtime can be made to do it. */
+/* "That fetch took longer" says more than "this went before it", and a real runtime can be made to
+ * do it. */
 static bool delay_in_place_of_pick(Shrinker *shrinker, EvDeparture departure)
 {
     EvWitnesser *witnesser = shrinker->witnesser;
@@ -164,7 +172,8 @@ static bool seal(Shrinker *shrinker)
     EvSim *sim = shrinker->witnesser->sim;
     EvSchedule *schedule = shrinker->schedule;
     schedule->host = sim->settings.host;
-    schedule->jitter = sim->settings.jitter != sim->scenario->written_jitter ? sim->settings.jitter : -1;
+    schedule->jitter =
+        sim->settings.jitter != sim->scenario->written_jitter ? sim->settings.jitter : -1;
     EvReplay replay = ev_replay(schedule);
     sim->chooser = &replay.chooser;
     ev_run(sim);
@@ -173,7 +182,8 @@ static bool seal(Shrinker *shrinker)
     return ev_replay_is_whole(&replay) && is_wanted(shrinker);
 }
 
-bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted, EvSchedule *schedule)
+bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted,
+                     EvSchedule *schedule)
 {
     if (witnesser->sim == NULL) {
         witnesser->sim = ev_sim_new(witnesser->settings);

@@ -24,7 +24,8 @@ typedef struct {
 } EvWitnesser;
 
 /* A NULL `path` is the default schedule. Only on success is there a schedule to release. */
-bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted, EvSchedule *schedule);
+bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted,
+                     EvSchedule *schedule);
 void ev_witnesser_free(EvWitnesser *witnesser);
 
 #endif

@@ -71,7 +71,8 @@ int64_t ev_choose(EvSim *sim, const EvChoice *choice)
     sim->has_branched |= choice->least < choice->most;
     if (sim->journal != NULL && choice->kind != EV_CHOICE_BRANCH)
         ev_journal_pick(sim->journal, choice->kind,
-                        choice->options != NULL ? choice->options[answer].id : (uint64_t)answer, sim->decides_late);
+                        choice->options != NULL ? choice->options[answer].id : (uint64_t)answer,
+                        sim->decides_late);
     if (sim->tracer != NULL && answer != choice->usual)
         tell(sim, choice, answer);
     return answer;

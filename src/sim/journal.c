@@ -45,10 +45,10 @@ void ev_journal_rename(EvJournal *journal, const EvTime *times, uint32_t count)
 void ev_journal_time(EvJournal *journal, const EvLeeway *leeway, EvTime time)
 {
     EV_PUSH(journal->entries, (EvJournalEntry){.kind = leeway->kind,
-                                        .time = point_of(journal, time),
-                                        .from = point_of(journal, leeway->from),
-                                        .usual = leeway->usual,
-                                        .refresh = leeway->refresh});
+                                               .time = point_of(journal, time),
+                                               .from = point_of(journal, leeway->from),
+                                               .usual = leeway->usual,
+                                               .refresh = leeway->refresh});
 }
 
 void ev_journal_pick(EvJournal *journal, EvChoiceKind kind, uint64_t id, bool decides_late)
@@ -67,10 +67,10 @@ void ev_journal_pick(EvJournal *journal, EvChoiceKind kind, uint64_t id, bool de
 void ev_journal_request(EvJournal *journal, uint64_t id, EvTime from, EvWindow window)
 {
     EV_PUSH(journal->entries, (EvJournalEntry){.kind = EV_CHOICE_ARRIVAL,
-                                        .id = id,
-                                        .from = point_of(journal, from),
-                                        .is_late = true,
-                                        .window = window});
+                                               .id = id,
+                                               .from = point_of(journal, from),
+                                               .is_late = true,
+                                               .window = window});
 }
 
 void ev_journal_wait(EvJournal *journal, uint64_t id, EvTime since)

@@ -25,10 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     } targets[] = {
         {"front", fuzz_front},
         {"run", fuzz_run},
-#ifndef NO_SEARCH
         {"search", fuzz_search},
         {"readers", fuzz_readers},
-#endif
     };
     const char *name = getenv("EVSIM_FUZZ");
     size_t i = 0;

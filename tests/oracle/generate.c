@@ -26,15 +26,23 @@ static const char *const anywhere[] = {
     "async { await sleep($); log #; await fetch(~); log # }",
     "Promise.race([fetch(~, #), fetch(~, #)]).then { v => log v }",
     "if (true) { let t = setTimeout($) @; fetch(~).then { clearTimeout(t) } }",
-    "if (true) { let n = 0; let t = setInterval($) { log #; n += 1; if (n == 2) { clearInterval(t) } } }",
+    "if (true) { let n = 0; let t = setInterval($) { log #; n += 1; if (n == 2) { clearInterval(t) "
+    "} } }",
 };
 
 static const char *const rarely[] = {
-    "log now()", "work 101", "work 99..101", "throw #", "Promise.reject(#)", "fetch(99..102).then @",
+    "log now()", "work 101",          "work 99..101",
+    "throw #",   "Promise.reject(#)", "fetch(99..102).then @",
 };
 
 static const char *const on_node[] = {
-    "setImmediate @", "setImmediate @", "nextTick @", "io(~) @", "io(~) @", "onClose @", "setTimeout($) @.unref()",
+    "setImmediate @",
+    "setImmediate @",
+    "nextTick @",
+    "io(~) @",
+    "io(~) @",
+    "onClose @",
+    "setTimeout($) @.unref()",
     "if (true) { let t = setTimeout($) @; io(~) { t.refresh() } }",
 };
 
@@ -66,7 +74,8 @@ static void expand(Generator *generator, const char *template)
     for (const char *at = template; *at != '\0'; at++) {
         if (*at == '@') {
             expand(generator, "{ log #");
-            for (int more = roll(generator, 3); more > 0 && generator->statements_left > 0; more--) {
+            for (int more = roll(generator, 3); more > 0 && generator->statements_left > 0;
+                 more--) {
                 ev_appendf(text, "; ");
                 statement(generator);
             }
@@ -90,17 +99,20 @@ static void statement(Generator *generator)
     int kind = roll(generator, 100);
     if (kind < 2 && !generator->has_worker) {
         generator->has_worker = generator->in_worker = true;
-        expand(generator, "if (true) { let w = Worker { parent => setTimeout($) @; parent.post(#) }; ");
+        expand(generator,
+               "if (true) { let w = Worker { parent => setTimeout($) @; parent.post(#) }; ");
         generator->in_worker = false;
         expand(generator, "w.onMessage { v => log v } }");
     } else if (kind < 8 && generator->has_until) {
-        expand(generator, roll(generator, 2) == 0 ? "fetch(anytime).then @" : "setInterval(3) { log # }");
+        expand(generator,
+               roll(generator, 2) == 0 ? "fetch(anytime).then @" : "setInterval(3) { log # }");
     } else if (kind < 14) {
         expand(generator, PICK(generator, rarely));
     } else if (kind < 60 || generator->in_worker) {
         expand(generator, PICK(generator, anywhere));
     } else {
-        expand(generator, generator->is_browser ? PICK(generator, in_browser) : PICK(generator, on_node));
+        expand(generator,
+               generator->is_browser ? PICK(generator, in_browser) : PICK(generator, on_node));
     }
 }
 
@@ -115,12 +127,15 @@ static void claims(Generator *generator)
     ev_appendf(generator->text, "expect \"%d\" within ", lines[2]);
     expand(generator, "$\nexpect never blocked $\n");
     if (generator->is_browser)
-        ev_appendf(generator->text, "expect \"click\" within %d of click\nexpect never painted box \"%d\"\n", lines[0] % 5, lines[3]);
+        ev_appendf(generator->text,
+                   "expect \"click\" within %d of click\nexpect never painted box \"%d\"\n",
+                   lines[0] % 5, lines[3]);
 }
 
 void generate_scenario(EvBuffer *text, uint64_t seed)
 {
-    static const char *const hosts[] = {"browser", "browser", "browser", "node", "node20", "node18"};
+    static const char *const hosts[] = {"browser", "browser", "browser",
+                                        "node",    "node20",  "node18"};
     Generator generator = {.text = text, .random = ev_mix(seed, 0)};
     const char *host = PICK(&generator, hosts);
     generator.is_browser = strcmp(host, "browser") == 0;

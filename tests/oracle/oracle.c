@@ -14,7 +14,10 @@
 #include "search/judge.h"
 #include "vm/vm.h"
 
-enum { MOST_RUNS = 5000, MOST_CLAIMS = 8 };
+enum {
+    MOST_RUNS = 5000,
+    MOST_CLAIMS = 8
+};
 
 typedef struct {
     int64_t answer, most;
@@ -52,7 +55,8 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
 static bool turn(Odometer *odometer)
 {
     odometer->at = 0;
-    while (odometer->wheels.count > 0 && EV_LAST(odometer->wheels).answer++ == EV_LAST(odometer->wheels).most)
+    while (odometer->wheels.count > 0 &&
+           EV_LAST(odometer->wheels).answer++ == EV_LAST(odometer->wheels).most)
         odometer->wheels.count--;
     return odometer->wheels.count > 0;
 }
@@ -81,7 +85,7 @@ static bool brute_force(const EvSettings *settings, Truth *truth)
         account->lines.count = account->line_times_us.count = account->shown.count = 0;
         sim->watcher = &account->watcher;
         EvEnd end = ev_run(sim)->end;
- ev_names_add(&truth->outcomes, outcome_key(&key, &account->lines, end));
+        ev_names_add(&truth->outcomes, outcome_key(&key, &account->lines, end));
         odometer.at = 0;
         sim->watcher = &watch.goal.watcher;
         ev_run(sim);
@@ -100,7 +104,8 @@ static void take_by_word(EvAccount *account, const EvSchedule *schedule, EvBuffe
     EvBuffer word = {0};
     EvSchedule parsed;
     ev_schedule_append(&word, schedule);
-    if (ev_schedule_parse(ev_buffer_text(&word), &parsed) != NULL || !ev_run_schedule(account->sim, &parsed))
+    if (ev_schedule_parse(ev_buffer_text(&word), &parsed) != NULL ||
+        !ev_run_schedule(account->sim, &parsed))
         ev_appendf(faults, "refused: %s\n", word.items);
     ev_account_take(account, &parsed);
     free(parsed.departures.items);
@@ -117,7 +122,8 @@ static void check_outcomes(const EvSearchSettings *settings, const Truth *truth,
     if (outcomes->coverage.cut != EV_CUT_NONE)
         ev_appendf(faults, "cut: %s\n", ev_buffer_text(&outcomes->coverage.reason));
     if (settings->run.host == EV_BROWSER && outcomes->longest_task.us != truth->longest_task_us)
-        ev_appendf(faults, "longest task: %" PRId64 " us, not %" PRId64 "\n", outcomes->longest_task.us, truth->longest_task_us);
+        ev_appendf(faults, "longest task: %" PRId64 " us, not %" PRId64 "\n",
+                   outcomes->longest_task.us, truth->longest_task_us);
     for (size_t i = 0; i < outcomes->list.count; i++) {
         const EvOutcome *outcome = &outcomes->list.items[i];
         ev_outcome_lines(outcomes, outcome->output, &lines);
@@ -146,9 +152,12 @@ static void check_claims(const EvSearchSettings *settings, const Truth *truth, E
     EvJudgement judgement = ev_judge_scenario(settings);
     for (size_t i = 0; i < scenario->claims.count; i++) {
         EvQuantifier quantifier = scenario->claims.items[i].quantifier;
-        bool holds = quantifier == EV_SOMETIMES ? truth->can_be[i][true] : !truth->can_be[i][quantifier != EV_ALWAYS];
+        bool holds = quantifier == EV_SOMETIMES ? truth->can_be[i][true]
+                                                : !truth->can_be[i][quantifier != EV_ALWAYS];
         if (judgement.verdicts.items[i].standing != (holds ? EV_HOLDS : EV_FAILS))
-            ev_appendf(faults, "misjudged: %.*s\n", EV_STR_ARG(ev_span_text(&scenario->sources, scenario->claims.items[i].span)));
+            ev_appendf(
+                faults, "misjudged: %.*s\n",
+                EV_STR_ARG(ev_span_text(&scenario->sources, scenario->claims.items[i].span)));
     }
     ev_judgement_free(&judgement);
 }
@@ -158,7 +167,12 @@ static bool try_scenario(EvStr text, Truth *truth, EvBuffer *faults)
 {
     EvDiags diags = {0};
     EvScenario *scenario = ev_scenario_compile("random.evl", text, &(EvOverrides){0}, &diags);
-    EvSearchSettings settings = {.run = {.scenario = scenario, .open_guest = ev_vm_open, .host = scenario->hosts[0], .jitter = scenario->jitter, .max_steps = EV_DEFAULT_MAX_STEPS, .max_memory = EV_DEFAULT_MAX_MEMORY}};
+    EvSearchSettings settings = {.run = {.scenario = scenario,
+                                         .open_guest = ev_vm_open,
+                                         .host = scenario->hosts[0],
+                                         .jitter = scenario->jitter,
+                                         .max_steps = EV_DEFAULT_MAX_STEPS,
+                                         .max_memory = EV_DEFAULT_MAX_MEMORY}};
     bool counts = diags.errors > 0 || brute_force(&settings.run, truth);
     if (diags.errors > 0) {
         ev_diags_render(&diags, &scenario->sources, false, faults);
@@ -173,7 +187,8 @@ static bool try_scenario(EvStr text, Truth *truth, EvBuffer *faults)
 
 int main(int argc, char **argv)
 {
-    uint64_t wanted = argc > 1 ? strtoull(argv[1], NULL, 10) : 1, seed = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
+    uint64_t wanted = argc > 1 ? strtoull(argv[1], NULL, 10) : 1,
+             seed = argc > 2 ? strtoull(argv[2], NULL, 10) : 1;
     uint64_t compared = 0, passed_over = 0, racy = 0, runs = 0, wrong = 0;
     for (; compared < wanted; seed++) {
         EvBuffer text = {0}, faults = {0};
@@ -186,11 +201,14 @@ int main(int argc, char **argv)
         runs += counts ? truth.runs : 0;
         wrong += faults.count > 0;
         if (faults.count > 0)
-            printf("seed %" PRIu64 ":\n%s%s\n", seed, ev_buffer_text(&text), ev_buffer_text(&faults));
+            printf("seed %" PRIu64 ":\n%s%s\n", seed, ev_buffer_text(&text),
+                   ev_buffer_text(&faults));
         ev_names_free(&truth.outcomes);
         free(text.items);
         free(faults.items);
     }
-    printf("%" PRIu64 " scenarios (%" PRIu64 " racy, %" PRIu64 " runs): %" PRIu64 " disagree; %" PRIu64 " more passed over\n", compared, racy, runs, wrong, passed_over);
+    printf("%" PRIu64 " scenarios (%" PRIu64 " racy, %" PRIu64 " runs): %" PRIu64
+           " disagree; %" PRIu64 " more passed over\n",
+           compared, racy, runs, wrong, passed_over);
     return wrong > 0;
 }
