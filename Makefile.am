@@ -214,9 +214,32 @@ libevsim_a_SOURCES += \
 	src/export/survey.h \
 	src/export/writer.h
 
-# JavaScript guest: begin
+if HAVE_QUICKJS
+libevsim_a_SOURCES += \
+	src/js/engine.h \
+	src/js/files.c \
+	src/js/guest.c \
+	src/js/hints.c \
+	src/js/hints.h \
+	src/js/jobs.c \
+	src/js/memory.c \
+	src/js/memory.h \
+	src/js/modules.c \
+	src/js/natives_events.c \
+	src/js/natives_tasks.c \
+	src/js/natives_world.c \
+	src/js/peek.c \
+	src/js/peek.h \
+	src/js/places.c \
+	src/js/prepare.c \
+	src/js/source.c \
+	src/js/source.h \
+	src/js/units.c \
+	src/js/units.h \
+	src/js/values.c
+else
 libevsim_a_SOURCES += src/js/absent.c
-# JavaScript guest: end
+endif
 
 # ---- The program ----
 
@@ -250,7 +273,7 @@ evsim_SOURCES = \
 #     static const char page[] = {
 #     #include "viewer/page.html.inc"
 #     };
-EMBEDDED =
+EMBEDDED = $(RUNTIME)
 EMBEDDED += \
 	src/export/js/browser-pace.js \
 	src/export/js/browser.js \
@@ -268,6 +291,43 @@ EMBEDDED += \
 	src/viewer/timeline.js \
 	src/viewer/words.js
 
+# What scripts see as their globals and builtin modules.
+RUNTIME = \
+	src/js/runtime/abort.js \
+	src/js/runtime/assert.js \
+	src/js/runtime/boot.js \
+	src/js/runtime/buffer.js \
+	src/js/runtime/builtins.js \
+	src/js/runtime/clock.js \
+	src/js/runtime/clone.js \
+	src/js/runtime/console.js \
+	src/js/runtime/emitter.js \
+	src/js/runtime/equal.js \
+	src/js/runtime/errors.js \
+	src/js/runtime/events.js \
+	src/js/runtime/fetch.js \
+	src/js/runtime/format.js \
+	src/js/runtime/frames.js \
+	src/js/runtime/fs.js \
+	src/js/runtime/globals.js \
+	src/js/runtime/imports.js \
+	src/js/runtime/inspect.js \
+	src/js/runtime/language.js \
+	src/js/runtime/layout.js \
+	src/js/runtime/modules.js \
+	src/js/runtime/observers.js \
+	src/js/runtime/page.js \
+	src/js/runtime/path.js \
+	src/js/runtime/ports.js \
+	src/js/runtime/process.js \
+	src/js/runtime/resolve.js \
+	src/js/runtime/scheduler.js \
+	src/js/runtime/timers-promises.js \
+	src/js/runtime/timers.js \
+	src/js/runtime/unmodelled.js \
+	src/js/runtime/util.js \
+	src/js/runtime/window.js
+
 EMBEDDED_INCLUDES = $(EMBEDDED:=.inc)
 
 $(EMBEDDED_INCLUDES): $(EMBEDDED)
@@ -275,9 +335,15 @@ $(EMBEDDED_INCLUDES): $(EMBEDDED)
 	od -An -v -to1 "$(srcdir)/$${file%.inc}" >$@.tmp && \
 	{ sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" $@.tmp && echo 0; } >$@ && rm $@.tmp
 
-BUILT_SOURCES = grammar/parser.h $(EMBEDDED_INCLUDES)
+src/js/runtime.inc: Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && for file in $(RUNTIME); do \
+		printf '{"%s", (const char[]){\n#include "%s.inc"\n}},\n' \
+			"$$(basename $$file .js)" "$${file#src/}"; \
+	done >$@
 
-CLEANFILES = $(EMBEDDED_INCLUDES)
+BUILT_SOURCES = grammar/parser.h src/js/runtime.inc $(EMBEDDED_INCLUDES)
+
+CLEANFILES = src/js/runtime.inc $(EMBEDDED_INCLUDES)
 
 # ---- What is installed beside the program ----
 

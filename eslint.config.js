@@ -19,6 +19,10 @@ module.exports = [
     languageOptions: { globals: globals.node },
   },
   {
+    files: ['src/js/runtime/**'],
+    languageOptions: { sourceType: 'commonjs', globals: { host: 'readonly' } },
+  },
+  {
     files: ['src/viewer/**'],
     languageOptions: { sourceType: 'script', globals: globals.browser },
   },

@@ -1,0 +1,136 @@
+/* prepare.c: what is settled about a script before it runs. */
+#include <limits.h>
+
+#include "js/hints.h"
+#include "js/js.h"
+
+static bool has_property(JSContext *context, JSValue object, const char *name, const char *wanted)
+{
+    JSValue value = JS_GetPropertyStr(context, object, name);
+    const char *text = JS_IsString(value) ? JS_ToCString(context, value) : NULL;
+    bool is_equal = text != NULL && strcmp(text, wanted) == 0;
+    JS_FreeCString(context, text);
+    JS_FreeValue(context, value);
+    return is_equal;
+}
+
+static bool is_in_module_package(JSContext *context, const char *path)
+{
+    char real[PATH_MAX];
+    EvBuffer name = {0}, contents = {0};
+    bool is_module = false;
+    if (realpath(path, real) != NULL && ev_js_find_above(real, "package.json", &name)) {
+        ev_append(&name, ev_str("/package.json"));
+        if (ev_read_file(ev_buffer_text(&name), EV_MAX_FILE_SIZE, &contents) == 0) {
+            const char *text = ev_buffer_text(&contents);
+            text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+            JSValue package = JS_ParseJSON(context, text, strlen(text), "package.json");
+            is_module = JS_IsObject(package) && has_property(context, package, "type", "module");
+            JS_FreeValue(context, package);
+        }
+    }
+    free(name.items);
+    free(contents.items);
+    return is_module;
+}
+
+/* Declares the imports of a module without loading them: only its own syntax is checked here. */
+static int empty_module(JSContext *context, JSModuleDef *module)
+{
+    (void)context, (void)module;
+    return 0;
+}
+
+static JSModuleDef *skip_import(JSContext *context, const char *name, void *opaque)
+{
+    (void)opaque;
+    return JS_NewCModule(context, name, empty_module);
+}
+
+static bool compiles(JSContext *context, const EvFile *file, EvJsFormat format)
+{
+    EvBuffer scratch = {0};
+    JSValue compiled = ev_js_compile(context, file, format, &scratch);
+    free(scratch.items);
+    JS_FreeValue(context, compiled);
+    return !JS_IsException(compiled);
+}
+
+static int32_t number_in(JSContext *context, JSValue error, const char *name)
+{
+    int32_t number = 0;
+    JS_ToInt32(context, &number, JS_GetPropertyStr(context, error, name));
+    return number;
+}
+
+static void report(JSContext *context, const EvFile *file, EvJsFormat format, EvDiags *diags)
+{
+    /* Within the wrapper of a CommonJS module, a stray bracket would show up somewhere else. */
+    if (format == EV_JS_COMMON && !compiles(context, file, EV_JS_CLASSIC)) {
+        JSValue plain = JS_GetException(context);
+        if (!has_property(context, plain, "message", "return not in a function"))
+            format = EV_JS_CLASSIC;
+        JS_FreeValue(context, plain);
+    }
+    compiles(context, file, format);
+    JSValue error = JS_GetException(context);
+    const char *message = JS_ToCString(context, error);
+    ev_diag_error(diags,
+                  ev_js_span_at(file, format == EV_JS_COMMON,
+                                number_in(context, error, "lineNumber"),
+                                number_in(context, error, "columnNumber")),
+                  "%s", message != NULL ? message : "the script cannot be compiled");
+    JS_FreeCString(context, message);
+    JS_FreeValue(context, error);
+}
+
+static bool check_syntax(JSContext *context, EvScenario *scenario, const EvFile *file,
+                         unsigned hints, EvDiags *diags)
+{
+    bool is_open = !ev_ends_with(file->path, ".cjs");
+    scenario->module |= ev_ends_with(file->path, ".mjs") ||
+                        (is_open && is_in_module_package(context, scenario->script));
+    EvJsFormat format = ev_js_entry_format(scenario, file, scenario->hosts[0] != EV_BROWSER);
+    if (compiles(context, file, format))
+        return true;
+    /* As Node does: a file that makes sense only as a module is one. */
+    if (is_open && format != EV_JS_MODULE) {
+        scenario->module = compiles(context, file, EV_JS_MODULE);
+        if (scenario->module)
+            return true;
+        if ((hints & EV_JS_HINT_MODULE) != 0)
+            format = EV_JS_MODULE;
+    }
+    report(context, file, format, diags);
+    return false;
+}
+
+static EvHost guess_host(const EvScenario *scenario, unsigned hints)
+{
+    if (scenario->elements.count > 0)
+        return EV_BROWSER;
+    bool is_bare_common = (hints & (EV_JS_HINT_COMMON | EV_JS_HINT_BROWSER)) == EV_JS_HINT_COMMON;
+    return (hints & EV_JS_HINT_NODE) != 0 || is_bare_common ? EV_NODE : EV_BROWSER;
+}
+
+bool ev_js_prepare(EvScenario *scenario, EvDiags *diags)
+{
+    const EvFile *file =
+        ev_js_read_file(&scenario->sources, scenario->script, scenario->script_span, diags);
+    if (file == NULL)
+        return false;
+    unsigned hints = ev_js_hints(file);
+    if (scenario->host_is_guessed)
+        scenario->hosts[0] = guess_host(scenario, hints);
+
+    JSRuntime *runtime = JS_NewRuntime();
+    JSContext *context = runtime != NULL ? JS_NewContext(runtime) : NULL;
+    if (context == NULL)
+        ev_out_of_memory();
+    JS_SetMaxStackSize(runtime, ev_js_stack_size());
+    JS_SetModuleLoaderFunc(runtime, NULL, skip_import, NULL);
+    bool is_valid = check_syntax(context, scenario, file, hints, diags);
+    JS_FreeContext(context);
+    JS_FreeRuntime(runtime);
+    return is_valid;
+}

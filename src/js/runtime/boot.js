@@ -1,0 +1,43 @@
+// The first unit to run. It sets up the globals, and exports the hooks that the C side calls.
+'use strict';
+
+require('./globals');
+
+const { getOwnPropertyDescriptor } = Object;
+
+/**
+ * Reads a function's name and place without running code of the script's.
+ * @param {Function} callback
+ */
+function locate(callback) {
+  const name = getOwnPropertyDescriptor(callback, 'name')?.value;
+  const place = ['fileName', 'lineNumber', 'columnNumber'].map((key) =>
+    Reflect.get(Function.prototype, key, callback),
+  );
+  return [typeof name === 'string' ? name : '', ...place];
+}
+
+/** @param {any} value */
+function describe(value) {
+  if (value instanceof Error) return Error.prototype.toString.call(value);
+  return typeof value === 'string' ? value : require('./inspect').inspect(value, { breakLength: Infinity });
+}
+
+module.exports = {
+  locate,
+  describe,
+  main: () => (host.isEntryCommon() ? require('./modules').runCommonEntry() : host.runEntry()),
+  /** @type {Callback} */
+  event(cell, type, value, promise, element, isInput, isFromRejection) {
+    const facts = { cell, type, value, promise, element, isInput, isFromRejection };
+    return host.isNode && type !== 'message' && type !== 'close'
+      ? facts
+      : require('./events').fromHost(facts);
+  },
+  /** @type {Callback} */
+  resolve: (specifier, importer) => require('./imports').resolve(specifier, importer),
+  /** @type {Callback} */
+  standIn: (name) => require('./imports').standIn(name),
+  /** @type {Callback} */
+  meta: (meta, name) => require('./imports').fillMeta(meta, name),
+};

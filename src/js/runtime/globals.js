@@ -1,0 +1,73 @@
+// The globals of each host. Most are loaded on first use, which keeps a search's snapshots small.
+'use strict';
+
+const { defineLazily, withhold } = require('./unmodelled');
+
+/**
+ * @param {() => any} load
+ * @param {string} names
+ */
+function offer(load, names) {
+  for (const name of names.split(' ')) defineLazily(globalThis, name, () => load()[name]);
+}
+
+require('./language');
+
+offer(() => require('./console'), 'console');
+offer(() => require('./clock'), 'performance');
+offer(() => require('./timers'), 'setTimeout clearTimeout setInterval clearInterval queueMicrotask');
+offer(() => require('./errors'), 'DOMException');
+offer(() => require('./events'), 'EventTarget Event CustomEvent MessageEvent');
+offer(() => require('./abort'), 'AbortController AbortSignal');
+offer(() => require('./clone'), 'structuredClone');
+offer(() => require('./ports'), 'MessageChannel MessagePort');
+offer(() => require('./fetch'), 'fetch Headers');
+withhold(
+  globalThis,
+  '',
+  `Blob() BroadcastChannel() CompressionStream() DecompressionStream() File() FormData() Intl{}
+   PerformanceObserver() ReadableStream() Request() Response() TextDecoder() TextEncoder()
+   TransformStream() URL() URLSearchParams() WebAssembly{} WebSocket() WritableStream() atob()
+   btoa() crypto{} navigator{}`,
+);
+
+if (host.isNode) {
+  Object.assign(globalThis, { global: globalThis });
+  defineLazily(globalThis, 'process', () => require('./process'));
+  offer(() => require('./timers'), 'setImmediate clearImmediate');
+  offer(() => require('./buffer'), 'Buffer');
+} else {
+  Object.assign(globalThis, { window: globalThis, self: globalThis });
+  offer(
+    () => require('./window'),
+    'addEventListener removeEventListener dispatchEvent postMessage reportError',
+  );
+  for (const type of ['error', 'message', 'unhandledrejection', 'rejectionhandled', 'click']) {
+    Object.defineProperty(globalThis, `on${type}`, {
+      get: () => require('./events').handlerOf(require('./window').window, type),
+      set: (handler) => require('./events').setHandler(require('./window').window, type, handler),
+      configurable: true,
+    });
+  }
+  offer(() => require('./events'), 'ErrorEvent PromiseRejectionEvent');
+  offer(
+    () => require('./frames'),
+    'requestAnimationFrame cancelAnimationFrame requestIdleCallback cancelIdleCallback',
+  );
+  offer(() => require('./scheduler'), 'scheduler TaskController TaskSignal');
+  offer(() => require('./page'), 'document HTMLElement');
+  offer(() => require('./observers'), 'MutationObserver');
+  withhold(
+    globalThis,
+    '',
+    `Audio() AudioContext() DOMParser() Element() EventSource() FileReader() Image() InputEvent()
+     IntersectionObserver() KeyboardEvent() MouseEvent() Node() Notification() OffscreenCanvas()
+     PointerEvent() RTCPeerConnection() ResizeObserver() SharedWorker() Worker() XMLHttpRequest()
+     alert() caches{} confirm() customElements{} devicePixelRatio getComputedStyle()
+     getSelection() history{} indexedDB{} innerHeight innerWidth localStorage{} location{}
+     matchMedia() onbeforeunload onhashchange oninput onkeydown onkeyup onload onpopstate onresize
+     onscroll open() prompt() screen{} scrollBy() scrollTo() scrollX scrollY sessionStorage{}`,
+  );
+}
+
+module.exports = {};
