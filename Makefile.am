@@ -314,6 +314,7 @@ RUNTIME = \
 	src/js/runtime/inspect.js \
 	src/js/runtime/language.js \
 	src/js/runtime/layout.js \
+	src/js/runtime/loops.js \
 	src/js/runtime/modules.js \
 	src/js/runtime/observers.js \
 	src/js/runtime/page.js \
@@ -324,6 +325,7 @@ RUNTIME = \
 	src/js/runtime/scheduler.js \
 	src/js/runtime/timers-promises.js \
 	src/js/runtime/timers.js \
+	src/js/runtime/tokens.js \
 	src/js/runtime/unmodelled.js \
 	src/js/runtime/util.js \
 	src/js/runtime/window.js

@@ -23,11 +23,12 @@ complete -c evsim -n "not $seen compile" -l max-steps -x -d 'Limit the callbacks
 complete -c evsim -n "not $seen compile" -l max-states -x -d 'Limit the states in a search'
 complete -c evsim -n "not $seen compile" -l max-memory -x -d 'Limit the memory'
 complete -c evsim -n "not $seen compile" -l timeout -x -d 'Limit the real time'
-complete -c evsim -n "not $seen compile explore check why match compare" -l schedule -x -d 'Follow a schedule'
+complete -c evsim -n "not $seen compile explore check match compare" -l schedule -x -d 'Follow a schedule'
 
 complete -c evsim -n "$seen trace" -l format -x -a 'text jsonl perfetto mermaid svg html' -d Format
 complete -c evsim -n "$seen explore" -l format -x -a 'text json html' -d Format
 complete -c evsim -n "$seen check" -l format -x -a 'text tap junit' -d Format
+complete -c evsim -n "$seen match" -l format -x -a 'text json' -d Format
 complete -c evsim -n "$seen export" -l format -x -a 'js html' -d Format
 complete -c evsim -n "$seen trace explore check export" -s o -l output -r -d 'Write to a file'
 complete -c evsim -n "$seen check" -s j -l jobs -x -d 'Check several files at once'

@@ -14,7 +14,7 @@ static void relay_record(EvTracer *tracer, const EvRecord *record)
 {
     Relay *relay = (Relay *)tracer;
     relay->report->tracer.record(&relay->report->tracer, record);
-    if (record->kind == EV_RECORD_BEGAN && ferror(relay->stream))
+    if (record->kind != EV_RECORD_END && ferror(relay->stream))
         ev_sim_halt(relay->sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
 }
 

@@ -49,11 +49,18 @@ typedef struct {
 /* Compiled code, kept for later runs. */
 typedef EV_VEC(uint8_t) EvJsCode;
 
+/* Text that runtime/loops.js added to a script, at a place in the original. */
+typedef struct {
+    int32_t line, column, length;
+} EvJsAddition;
+
 typedef struct {
     const char *real_path;
     const EvFile *file;
     bool is_wrapped; /* It was compiled as a CommonJS module. */
     EvJsCode code;
+    EvBuffer rewritten; /* Empty unless it has `for await`. */
+    EV_VEC(EvJsAddition) additions;
 } EvJsScript;
 
 typedef struct {

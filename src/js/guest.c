@@ -218,7 +218,7 @@ static EvSite locate(EvGuest *guest, EvHandle handle)
 {
     EvJs *js = (EvJs *)guest;
     if (handle == main_script)
-        return (EvSite){"main script", ev_js_span_at(js->scripts.items[0].file, false, 1, 1)};
+        return (EvSite){"main script", ev_js_span_at(js->scripts.items[0].file, 1, 1)};
     const EvJsSlot *slot = ev_js_slot(js, handle);
     return slot != NULL ? ev_js_function_site(js, slot->shown) : (EvSite){0};
 }
@@ -291,8 +291,11 @@ static void close_guest(EvGuest *guest)
     EvJs *js = (EvJs *)guest;
     ev_js_image_release(js->boot);
     ev_js_memory_free(&js->memory);
-    for (size_t i = 0; i < js->scripts.count; i++)
+    for (size_t i = 0; i < js->scripts.count; i++) {
         free(js->scripts.items[i].code.items);
+        free(js->scripts.items[i].rewritten.items);
+        free(js->scripts.items[i].additions.items);
+    }
     for (size_t i = 0; i < EV_JS_MOST_UNITS; i++)
         free(js->units[i].items);
     ev_names_free(&js->names);

@@ -99,6 +99,42 @@ static _Noreturn void refuse_code(EvJs *js, EvSpan fallback)
     ev_sim_refuse(js->sim, span.start != 0 ? span : fallback, "%s", ev_js_text(js, error).bytes);
 }
 
+static bool may_have_async_loop(const char *text)
+{
+    for (const char *at = text; (at = strstr(at, "for")) != NULL;) {
+        at += strlen("for");
+        at += strspn(at, " \t\n");
+        if (strncmp(at, "await", strlen("await")) == 0 ||
+            (*at == '/' && strstr(at, "await") != NULL))
+            return true;
+    }
+    return false;
+}
+
+/* It can fail only for a file with a syntax error, or with code that misleads runtime/tokens.js. */
+static void rewrite_loops(EvJs *js, EvJsScript *script)
+{
+    JSContext *context = js->context;
+    js->is_locating = true;
+    JSValue found = ev_js_hook(js, "rewrite", 1, (JSValue[]){ev_js_string(js, script->file->text)});
+    js->is_locating = false;
+    if (JS_IsException(found)) {
+        JS_FreeValue(context, JS_GetException(context));
+        return;
+    }
+    JSValue text = JS_GetPropertyUint32(context, found, 0);
+    ev_append(&script->rewritten, ev_js_text(js, text));
+    JS_FreeValue(context, text);
+    uint32_t count = (uint32_t)ev_js_integer(js, JS_GetPropertyStr(context, found, "length"));
+    for (uint32_t i = 1; i < count; i += 3) {
+        int32_t numbers[3];
+        for (uint32_t k = 0; k < 3; k++)
+            numbers[k] = ev_js_integer(js, JS_GetPropertyUint32(context, found, i + k));
+        EV_PUSH(script->additions, (EvJsAddition){numbers[0], numbers[1], numbers[2]});
+    }
+    JS_FreeValue(context, found);
+}
+
 static JSValue compile(EvJs *js, size_t index, EvJsFormat format)
 {
     EvJsScript *script = &js->scripts.items[index];
@@ -107,7 +143,14 @@ static JSValue compile(EvJs *js, size_t index, EvJsFormat format)
     js->state->code_version = ++js->code_versions;
     if (script->code.count > 0 && format != EV_JS_MODULE)
         return read_code(js, &script->code);
-    JSValue compiled = ev_js_compile(js->context, file, format, &js->source);
+    bool needs_rewriting = script->rewritten.count == 0 && may_have_async_loop(file->text.bytes);
+    if (needs_rewriting)
+        rewrite_loops(js, script);
+    EvStr text = script->rewritten.count > 0 ? ev_buffer_str(&script->rewritten) : file->text;
+    JSValue compiled = ev_js_compile(js->context, file->path, text, format, &js->source);
+    if (!JS_IsException(compiled) && needs_rewriting && script->rewritten.count == 0)
+        ev_sim_refuse(js->sim, ev_js_span_at(file, 1, 1),
+                      "evsim cannot tell where a `for await` loop of this file ends");
     if (!JS_IsException(compiled) && format != EV_JS_MODULE)
         keep_code(js, &script->code, compiled);
     return compiled;
@@ -161,7 +204,7 @@ static EvSpan specifier_span(const EvFile *file, const char *specifier)
         if (start > file->start && at[-1] == at[size] && (at[-1] == '"' || at[-1] == '\''))
             return (EvSpan){start - 1, start + (uint32_t)size + 1};
     }
-    return ev_js_span_at(file, false, 1, 1);
+    return ev_js_span_at(file, 1, 1);
 }
 
 static char *name_module(JSContext *context, const char *importer, const char *specifier,
@@ -194,7 +237,7 @@ static JSValue compile_module(EvJs *js, size_t index)
 {
     JSValue compiled = compile(js, index, EV_JS_MODULE);
     if (JS_IsException(compiled) && !js->is_importing)
-        refuse_code(js, ev_js_span_at(js->scripts.items[index].file, false, 1, 1));
+        refuse_code(js, ev_js_span_at(js->scripts.items[index].file, 1, 1));
     if (JS_IsException(compiled) || !fill_meta(js, compiled, js->scripts.items[index].real_path))
         return JS_EXCEPTION;
     return compiled;

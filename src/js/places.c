@@ -5,6 +5,18 @@ enum {
     MOST_FRAMES = 64
 };
 
+/* Takes a place in the text that QuickJS compiled back to the file. */
+static EvSpan span_in(const EvJsScript *script, int64_t line, int64_t column)
+{
+    column -= ev_js_wrapper_width(script->is_wrapped, line);
+    for (size_t i = 0; i < script->additions.count; i++) {
+        EvJsAddition added = script->additions.items[i];
+        if (added.line == line && column > added.column)
+            column = ev_max(added.column, column - added.length);
+    }
+    return ev_js_span_at(script->file, line, column);
+}
+
 static EvSpan first_span_in_stack(EvJs *js, JSValue error)
 {
     JSAtom name = JS_NewAtom(js->context, "stack");
@@ -22,10 +34,9 @@ static EvSpan first_span_in_stack(EvJs *js, JSValue error)
         size = strcspn(line, "\n");
         for (size_t i = 0; i < js->scripts.count; i++) {
             const EvJsScript *script = &js->scripts.items[i];
-            EvSpan span =
-                ev_js_span_in_stack(script->file, script->is_wrapped, (EvStr){line, size});
-            if (span.start != 0)
-                return span;
+            int64_t number, column;
+            if (ev_js_place_in_stack(script->file, (EvStr){line, size}, &number, &column))
+                return span_in(script, number, column);
         }
     }
     return (EvSpan){0};
@@ -77,8 +88,7 @@ static EvSite site_from(EvJs *js, JSValue facts)
     for (size_t i = 0; i < js->scripts.count; i++) {
         const EvJsScript *script = &js->scripts.items[i];
         if (strcmp(script->file->path, wanted) == 0)
-            site = (EvSite){ev_js_name(js, name),
-                            ev_js_span_at(script->file, script->is_wrapped, line, column)};
+            site = (EvSite){ev_js_name(js, name), span_in(script, line, column)};
     }
     JS_FreeValue(js->context, name);
     JS_FreeValue(js->context, path);

@@ -50,7 +50,7 @@ static JSModuleDef *skip_import(JSContext *context, const char *name, void *opaq
 static bool compiles(JSContext *context, const EvFile *file, EvJsFormat format)
 {
     EvBuffer scratch = {0};
-    JSValue compiled = ev_js_compile(context, file, format, &scratch);
+    JSValue compiled = ev_js_compile(context, file->path, file->text, format, &scratch);
     free(scratch.items);
     JS_FreeValue(context, compiled);
     return !JS_IsException(compiled);
@@ -75,11 +75,11 @@ static void report(JSContext *context, const EvFile *file, EvJsFormat format, Ev
     compiles(context, file, format);
     JSValue error = JS_GetException(context);
     const char *message = JS_ToCString(context, error);
-    ev_diag_error(diags,
-                  ev_js_span_at(file, format == EV_JS_COMMON,
-                                number_in(context, error, "lineNumber"),
-                                number_in(context, error, "columnNumber")),
-                  "%s", message != NULL ? message : "the script cannot be compiled");
+    int64_t line = number_in(context, error, "lineNumber");
+    int64_t column = number_in(context, error, "columnNumber") -
+                     ev_js_wrapper_width(format == EV_JS_COMMON, line);
+    ev_diag_error(diags, ev_js_span_at(file, line, column), "%s",
+                  message != NULL ? message : "the script cannot be compiled");
     JS_FreeCString(context, message);
     JS_FreeValue(context, error);
 }

@@ -50,27 +50,31 @@ bool ev_js_find_above(const char *real_path, const char *name, EvBuffer *folder)
     return false;
 }
 
-JSValue ev_js_compile(JSContext *context, const EvFile *file, EvJsFormat format, EvBuffer *scratch)
+JSValue ev_js_compile(JSContext *context, const char *path, EvStr text, EvJsFormat format,
+                      EvBuffer *scratch)
 {
     scratch->count = 0;
     if (format == EV_JS_COMMON)
         ev_append(scratch, ev_str(wrapper));
     size_t start = scratch->count;
-    ev_append(scratch, file->text);
-    if (strncmp(file->text.bytes, "#!", 2) == 0)
+    ev_append(scratch, text);
+    if (strncmp(text.bytes, "#!", 2) == 0)
         memset(scratch->items + start, '/', 2);
     if (format == EV_JS_COMMON)
         ev_append(scratch, ev_str("\n})"));
     const char *code = ev_buffer_text(scratch);
-    return JS_Eval(context, code, scratch->count, file->path,
+    return JS_Eval(context, code, scratch->count, path,
                    JS_EVAL_FLAG_COMPILE_ONLY |
                        (format == EV_JS_MODULE ? JS_EVAL_TYPE_MODULE : JS_EVAL_TYPE_GLOBAL));
 }
 
-EvSpan ev_js_span_at(const EvFile *file, bool is_wrapped, int64_t line, int64_t column)
+int64_t ev_js_wrapper_width(bool is_wrapped, int64_t line)
 {
-    if (line == 1 && is_wrapped)
-        column -= (int64_t)strlen(wrapper);
+    return is_wrapped && line == 1 ? (int64_t)strlen(wrapper) : 0;
+}
+
+EvSpan ev_js_span_at(const EvFile *file, int64_t line, int64_t column)
+{
     int64_t last = (int64_t)file->lines.count;
     if (last > 1 && ev_line_text(file, (uint32_t)last).size == 0)
         last--;
@@ -106,17 +110,16 @@ static int64_t take_number(EvStr *text)
 }
 
 /* A line is "at NAME (PATH:LINE:COLUMN)" or, for a syntax error, "at PATH:LINE:COLUMN". */
-EvSpan ev_js_span_in_stack(const EvFile *file, bool is_wrapped, EvStr line)
+bool ev_js_place_in_stack(const EvFile *file, EvStr text, int64_t *line, int64_t *column)
 {
-    bool has_name = line.size > 0 && line.bytes[line.size - 1] == ')';
-    line.size -= has_name;
-    int64_t column = take_number(&line), number = take_number(&line);
+    bool has_name = text.size > 0 && text.bytes[text.size - 1] == ')';
+    text.size -= has_name;
+    *column = take_number(&text);
+    *line = take_number(&text);
     size_t size = strlen(file->path);
-    if (number == 0 || line.size <= size ||
-        line.bytes[line.size - size - 1] != (has_name ? '(' : ' ') ||
-        memcmp(line.bytes + line.size - size, file->path, size) != 0)
-        return (EvSpan){0};
-    return ev_js_span_at(file, is_wrapped, number, column);
+    return *line != 0 && text.size > size &&
+           text.bytes[text.size - size - 1] == (has_name ? '(' : ' ') &&
+           memcmp(text.bytes + text.size - size, file->path, size) == 0;
 }
 
 size_t ev_js_stack_size(void)

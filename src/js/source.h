@@ -22,13 +22,17 @@ const EvFile *ev_js_read_file(EvSources *sources, const char *path, EvSpan span,
 bool ev_js_find_above(const char *real_path, const char *name, EvBuffer *folder);
 
 /* Compiles without running. `scratch` is working space. */
-JSValue ev_js_compile(JSContext *context, const EvFile *file, EvJsFormat format, EvBuffer *scratch);
+JSValue ev_js_compile(JSContext *context, const char *path, EvStr text, EvJsFormat format,
+                      EvBuffer *scratch);
 
-/* The word at a line and column that QuickJS gave. */
-EvSpan ev_js_span_at(const EvFile *file, bool is_wrapped, int64_t line, int64_t column);
+/* What a CommonJS module's wrapper adds to the columns of a line. */
+int64_t ev_js_wrapper_width(bool is_wrapped, int64_t line);
 
-/* Reads one line of an error's `stack`. The span is empty unless the line names `file`. */
-EvSpan ev_js_span_in_stack(const EvFile *file, bool is_wrapped, EvStr line);
+/* The word at a line and column. */
+EvSpan ev_js_span_at(const EvFile *file, int64_t line, int64_t column);
+
+/* Reads one line of an error's `stack`. Returns false unless it names `file`. */
+bool ev_js_place_in_stack(const EvFile *file, EvStr text, int64_t *line, int64_t *column);
 
 /* How much of the C stack QuickJS may use. */
 size_t ev_js_stack_size(void);

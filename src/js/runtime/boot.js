@@ -35,6 +35,8 @@ module.exports = {
       : require('./events').fromHost(facts);
   },
   /** @type {Callback} */
+  rewrite: (source) => require('./loops').rewrite(source),
+  /** @type {Callback} */
   resolve: (specifier, importer) => require('./imports').resolve(specifier, importer),
   /** @type {Callback} */
   standIn: (name) => require('./imports').standIn(name),

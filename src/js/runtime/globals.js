@@ -12,6 +12,7 @@ function offer(load, names) {
 }
 
 require('./language');
+defineLazily(globalThis, 'evsim$Loop', () => require('./loops').Loop);
 
 offer(() => require('./console'), 'console');
 offer(() => require('./clock'), 'performance');
