@@ -382,7 +382,8 @@ uninstall-local:
 
 # ---- The tarball ----
 
-EXTRA_DIST = $(EMBEDDED) .clang-format .clang-tidy bench contrib dev docs eslint.config.js \
+EXTRA_DIST = $(EMBEDDED) .clang-format .clang-tidy .prettierignore .prettierrc.json \
+	bench contrib dev docs eslint.config.js \
 	examples package-lock.json package.json tests tools tsconfig.json
 
 # Whole folders were copied, and with them whatever was built there.

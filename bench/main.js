@@ -88,16 +88,16 @@ function againstSpin(tasks, target) {
  */
 function javaScriptSearch(host) {
   const cells = () => {
-    const run = measure(
-      evsim('explore', workload('fetches.js'), '--host', host, '--format', 'json'),
-    );
+    const script = [workload('fetches.js'), '--host', host];
+    const run = measure(evsim('explore', ...script, '--format', 'json'));
     const { complete, outcomes } = JSON.parse(run.output);
     assert.deepEqual([complete, outcomes.length], [true, 1680]);
     // Each order takes a schedule at least, so this rate is a lower bound on theirs.
-    const rate = outcomes.length / run.seconds;
-    return [cost(run), round(rate), 'within 2 s, 2,000 a second', verdict(rate >= 2000)];
+    const rate = outcomes.length / measure(evsim('check', ...script)).seconds;
+    const isMet = run.seconds <= 2 && rate >= 2000;
+    return [cost(run), round(rate), '2 s; 2,000 a second', verdict(isMet)];
   };
-  return { name: `explore fetches.js (${host})`, cells };
+  return { name: `fetches.js (${host})`, cells };
 }
 
 /** Scenarios of a given size. Each prints that size. */
@@ -181,6 +181,25 @@ function longRun(name, size, ...args) {
   return { name: `memory: ${name}`, cells };
 }
 
+/**
+ * Five fetches, with a window a thousand times as wide.
+ * @param {string} host
+ * @returns {Row}
+ */
+function wideWindows(host) {
+  const cells = () => {
+    const [narrow, wide] = ['100ms', '100s'].map((end) => {
+      const file = saveScenario(`for (i of 1..5) { fetch(1ms..${end}).then { log i } }`);
+      const run = measure(evsim('explore', file, '--host', host, '--format', 'json'));
+      assert.equal(JSON.parse(run.output).outcomes.length, 120);
+      return run;
+    });
+    const ratio = wide.seconds / narrow.seconds;
+    return [cost(narrow), cost(wide), `${round(ratio)}x`, verdict(ratio <= 2)];
+  };
+  return { name: `five fetches (${host})`, cells };
+}
+
 const tables = [
   {
     headings: ['Workload', 'evsim', 'Peer', 'Speed-up', 'Target', 'Result'],
@@ -196,8 +215,12 @@ const tables = [
     ],
   },
   {
-    headings: ['1,680 orders', 'evsim', 'Orders a second', 'Target', 'Result'],
+    headings: ['1,680 orders', 'explore', 'Orders that check tries a second', 'Target', 'Result'],
     rows: [javaScriptSearch('browser'), javaScriptSearch('node')],
+  },
+  {
+    headings: ['120 orders', '1ms..100ms', '1ms..100s', 'Time ratio', 'At most 2x'],
+    rows: [wideWindows('browser'), wideWindows('node')],
   },
   {
     headings: ['Input', 'n', 'At n', 'At 10n', 'Time ratio', 'At most 15x'],

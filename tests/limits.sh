@@ -69,7 +69,8 @@ tower='let a = []; repeat (500000) { a = [a] }'
 expect "a list 500,000 deep is kept" 0 '^1$' <<<"$tower; setTimeout(1) { log a.length }"
 expect "a list 500,000 deep is searched" 0 'complete' explore <<<"$tower; fetch().then { log a.length }"
 expect "a list 500,000 deep is printed" 3 'deep' <<<"$tower; log a"
-expect "a list 500,000 deep is posted" 3 'deep' <<<"$tower; Worker { parent => }.post(a)"
+expect "a list 500,000 deep is posted" 0 '^1$' \
+    <<<"$tower; Worker { parent => parent.onMessage { a => log a.length } }.post(a)"
 expect "a list that doubles when printed" 3 'string' <<<'let a = [1]; repeat (60) { a = [a, a] }; log a'
 expect "a string that doubles for ever" 3 'string' <<<'let s = "x"; while (true) { s += s }'
 expect "a list that grows for ever" 3 'list' run --max-steps 0 <<<'let a = []; while (true) { a.push(1) }'
@@ -96,6 +97,28 @@ if [ -z "${EVSIM_SANITIZED-}" ]; then
     expect "memory past the default limit" 3 'memory' run --max-steps 0 <<<"$hoard"
     expect "memory that the system refuses" 3 'memory' run --max-steps 0 --max-memory 64G <<<"$hoard"
 fi
+
+# ---- JavaScript ----
+
+# expect_js NAME STATUS PATTERN [ARGUMENTS] <SCRIPT
+expect_js() {
+    cat >case.js
+    if has_quickjs; then
+        confined run "${@:4}" case.js >messages 2>&1
+        judge "JavaScript: $1" $? "$2" "$3"
+    else
+        skip "JavaScript: $1" "built without QuickJS"
+    fi
+}
+
+expect_js "100,000 nested blocks" 2 'stack overflow' < <(nested '{' '' '}')
+expect_js "endless recursion" 3 'stack overflow' <<<'function f() { f() } f()'
+expect_js "endless async recursion" 3 'stack overflow' <<<'async function f() { await f() } f()'
+expect_js "a string that doubles for ever" 3 'string' <<<'for (let s = "x"; ; s += s);'
+expect_js "an endless loop" 3 'starved' <<<'for (;;) try { for (;;); } catch {}'
+expect_js "a pattern that backtracks" 3 'starved' <<<'/(a+)+$/.test("a".repeat(60) + "b")'
+expect_js "memory past --max-memory" 3 'memory' --max-memory 64M \
+    <<<'for (const a = []; ; ) a.push(new ArrayBuffer(1e6))'
 
 # ---- Output ----
 

@@ -28,7 +28,10 @@ for (const [name, hosts] of Object.entries(observed)) {
         assert.equal(stdout, lines(orders[0].output), `${stdout}\n${stderr}`);
       }
       for (const { output } of orders) {
-        const { status, stdout, stderr } = evsim(['match', '--host', host, file, '-'], lines(output));
+        const { status, stdout, stderr } = evsim(
+          ['match', '--host', host, file, '-'],
+          lines(output),
+        );
         assert.equal(status, 0, stdout + stderr);
       }
     });

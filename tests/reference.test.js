@@ -26,7 +26,9 @@ test('the reference names each property', () => {
 });
 
 test('the reference states each limit of the compiler', () => {
-  const limits = [...(read('src/lang/front.h') + read('src/lang/ast.h')).matchAll(/EV_MAX_\w+ = (\d+)/g)];
+  const limits = [
+    ...(read('src/lang/front.h') + read('src/lang/ast.h')).matchAll(/EV_MAX_\w+ = (\d+)/g),
+  ];
   assert.ok(limits.length > 0, 'the limits were not found');
   for (const [row, limit] of limits) {
     assert.ok(page.includes(` Ta ${Number(limit).toLocaleString('en-US')}\n`), row);

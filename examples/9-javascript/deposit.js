@@ -1,17 +1,14 @@
-const assert = require('node:assert');
 const fs = require('node:fs/promises');
 const { setTimeout: sleep } = require('node:timers/promises');
 
+let balance = 100;
+
 async function deposit(amount) {
-  const balance = Number(await fs.readFile('balance.txt', 'utf8'));
-  await fs.writeFile('balance.txt', String(balance + amount));
+  const before = balance;
+  await fs.writeFile(`receipt-${amount}.txt`, `${before} + ${amount}`);
+  balance = before + amount;
 }
 
-async function main() {
-  await fs.writeFile('balance.txt', '100');
-  await Promise.all([deposit(10), sleep(50).then(() => deposit(20))]);
-  const balance = await fs.readFile('balance.txt', 'utf8');
+Promise.all([deposit(10), sleep(50).then(() => deposit(20))]).then(() => {
   console.log('balance', balance);
-  assert.equal(balance, '130');
-}
-main();
+});

@@ -83,7 +83,7 @@ typedef struct {
     JSContext *context;
     EvJsPeek peek;
     JSClassID cell_class;
-    JSValue hooks, error_class, promise_class;
+    JSValue hooks, error_class, limit_class, promise_class;
     JSValue host, loaded_units;
 
     bool has_started;
@@ -97,6 +97,9 @@ typedef struct {
     const char *project;
     EV_VEC(EvJsScript) scripts;
     EvJsCode units[EV_JS_MOST_UNITS];
+    /* A bit for each unit that has loaded without calling on the loop, and for each in `boot`. */
+    uint64_t pure_units, booted_units;
+    uint64_t loop_calls;
     uint64_t code_versions;
     EvJsKnownPlace places[EV_JS_KNOWN_PLACES];
 
@@ -117,6 +120,8 @@ static inline EvJs *ev_js_of(JSContext *context)
 void ev_js_note(EvJs *js, uint64_t what, uint64_t detail);
 /* Calls a function of runtime/boot.js, and frees the arguments. */
 JSValue ev_js_hook(EvJs *js, const char *name, int count, JSValue *values);
+/* Ends the run if the error is of QuickJS's own limits, which are not those of real hosts. */
+void ev_js_stop_at_limit(EvJs *js, JSValue error);
 /* Takes the pending exception. `culprit` is the function to blame if it has no place. */
 EvThrown ev_js_catch(EvJs *js, JSValue culprit);
 
@@ -178,6 +183,8 @@ enum {
 void ev_js_open_modules(EvJs *js);
 /* What runtime/NAME.js exports. It is run the first time. */
 JSValue ev_js_require(EvJs *js, const char *name);
+/* Loads the units that earlier runs have needed, if they are the same in every run. */
+void ev_js_preload(EvJs *js);
 /* Looks at the entry module's promise. */
 void ev_js_watch_module(EvJs *js);
 

@@ -31,9 +31,20 @@ JSValue ev_js_hook(EvJs *js, const char *name, int count, JSValue *values)
     return result;
 }
 
+void ev_js_stop_at_limit(EvJs *js, JSValue error)
+{
+    if (JS_IsError(js->context, error) &&
+        JS_IsInstanceOf(js->context, error, js->limit_class) > 0) {
+        EvSpan span = ev_js_thrown_span(js, error);
+        ev_sim_halt(js->sim, EV_END_LIMIT, span, "the script met a limit of the engine: %s",
+                    ev_js_text(js, JS_GetPropertyStr(js->context, error, "message")).bytes);
+    }
+}
+
 EvThrown ev_js_catch(EvJs *js, JSValue culprit)
 {
     JSValue error = JS_GetException(js->context);
+    ev_js_stop_at_limit(js, error);
     EvThrown thrown = {ev_js_hold(js, error, JS_UNDEFINED, false), ev_js_thrown_span(js, error)};
     if (thrown.span.start == 0)
         thrown.span = ev_js_function_site(js, culprit).span;
@@ -52,6 +63,7 @@ static JSValue call_native(JSContext *context, JSValueConst receiver, int count,
     EvJs *js = ev_js_of(context);
     if (js->sim->tracer != NULL && !js->is_locating)
         ev_js_trace_jobs(js);
+    js->loop_calls += tables[which >> TABLE_SHIFT] != ev_js_file_natives;
     return tables[which >> TABLE_SHIFT][which % (1 << TABLE_SHIFT)].call(js, js->sim->loop, args);
 }
 
@@ -112,6 +124,7 @@ static void boot(EvJs *js)
     js->state->events = JS_NewArray(context);
     js->state->module = JS_UNDEFINED;
     js->error_class = JS_GetPropertyStr(context, JS_GetGlobalObject(context), "Error");
+    js->limit_class = JS_GetPropertyStr(context, JS_GetGlobalObject(context), "InternalError");
     ev_js_define_cells(js);
     ev_js_open_modules(js);
 
@@ -123,6 +136,7 @@ static void boot(EvJs *js)
         ev_sim_halt(js->sim, EV_END_LIMIT, (EvSpan){0}, "the script's globals cannot be set up: %s",
                     ev_js_text(js, JS_GetException(context)).bytes);
     js->boot = ev_js_image_save(&js->memory, &(size_t){0});
+    js->booted_units = js->pure_units;
 }
 
 /* It is the first handle of every run. */
@@ -137,6 +151,11 @@ static EvHandle start(EvGuest *guest, EvLoop *loop)
         boot(js);
     else
         ev_js_image_restore(&js->memory, js->boot);
+    if (js->pure_units != js->booted_units) {
+        ev_js_preload(js);
+        ev_js_image_release(js->boot);
+        js->boot = ev_js_image_save(&js->memory, &(size_t){0});
+    }
     js->has_started = true;
     js->traced.count = js->first_traced = 0;
     js->last_traced = js->peek.jobs;
@@ -254,6 +273,8 @@ static void finish(EvGuest *guest, EvLoop *loop)
     EvResult *result = &js->sim->result;
     if (js->state->failure == NULL || result->is_bad_input)
         return;
+    /* A crash after it is most likely the assertion's own error. */
+    ev_root(js->sim)->has_crashed = false;
     result->end = EV_END_FAILED;
     result->span = js->state->failure_span;
     result->detail.count = 0;

@@ -294,6 +294,7 @@ void ev_js_track_rejection(JSContext *context, JSValueConst promise, JSValueCons
         note_handled(js, promise);
         return;
     }
+    ev_js_stop_at_limit(js, reason);
     if (js->is_linking && *js->peek.stack == NULL)
         forget_module_body(js, reason);
     EvSpan span = ev_js_thrown_span(js, reason);

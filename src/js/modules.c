@@ -82,13 +82,33 @@ static JSValue run_unit(EvJs *js, const char *name)
 
 JSValue ev_js_require(EvJs *js, const char *name)
 {
+    size_t index = 0;
+    uint64_t bit = ev_js_find_unit(name, &index) != NULL ? UINT64_C(1) << index : 0;
     JSValue exports = JS_GetPropertyStr(js->context, js->loaded_units, name);
-    if (!JS_IsUndefined(exports))
+    if (!JS_IsUndefined(exports)) {
+        /* Whatever needs a unit that is bound to this run is bound to it too. */
+        js->loop_calls += (js->pure_units & bit) == 0;
         return exports;
+    }
+    uint64_t loop_calls = js->loop_calls;
     exports = run_unit(js, name);
-    if (!JS_IsException(exports))
-        JS_SetPropertyStr(js->context, js->loaded_units, name, JS_DupValue(js->context, exports));
+    if (JS_IsException(exports))
+        return exports;
+    JS_SetPropertyStr(js->context, js->loaded_units, name, JS_DupValue(js->context, exports));
+    if (js->loop_calls == loop_calls)
+        js->pure_units |= bit;
     return exports;
+}
+
+void ev_js_preload(EvJs *js)
+{
+    js->is_locating = true;
+    for (size_t i = 0; i < EV_JS_MOST_UNITS; i++) {
+        if ((js->pure_units >> i & 1) != 0)
+            JS_FreeValue(js->context, ev_js_require(js, ev_js_unit(i)->name));
+    }
+    js->is_locating = false;
+    js->booted_units = js->pure_units;
 }
 
 /* An error from compiling or linking is the user's to mend, not the script's to catch. */
@@ -178,7 +198,11 @@ NATIVE(compile_common)
 
 NATIVE(is_common)
 {
-    JSValue compiled = compile(js, script_index(js, args[0]), EV_JS_COMMON);
+    size_t index = script_index(js, args[0]);
+    /* Any syntax error that it has is then reported as such. */
+    if ((ev_js_hints(js->scripts.items[index].file) & EV_JS_HINT_MODULE) == 0)
+        return JS_TRUE;
+    JSValue compiled = compile(js, index, EV_JS_COMMON);
     bool is_valid = !JS_IsException(compiled);
     JS_FreeValue(js->context, is_valid ? compiled : JS_GetException(js->context));
     return JS_NewBool(js->context, is_valid);

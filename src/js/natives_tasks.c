@@ -189,8 +189,8 @@ NATIVE(fetch)
         if (matches(scenario->routes.items[i].pattern, url))
             route = scenario->routes.items[i];
     }
-    ev_request(loop, ev_js_hold(js, args[0], JS_UNDEFINED, true), route.window,
-               site_here(js, "fetch"));
+    EvSite site = site_here(js, ev_js_name(js, args[2]));
+    ev_request(loop, ev_js_hold(js, args[0], JS_UNDEFINED, true), route.window, site);
     return ev_js_string(js, route.body);
 }
 
@@ -258,7 +258,7 @@ const EvJsNative ev_js_task_natives[] = {
     {"makeTrips", 5, make_trips},
     {"glimpse", 2, glimpse},
     {"readBody", 2, read_body},
-    {"fetch", 2, fetch},
+    {"fetch", 3, fetch},
     {"requestFrame", 2, request_frame},
     {"requestIdle", 3, request_idle},
     {"postTask", 5, post_task},

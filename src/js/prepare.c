@@ -122,6 +122,10 @@ bool ev_js_prepare(EvScenario *scenario, EvDiags *diags)
     unsigned hints = ev_js_hints(file);
     if (scenario->host_is_guessed)
         scenario->hosts[0] = guess_host(scenario, hints);
+    if ((hints & EV_JS_HINT_NODE) != 0 && scenario->hosts[0] != EV_BROWSER)
+        scenario->unfit_hosts |= 1U << EV_BROWSER;
+    if ((hints & EV_JS_HINT_BROWSER) != 0 && scenario->hosts[0] == EV_BROWSER)
+        scenario->unfit_hosts |= ~(1U << EV_BROWSER);
 
     JSRuntime *runtime = JS_NewRuntime();
     JSContext *context = runtime != NULL ? JS_NewContext(runtime) : NULL;

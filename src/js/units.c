@@ -7,6 +7,11 @@ static const EvJsUnit units[] = {
 
 _Static_assert(EV_COUNT(units) <= EV_JS_MOST_UNITS, "raise EV_JS_MOST_UNITS");
 
+const EvJsUnit *ev_js_unit(size_t index)
+{
+    return &units[index];
+}
+
 const EvJsUnit *ev_js_find_unit(const char *name, size_t *index)
 {
     for (*index = 0; *index < EV_COUNT(units); ++*index) {

@@ -12,6 +12,7 @@ typedef struct {
     const char *name, *text;
 } EvJsUnit;
 
+const EvJsUnit *ev_js_unit(size_t index);
 /* Returns NULL if there is none of that name. */
 const EvJsUnit *ev_js_find_unit(const char *name, size_t *index);
 

@@ -30,6 +30,7 @@ typedef struct {
     EV_VEC(Site) sites;
     uint32_t last_site;  /* Of the last callback to begin, or EV_NO_NAME. */
     EvChain *last_chain; /* Of the last callback to end. */
+    EvSpan last_throw;
     EvBuffer words;
 } Diagnosis;
 
@@ -119,6 +120,8 @@ static void note_chain(Diagnosis *diagnosis, EvDiag *diag, const EvChain *link)
 {
     bool is_cut = false;
     for (size_t shown = 0; link != NULL && shown < MOST_LINKS_SHOWN; link = link->older, shown++) {
+        if (strcmp(link->name, "main script") == 0)
+            return;
         EvBuffer *words = fresh_words(diagnosis);
         say_link(words, diagnosis->sources, link);
         if (link->older != NULL && is_same_call(link, link->older))
@@ -136,6 +139,7 @@ static void report_throw(Diagnosis *diagnosis, const EvRecord *record)
 {
     EvBuffer *words = fresh_words(diagnosis);
     ev_say_throw(words, record);
+    diagnosis->last_throw = record->span;
     EvDiag *diag = ev_diag_error(diagnosis->diags, record->span, "%s", ev_buffer_text(words));
     if (ev_str_is(record->name, "rejection"))
         note_chain(diagnosis, diag, site_at(diagnosis, record->span)->rejection);
@@ -278,6 +282,9 @@ static void report_end(Diagnosis *diagnosis, const EvRecord *record)
             ev_diag_error(diagnosis->diags, record->span, "%s", text);
         break;
     case EV_END_FAILED: {
+        /* JavaScript's `assert` throws, so it may have been reported as that. */
+        if (diagnosis->last_throw.start == record->span.start && record->span.start != 0)
+            break;
         EvDiag *diag = ev_diag_error(diagnosis->diags, record->span, "assertion failed%s%s",
                                      *text != '\0' ? ": " : "", text);
         note_chain(diagnosis, diag, ev_ledger_chain(&diagnosis->ledger, record->thread));

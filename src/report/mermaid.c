@@ -136,7 +136,7 @@ static void write_queued(Mermaid *mermaid, const EvMoment *moment)
         return;
     }
     if (moment->amount >= 0 && !ev_queues[moment->queue].is_ready)
-        say_time(mermaid, " for ", moment->amount);
+        say_time(mermaid, ", due at ", moment->amount);
     write_arrow(mermaid, FIRST_THREAD + moment->thread, "--)", participant_of(moment->queue));
 }
 

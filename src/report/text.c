@@ -229,7 +229,7 @@ static void write_queued(Text *text, const EvRecord *record)
     else if (entry->queue == EV_QUEUE_PROMISE)
         put(text, " on a pending promise");
     else
-        put_deadline(text, " for ", entry->due_us);
+        put_deadline(text, ", due at ", entry->due_us);
     if (entry->thread != ev_ledger_actor(&text->ledger, record)) {
         put(text, entry->thread == 0 ? ", on the " : ", on ");
         ev_say_thread(&text->step, entry->thread);

@@ -37,7 +37,8 @@ static void record(EvTracer *tracer, const EvRecord *record)
     EvAccount *account = (EvAccount *)((char *)tracer - offsetof(EvAccount, tracer));
     if (record->kind == EV_RECORD_CHOSE) {
         EV_PUSH(account->departures, ev_str_copy(&account->arena, record->text));
-        account->wants_place = record->span.start == 0;
+        account->wants_place =
+            record->span.start == 0 && strstr(EV_LAST(account->departures).bytes, " lost ") != NULL;
     } else if (record->kind == EV_RECORD_BEGAN && account->wants_place && record->span.start != 0) {
         place_departure(account, record->span);
         account->wants_place = false;

@@ -3,9 +3,13 @@
 #include "host/run.h"
 #include "search/solve.h"
 
-/* The steps that may be spent on simplifying one schedule. */
 enum {
-    SHRINKING_STEPS = 30000
+    /* The steps that may be spent on simplifying one schedule. */
+    SHRINKING_STEPS = 30000,
+    /* Only the first schedules of a search are simplified. Each takes dozens of runs, and a run of
+     * JavaScript costs many times what a scenario's does. */
+    MOST_SHRUNK = 2000,
+    MOST_SHRUNK_OF_SCRIPT = 50
 };
 
 typedef struct {
@@ -197,7 +201,9 @@ bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted
         journal_path(witnesser, path);
         wish_for_solution(witnesser);
         is_found = attempt(&shrinker, SIZE_MAX);
-        shrink(&shrinker);
+        bool is_script = witnesser->settings->scenario->script != NULL;
+        if (++witnesser->found <= (is_script ? MOST_SHRUNK_OF_SCRIPT : MOST_SHRUNK))
+            shrink(&shrinker);
     }
     if (is_found && seal(&shrinker))
         return true;

@@ -21,6 +21,7 @@ typedef struct {
     EvSnapshotKey key;
     EvWishes best, trial, granted;
     EvSchedule taken;
+    uint64_t found;
 } EvWitnesser;
 
 /* A NULL `path` is the default schedule. Only on success is there a schedule to release. */

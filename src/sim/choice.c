@@ -7,7 +7,8 @@
 
 static void append_site(EvBuffer *text, const EvSim *sim, EvSite site)
 {
-    ev_appendf(text, "the %s", site.name);
+    ev_appendf(text, "the ");
+    ev_append_visible(text, ev_str(site.name));
     if (site.span.start != 0) {
         ev_appendf(text, " at ");
         ev_append_line(text, &sim->scenario->sources, site.span);
@@ -35,7 +36,10 @@ static void tell_pick(EvBuffer *text, const EvSim *sim, const EvChoice *choice, 
         ev_appendf(text,
                    choice->kind == EV_CHOICE_TIE ? " finished just before " : " went before ");
     }
-    append_site(text, sim, usual->site);
+    if (taken->site.span.start == usual->site.span.start && taken->site.name == usual->site.name)
+        ev_appendf(text, "another from that line");
+    else
+        append_site(text, sim, usual->site);
 }
 
 /* Traces a departure from the default schedule in the user's terms. */

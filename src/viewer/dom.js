@@ -48,5 +48,6 @@ function draw(tag, attributes, ...children) {
  */
 function scrollWithin(box, item) {
   const top = item.offsetTop - box.scrollTop;
-  if (top < 0 || top + item.offsetHeight > box.clientHeight) box.scrollTop = item.offsetTop - box.clientHeight / 3;
+  if (top < 0 || top + item.offsetHeight > box.clientHeight)
+    box.scrollTop = item.offsetTop - box.clientHeight / 3;
 }

@@ -52,11 +52,22 @@ class Viewer {
     const runs = this.page.runs.map((_, outcome) => this.runOf(outcome));
     const lines = runs.map((run) => run.output.map((moment) => run.text(moment)));
     const shared = lines[0].findIndex((line, i) => lines.some((other) => other[i] !== line));
-    const skipped = runs.length > 1 ? Math.max(0, (shared === NONE ? lines[0].length : shared) - 1) : 0;
+    const skipped =
+      runs.length > 1 ? Math.max(0, (shared === NONE ? lines[0].length : shared) - 1) : 0;
     runs.forEach((run, outcome) => {
-      const output = (skipped > 0 ? '… ' : '') + lines[outcome].slice(skipped, skipped + 20).join(', ').slice(0, 300);
+      const output =
+        (skipped > 0 ? '… ' : '') +
+        lines[outcome]
+          .slice(skipped, skipped + 20)
+          .join(', ')
+          .slice(0, 300);
       const summary = `${output || 'no output'}${run.end() === 'finished' ? '' : ` (${run.end()})`}`;
-      const button = make('button', { type: 'button', title: summary }, make('b', {}, `${outcome + 1}`), ` ${summary}`);
+      const button = make(
+        'button',
+        { type: 'button', title: summary },
+        make('b', {}, `${outcome + 1}`),
+        ` ${summary}`,
+      );
       button.addEventListener('click', () => {
         if (outcome === this.outcome) return;
         this.choose(outcome, this.outcome);
@@ -84,15 +95,24 @@ class Viewer {
     byId('cut').hidden = cut === '';
     byId('cut').textContent = `${cut} The last step is its end.`;
     byId('diagnosis').textContent = diagnosis;
-    [...byId('outcome-list').children].forEach((button, i) => button.setAttribute('aria-pressed', String(i === outcome)));
+    [...byId('outcome-list').children].forEach((button, i) =>
+      button.setAttribute('aria-pressed', String(i === outcome)),
+    );
     byId('parting').hidden = this.parting === NONE;
-    byId('parting').textContent = `Parts from outcome ${this.versus + 1} at step ${sayCount(countUpTo(this.run.steps, this.parting))}.`;
+    byId('parting').textContent =
+      `Parts from outcome ${this.versus + 1} at step ${sayCount(countUpTo(this.run.steps, this.parting))}.`;
     byId('outcome-note').textContent = [
-      outcomes > runs.length ? `The page holds the first ${runs.length} of ${sayCount(outcomes)} outcomes.` : '',
+      outcomes > runs.length
+        ? `The page holds the first ${runs.length} of ${sayCount(outcomes)} outcomes.`
+        : '',
       complete ? '' : 'The search was cut short, so there may be other outcomes.',
       complete && outcomes === 1 ? 'No other outcome is possible.' : '',
-      outcome > 0 && schedule ? `Replay it with --schedule ${schedule}` : 'This is the default schedule.',
-    ].filter(Boolean).join(' ');
+      outcome > 0 && schedule
+        ? `Replay it with --schedule ${schedule}`
+        : 'This is the default schedule.',
+    ]
+      .filter(Boolean)
+      .join(' ');
   }
 
   // The address
@@ -100,7 +120,8 @@ class Viewer {
   readAddress() {
     const fields = new URLSearchParams(location.hash.slice(1));
     /** @param {string} name @param {number} count */
-    const index = (name, count) => Math.max(1, Math.min(parseInt(fields.get(name) ?? '', 10) || 1, count)) - 1;
+    const index = (name, count) =>
+      Math.max(1, Math.min(parseInt(fields.get(name) ?? '', 10) || 1, count)) - 1;
     this.choose(index('outcome', this.page.runs.length), index('versus', this.page.runs.length));
     this.step = index('step', this.run.steps.length);
     this.show(true);
@@ -108,7 +129,8 @@ class Viewer {
 
   writeAddress() {
     if (this.addressTimer) return;
-    const outcome = this.page.runs.length > 1 ? `&outcome=${this.outcome + 1}&versus=${this.versus + 1}` : '';
+    const outcome =
+      this.page.runs.length > 1 ? `&outcome=${this.outcome + 1}&versus=${this.versus + 1}` : '';
     const hash = `#step=${this.step + 1}${outcome}`;
     if (hash === location.hash) return;
     history.replaceState(null, '', hash);
@@ -152,10 +174,13 @@ class Viewer {
     if (!isPlaying) return;
     const isAtEnd = () => this.step === this.run.steps.length - 1;
     this.goTo(isAtEnd() ? 0 : this.step + 1);
-    this.player = setInterval(() => {
-      this.goTo(this.step + 1);
-      if (isAtEnd()) this.setPlaying(false);
-    }, Number(/** @type {HTMLSelectElement} */ (byId('speed')).value));
+    this.player = setInterval(
+      () => {
+        this.goTo(this.step + 1);
+        if (isAtEnd()) this.setPlaying(false);
+      },
+      Number(/** @type {HTMLSelectElement} */ (byId('speed')).value),
+    );
   }
 
   /** @param {boolean} mayScroll */
@@ -166,16 +191,22 @@ class Viewer {
     const callback = run.callbackAt(moment);
     const what = sayWhat(run, moment);
     const parts = moment === this.parting ? `Outcome ${this.versus + 1} parts here. ` : '';
-    byId('narration').className = `${callback === NONE ? 'idle' : hueOf(run.queue(callback))}${parts && ' parts'}`;
+    byId('narration').className =
+      `${callback === NONE ? 'idle' : hueOf(run.queue(callback))}${parts && ' parts'}`;
     byId('clock').textContent = sayTime(time[moment]);
-    byId('what').textContent = `${parts}${thread[moment] > 0 ? `On ${sayThread(thread[moment])}: ` : ''}${what}`;
+    byId('what').textContent =
+      `${parts}${thread[moment] > 0 ? `On ${sayThread(thread[moment])}: ` : ''}${what}`;
     byId('why').textContent = sayWhy(run, moment);
     byId('count').textContent = `Step ${sayCount(step + 1)} of ${sayCount(run.steps.length)}`;
     byId('diagnosis-panel').hidden = diagnosis === '' || moment !== run.last;
     this.slider.value = String(step + 1);
-    this.slider.setAttribute('aria-valuetext', `${byId('count').textContent}, at ${sayTime(time[moment])}`);
+    this.slider.setAttribute(
+      'aria-valuetext',
+      `${byId('count').textContent}, at ${sayTime(time[moment])}`,
+    );
     for (const id of ['first', 'back']) byId(id).setAttribute('aria-disabled', String(step === 0));
-    for (const id of ['next', 'last']) byId(id).setAttribute('aria-disabled', String(moment === run.last));
+    for (const id of ['next', 'last'])
+      byId(id).setAttribute('aria-disabled', String(moment === run.last));
 
     showStack(run, moment);
     showPhases(run, moment);
@@ -199,7 +230,8 @@ class Viewer {
 
   listenToButtons() {
     /** @param {string} id @param {(event: Event) => void} move */
-    const onClick = (id, move) => byId(id).addEventListener('click', (event) => this.byHand(() => move(event)));
+    const onClick = (id, move) =>
+      byId(id).addEventListener('click', (event) => this.byHand(() => move(event)));
     onClick('first', () => this.goTo(0));
     onClick('back', () => this.goTo(this.step - 1));
     onClick('next', () => this.goTo(this.step + 1));
@@ -216,7 +248,9 @@ class Viewer {
     }
     byId('play').addEventListener('click', () => this.setPlaying(!this.player));
     byId('speed').addEventListener('change', () => this.setPlaying(this.player !== 0));
-    this.slider.addEventListener('input', () => this.byHand(() => this.goTo(Number(this.slider.value) - 1)));
+    this.slider.addEventListener('input', () =>
+      this.byHand(() => this.goTo(Number(this.slider.value) - 1)),
+    );
   }
 
   closeCauses() {
@@ -227,20 +261,26 @@ class Viewer {
   listenToTimeline() {
     const svg = byId('timeline');
     /** @param {PointerEvent} event */
-    const follow = (event) => this.byHand(() => this.goTo(this.timeline?.stepAt(event.clientX, event.clientY) ?? 0, false));
+    const follow = (event) =>
+      this.byHand(() => this.goTo(this.timeline?.stepAt(event.clientX, event.clientY) ?? 0, false));
     svg.addEventListener('pointerdown', (event) => {
       svg.setPointerCapture(event.pointerId);
       follow(event);
     });
-    svg.addEventListener('pointermove', (event) => svg.hasPointerCapture(event.pointerId) && follow(event));
+    svg.addEventListener(
+      'pointermove',
+      (event) => svg.hasPointerCapture(event.pointerId) && follow(event),
+    );
     svg.addEventListener('pointerup', () => this.show(true));
   }
 
   /** @param {KeyboardEvent} event */
   pressKey(event) {
-    if (event.ctrlKey || event.altKey || event.metaKey || event.target instanceof HTMLSelectElement) return;
+    if (event.ctrlKey || event.altKey || event.metaKey || event.target instanceof HTMLSelectElement)
+      return;
     /** @param {1 | -1} direction */
-    const move = (direction) => (event.shiftKey ? this.goToCallback(direction) : this.goTo(this.step + direction));
+    const move = (direction) =>
+      event.shiftKey ? this.goToCallback(direction) : this.goTo(this.step + direction);
     /** @type {Record<string, (() => void) | undefined>} */
     const moves = {
       ArrowRight: () => move(1),
@@ -251,7 +291,8 @@ class Viewer {
     };
     const action = moves[event.key];
     if (action) this.byHand(action);
-    else if (event.key === ' ' && !(event.target instanceof HTMLButtonElement)) this.setPlaying(!this.player);
+    else if (event.key === ' ' && !(event.target instanceof HTMLButtonElement))
+      this.setPlaying(!this.player);
     else return;
     event.preventDefault();
   }
@@ -265,7 +306,9 @@ function followColourScheme() {
   };
   setDark(system.matches);
   system.addEventListener('change', () => setDark(system.matches));
-  byId('theme').addEventListener('click', () => setDark(!document.documentElement.classList.contains('dark')));
+  byId('theme').addEventListener('click', () =>
+    setDark(!document.documentElement.classList.contains('dark')),
+  );
 }
 
 followColourScheme();

@@ -4,8 +4,20 @@
 /* exported showStack, showQueues, showConsole, showCauses, showPage, showPhases */
 
 const NODE_QUEUES = ['ticks', 'microtasks', 'timers', 'network', 'messages', 'immediates', 'close'];
-const BROWSER_QUEUES = ['microtasks', 'input', 'timers', 'network', 'messages', 'rendering', 'animation',
-  'user-blocking', 'user-visible', 'background', 'idle', 'rejections'];
+const BROWSER_QUEUES = [
+  'microtasks',
+  'input',
+  'timers',
+  'network',
+  'messages',
+  'rendering',
+  'animation',
+  'user-blocking',
+  'user-visible',
+  'background',
+  'idle',
+  'rejections',
+];
 const OUTSIDE = ['timer', 'requests', 'promises', 'user', 'vsync', 'workers'];
 const FRAMES_LISTED = 40;
 const LINES_LISTED = 100;
@@ -19,7 +31,12 @@ const WORKERS_LISTED = 8;
  * @param {string} detail
  */
 function chip(classes, name, detail) {
-  return make('li', { class: `chip ${classes}` }, name, ...(detail ? [' ', make('small', {}, detail)] : []));
+  return make(
+    'li',
+    { class: `chip ${classes}` },
+    name,
+    ...(detail ? [' ', make('small', {}, detail)] : []),
+  );
 }
 
 /** @param {string} text */
@@ -34,11 +51,24 @@ function remark(text) {
  */
 function stackOf(run, thread, moment) {
   const stack = run.stack(thread, moment);
-  const items = stack.slice(0, FRAMES_LISTED).map((frame) =>
-    chip(hueOf(run.queue(run.callbackAt(frame))), run.label(frame) || 'block', sayLine(run, frame)));
-  if (stack.length > items.length) items.push(remark(`and ${sayCount(stack.length - items.length)} more`));
+  const items = stack
+    .slice(0, FRAMES_LISTED)
+    .map((frame) =>
+      chip(
+        hueOf(run.queue(run.callbackAt(frame))),
+        run.label(frame) || 'block',
+        sayLine(run, frame),
+      ),
+    );
+  if (stack.length > items.length)
+    items.push(remark(`and ${sayCount(stack.length - items.length)} more`));
   const heading = run.threads.length > 1 ? [make('h3', {}, sayThread(thread))] : [];
-  return make('div', {}, ...heading, make('ol', {}, ...(items.length > 0 ? items : [remark('empty')])));
+  return make(
+    'div',
+    {},
+    ...heading,
+    make('ol', {}, ...(items.length > 0 ? items : [remark('empty')])),
+  );
 }
 
 /**
@@ -59,17 +89,27 @@ function showStack(run, moment) {
 function queueRow(run, moment, { thread, queue, count, first }) {
   const { task, amount } = run.data;
   const items = first.map((entry) => {
-    const due = amount[entry] >= 0 && (OUTSIDE.includes(queue) || queue === 'timers') ? `due ${sayTime(amount[entry])}` : '';
+    const due =
+      amount[entry] >= 0 && (OUTSIDE.includes(queue) || queue === 'timers')
+        ? `due ${sayTime(amount[entry])}`
+        : '';
     const detail = [sayLine(run, task[entry]), due].filter(Boolean).join(', ');
     return chip(`${hueOf(queue)}${entry === moment ? ' new' : ''}`, run.label(entry), detail);
   });
   if (count > first.length) items.push(remark(`and ${sayCount(count - first.length)} more`));
   const callback = run.callbackAt(moment);
-  const isRunning = callback !== NONE && run.data.thread[moment] === thread && run.takenFrom[callback] !== NONE &&
+  const isRunning =
+    callback !== NONE &&
+    run.data.thread[moment] === thread &&
+    run.takenFrom[callback] !== NONE &&
     run.shownQueue(run.takenFrom[callback], Infinity) === queue;
   const title = `${thread > 0 ? `${sayThread(thread)}: ` : ''}${queueTitle(run, queue)}`;
-  return make('div', { class: `queue${isRunning ? ' running' : ''}`, 'data-queue': queue, 'data-thread': thread },
-    make('h3', {}, title), make('ol', { 'aria-label': title }, ...items));
+  return make(
+    'div',
+    { class: `queue${isRunning ? ' running' : ''}`, 'data-queue': queue, 'data-thread': thread },
+    make('h3', {}, title),
+    make('ol', { 'aria-label': title }, ...items),
+  );
 }
 
 /**
@@ -77,14 +117,25 @@ function queueRow(run, moment, { thread, queue, count, first }) {
  * @param {number} moment
  */
 function workersRow(run, moment) {
-  const started = [...run.threads.keys()].filter((thread) =>
-    thread > 0 && run.threads[thread].moments[0] <= moment);
+  const started = [...run.threads.keys()].filter(
+    (thread) => thread > 0 && run.threads[thread].moments[0] <= moment,
+  );
   const items = started.slice(0, WORKERS_LISTED).map((thread) => {
     const isBusy = run.stack(thread, moment).length > 0;
-    return chip(isBusy ? 'task' : 'idle', sayThread(thread), `${isBusy ? 'running' : 'at rest'}, its clock at ${sayTime(run.clock(thread, moment))}`);
+    return chip(
+      isBusy ? 'task' : 'idle',
+      sayThread(thread),
+      `${isBusy ? 'running' : 'at rest'}, its clock at ${sayTime(run.clock(thread, moment))}`,
+    );
   });
-  if (started.length > items.length) items.push(remark(`and ${sayCount(started.length - items.length)} more`));
-  return make('div', { class: 'queue' }, make('h3', {}, 'threads'), make('ol', { 'aria-label': 'threads' }, ...items));
+  if (started.length > items.length)
+    items.push(remark(`and ${sayCount(started.length - items.length)} more`));
+  return make(
+    'div',
+    { class: 'queue' },
+    make('h3', {}, 'threads'),
+    make('ol', { 'aria-label': 'threads' }, ...items),
+  );
 }
 
 /**
@@ -96,21 +147,36 @@ function workersRow(run, moment) {
 function showQueues(run, moment) {
   const waiting = run.waiting(moment);
   /** @param {string[]} queues @param {(queue: string) => boolean} keepsRow */
-  const rows = (queues, keepsRow) => [
-    ...queues.filter(keepsRow).map((queue) =>
-      waiting.find((w) => w.thread === 0 && w.queue === queue) ?? { thread: 0, queue, count: 0, first: [] }),
-    ...waiting.filter((w) => w.thread > 0 && queues.includes(w.queue)).slice(0, 3 * WORKERS_LISTED),
-  ].map((row) => queueRow(run, moment, row));
+  const rows = (queues, keepsRow) =>
+    [
+      ...queues
+        .filter(keepsRow)
+        .map(
+          (queue) =>
+            waiting.find((w) => w.thread === 0 && w.queue === queue) ?? {
+              thread: 0,
+              queue,
+              count: 0,
+              first: [],
+            },
+        ),
+      ...waiting
+        .filter((w) => w.thread > 0 && queues.includes(w.queue))
+        .slice(0, 3 * WORKERS_LISTED),
+    ].map((row) => queueRow(run, moment, row));
 
   const queues = run.isNode ? NODE_QUEUES : BROWSER_QUEUES;
   const keepsRow = (/** @type {string} */ queue) => queue === 'microtasks' || run.uses(queue);
   const unused = queues.filter((queue) => !keepsRow(queue)).map((queue) => queueTitle(run, queue));
   byId('queues').replaceChildren(...rows(queues, keepsRow));
-  if (unused.length > 0) byId('queues').append(make('p', { class: 'unused' }, `Empty throughout: ${unused.join(', ')}`));
+  if (unused.length > 0)
+    byId('queues').append(make('p', { class: 'unused' }, `Empty throughout: ${unused.join(', ')}`));
 
   const outside = rows(OUTSIDE, (queue) => run.uses(queue));
   if (run.threads.length > 1) outside.push(workersRow(run, moment));
-  byId('outside').replaceChildren(...(outside.length > 0 ? outside : [make('p', { class: 'empty' }, 'nothing in this run')]));
+  byId('outside').replaceChildren(
+    ...(outside.length > 0 ? outside : [make('p', { class: 'empty' }, 'nothing in this run')]),
+  );
 }
 
 /**
@@ -119,7 +185,9 @@ function showQueues(run, moment) {
  * @param {HTMLElement[]} items
  */
 function replaceButtons(list, items) {
-  const focused = list.contains(document.activeElement) ? document.activeElement?.getAttribute('data-moment') : null;
+  const focused = list.contains(document.activeElement)
+    ? document.activeElement?.getAttribute('data-moment')
+    : null;
   list.replaceChildren(...items);
   const again = focused && list.querySelector(`[data-moment="${focused}"]`);
   if (again instanceof HTMLElement) again.focus({ preventScroll: true });
@@ -132,10 +200,23 @@ function replaceButtons(list, items) {
 function showConsole(run, moment) {
   const count = countUpTo(run.output, moment);
   const items = run.output.slice(Math.max(0, count - LINES_LISTED), count).map((line) =>
-    make('li', {}, make('button', {
-      type: 'button', class: run.kind(line), 'data-moment': line, 'aria-current': line === moment && 'step',
-    }, run.text(line) || ' ')));
-  if (count > items.length) items.unshift(remark(`${sayCount(count - items.length)} earlier lines`));
+    make(
+      'li',
+      {},
+      make(
+        'button',
+        {
+          type: 'button',
+          class: run.kind(line),
+          'data-moment': line,
+          'aria-current': line === moment && 'step',
+        },
+        run.text(line) || ' ',
+      ),
+    ),
+  );
+  if (count > items.length)
+    items.unshift(remark(`${sayCount(count - items.length)} earlier lines`));
   replaceButtons(byId('console'), items);
   if (items.length > 0) scrollWithin(byId('console'), items[items.length - 1]);
 }
@@ -148,9 +229,22 @@ function showConsole(run, moment) {
 function showCauses(run, moment, effect) {
   byId('causes-panel').hidden = effect === NONE;
   const { chain, isWhole } = run.causes(effect, CAUSES_LISTED);
-  const items = chain.map((cause) => make('li', {}, make('button', {
-    type: 'button', 'data-moment': cause, 'aria-current': cause === moment && 'step',
-  }, `${sayCause(run, cause)} `, make('small', {}, `at ${sayTime(run.data.time_us[cause])}`))));
+  const items = chain.map((cause) =>
+    make(
+      'li',
+      {},
+      make(
+        'button',
+        {
+          type: 'button',
+          'data-moment': cause,
+          'aria-current': cause === moment && 'step',
+        },
+        `${sayCause(run, cause)} `,
+        make('small', {}, `at ${sayTime(run.data.time_us[cause])}`),
+      ),
+    ),
+  );
   if (!isWhole) items.push(remark('and earlier causes'));
   replaceButtons(byId('causes'), items);
 }
@@ -160,14 +254,24 @@ function showCauses(run, moment, effect) {
  * @param {number} moment
  */
 function showPage(run, moment) {
-  const names = [...new Set([...run.changes.keys(), ...(run.changes.size > 0 ? [] : run.page.elements)])];
+  const names = [
+    ...new Set([...run.changes.keys(), ...(run.changes.size > 0 ? [] : run.page.elements)]),
+  ];
   byId('page-panel').hidden = run.isNode || names.length === 0;
-  byId('page').replaceChildren(...names.slice(0, ELEMENTS_LISTED).map((name) => {
-    const { dom, painted, willShow } = run.element(name, moment);
-    const note = dom === painted ? [] : [make('small', {}, willShow ? 'not painted yet' : 'never painted')];
-    return make('tr', {}, make('th', { scope: 'row' }, name),
-      make('td', { class: dom !== painted && 'unpainted' }, dom, ...note), make('td', {}, painted));
-  }));
+  byId('page').replaceChildren(
+    ...names.slice(0, ELEMENTS_LISTED).map((name) => {
+      const { dom, painted, willShow } = run.element(name, moment);
+      const note =
+        dom === painted ? [] : [make('small', {}, willShow ? 'not painted yet' : 'never painted')];
+      return make(
+        'tr',
+        {},
+        make('th', { scope: 'row' }, name),
+        make('td', { class: dom !== painted && 'unpainted' }, dom, ...note),
+        make('td', {}, painted),
+      );
+    }),
+  );
 }
 
 /** Centres in a picture 340 by 144. The four phases of a turn lie clockwise on an ellipse. */
@@ -188,20 +292,41 @@ function showPhases(run, moment) {
   byId('phases-panel').hidden = !run.isNode;
   if (!run.isNode) return;
   const thread = run.data.thread[moment];
-  const phase = moment === run.last && run.end() === 'finished' ? 'exit' : run.phase(thread, moment) || 'script';
+  const phase =
+    moment === run.last && run.end() === 'finished'
+      ? 'exit'
+      : run.phase(thread, moment) || 'script';
   const callback = run.callbackAt(moment);
   const isDraining = callback !== NONE && hueOf(run.queue(callback)) === 'micro';
   /** @param {string} name @param {number} x @param {number} y @param {number} width @param {string | false} hue */
-  const stop = (name, x, y, width, hue) => draw('g', { class: hue, 'aria-current': hue === 'task' ? 'step' : hue && 'true' },
-    draw('rect', { x: x - width / 2, y: y - 13, width, height: 26, rx: 13 }), draw('text', { x, y: y + 5 }, name));
-  const arrows = [[255, 32, 25], [255, 112, 155], [85, 112, 205], [85, 32, 335]].map(([x, y, angle]) =>
-    draw('path', { d: 'M-5 -5L5 0L-5 5z', transform: `translate(${x} ${y}) rotate(${angle})` }));
+  const stop = (name, x, y, width, hue) =>
+    draw(
+      'g',
+      { class: hue, 'aria-current': hue === 'task' ? 'step' : hue && 'true' },
+      draw('rect', { x: x - width / 2, y: y - 13, width, height: 26, rx: 13 }),
+      draw('text', { x, y: y + 5 }, name),
+    );
+  const arrows = [
+    [255, 32, 25],
+    [255, 112, 155],
+    [85, 112, 205],
+    [85, 32, 335],
+  ].map(([x, y, angle]) =>
+    draw('path', { d: 'M-5 -5L5 0L-5 5z', transform: `translate(${x} ${y}) rotate(${angle})` }),
+  );
   const stops = PHASE_PLACES.map(({ name, x, y }) => {
     const shown = name === 'exit' && phase === 'beforeExit' ? phase : name;
     return stop(shown, x, y, 72, shown === phase && 'task');
   });
   const label = `The ${sayThread(thread)} is in the ${phase} phase${isDraining ? ', draining ticks and microtasks' : ''}`;
-  byId('phases').replaceChildren(draw('svg', { viewBox: '0 0 340 144', role: 'img', 'aria-label': label },
-    draw('ellipse', { cx: 170, cy: 72, rx: 120, ry: 56 }), ...arrows, ...stops,
-    stop('ticks, microtasks', 170, 72, 138, isDraining && 'micro')));
+  byId('phases').replaceChildren(
+    draw(
+      'svg',
+      { viewBox: '0 0 340 144', role: 'img', 'aria-label': label },
+      draw('ellipse', { cx: 170, cy: 72, rx: 120, ry: 56 }),
+      ...arrows,
+      ...stops,
+      stop('ticks, microtasks', 170, 72, 138, isDraining && 'micro'),
+    ),
+  );
 }

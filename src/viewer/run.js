@@ -97,7 +97,8 @@ class Run {
     const { task, thread, within, amount, home } = this.data;
     const kind = this.kind(moment);
     this.threads[thread[moment]].moments.push(moment);
-    if (task[moment] !== NONE && task[moment] !== moment) this.until[entryOf[task[moment]]] = moment;
+    if (task[moment] !== NONE && task[moment] !== moment)
+      this.until[entryOf[task[moment]]] = moment;
     switch (kind) {
       case 'queued':
       case 'moved':
@@ -286,7 +287,8 @@ class Run {
       }
       const entry = this.takenFrom[moment];
       if (entry !== task[moment] && within[entry] !== NONE) chain.push(entry);
-      moment = this.data.line[task[moment]] > 0 || within[task[moment]] !== NONE ? task[moment] : NONE;
+      moment =
+        this.data.line[task[moment]] > 0 || within[task[moment]] !== NONE ? task[moment] : NONE;
     }
     return { chain, isWhole: moment === NONE };
   }
@@ -301,8 +303,16 @@ class Run {
       run.steps.filter((moment) => !['waited', 'chose', 'worked'].includes(run.kind(moment))),
     );
     const signature = (/** @type {Run} */ run, /** @type {number} */ moment) =>
-      [run.kind(moment), run.data.thread[moment], run.data.line[moment], run.label(moment),
-        run.text(moment), run.data.task[moment] === NONE ? 0 : run.data.line[run.data.task[moment]]].join();
-    return mine.find((moment, i) => signature(this, moment) !== signature(other, theirs[i])) ?? NONE;
+      [
+        run.kind(moment),
+        run.data.thread[moment],
+        run.data.line[moment],
+        run.label(moment),
+        run.text(moment),
+        run.data.task[moment] === NONE ? 0 : run.data.line[run.data.task[moment]],
+      ].join();
+    return (
+      mine.find((moment, i) => signature(this, moment) !== signature(other, theirs[i])) ?? NONE
+    );
   }
 }

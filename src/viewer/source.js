@@ -12,7 +12,9 @@ const TOKENS = new RegExp(
     /(?<string>(?<quote>["'`])(?:\\.|(?!\k<quote>).)*\k<quote>)/,
     /(?<number>\b\d+(?:\.\d+)?(?:us|ms|s|min|h)?\b)/,
     /(?<keyword>^(?:host|module|jitter|refresh|until|element|at|script|network|expect)\b(?!\s*[=.(])|(?<!\.)\b(?:log|work|repeat|let|const|var|function|class|new|async|await|yield|if|else|while|for|of|break|continue|return|throw|try|catch|finally|import|export)\b)/,
-  ].map((pattern) => pattern.source).join('|'),
+  ]
+    .map((pattern) => pattern.source)
+    .join('|'),
   'g',
 );
 
@@ -37,7 +39,10 @@ class SourceView {
 
   /** @param {PageData['files']} files */
   constructor(files) {
-    this.files = files.map(({ path, text }) => ({ path, lines: text.replace(/\n$/, '').split('\n') }));
+    this.files = files.map(({ path, text }) => ({
+      path,
+      lines: text.replace(/\n$/, '').split('\n'),
+    }));
   }
 
   /**
@@ -47,7 +52,8 @@ class SourceView {
   show(file, line) {
     this.box.querySelector('[aria-current]')?.removeAttribute('aria-current');
     if (this.files.length === 0 || (line === 0 && this.file >= 0)) return;
-    if (file !== this.file || line < this.firstLine || line >= this.firstLine + LINES_DRAWN) this.drawAround(file, line);
+    if (file !== this.file || line < this.firstLine || line >= this.firstLine + LINES_DRAWN)
+      this.drawAround(file, line);
     const lit = this.box.children[line - this.firstLine];
     if (!(lit instanceof HTMLElement)) return;
     lit.setAttribute('aria-current', 'step');
@@ -65,9 +71,14 @@ class SourceView {
     this.file = file;
     this.firstLine = start + 1;
     this.box.replaceChildren(
-      ...drawn.map((text, i) => make('div', { class: 'line', 'data-line': start + i + 1 }, colour(text))),
+      ...drawn.map((text, i) =>
+        make('div', { class: 'line', 'data-line': start + i + 1 }, colour(text)),
+      ),
     );
-    const range = drawn.length < lines.length ? ` lines ${start + 1} to ${start + drawn.length} of ${lines.length}` : '';
+    const range =
+      drawn.length < lines.length
+        ? ` lines ${start + 1} to ${start + drawn.length} of ${lines.length}`
+        : '';
     byId('source-name').textContent = (this.files.length > 1 ? path : '') + range;
   }
 }

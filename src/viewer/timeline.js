@@ -30,7 +30,8 @@ class TimelineView {
       const outer = run.callbackAt(run.data.within[callback]);
       const thread = run.data.thread[callback];
       if (outer !== NONE) this.rowOf[callback] = Math.min(this.rowOf[outer] + 1, DEEPEST_ROW);
-      if (thread < LANES_DRAWN) this.rows[thread] = Math.max(this.rows[thread], this.rowOf[callback] + 1);
+      if (thread < LANES_DRAWN)
+        this.rows[thread] = Math.max(this.rows[thread], this.rowOf[callback] + 1);
     }
   }
 
@@ -47,9 +48,13 @@ class TimelineView {
   show(moment, mayScroll) {
     const position = this.run.data.position[moment];
     const isOutOfView = position < this.view.from || position > this.view.to;
-    if ((isOutOfView && mayScroll) || this.svg.clientWidth !== this.view.width) this.drawAround(position);
+    if ((isOutOfView && mayScroll) || this.svg.clientWidth !== this.view.width)
+      this.drawAround(position);
     const thread = Math.min(this.run.data.thread[moment], LANES_DRAWN - 1);
-    this.cursor.setAttribute('d', `M${this.x(position)} ${this.tops[thread] + 6}l-4 -6h8l-4 6V${this.tops[thread + 1]}`);
+    this.cursor.setAttribute(
+      'd',
+      `M${this.x(position)} ${this.tops[thread] + 6}l-4 -6h8l-4 6V${this.tops[thread + 1]}`,
+    );
   }
 
   /**
@@ -66,7 +71,8 @@ class TimelineView {
     let nearest = 0;
     let least = Infinity;
     this.run.steps.forEach((moment, step) => {
-      const distance = Math.abs(position[moment] - target) + (thread[moment] === lane ? 0 : 20 / scale);
+      const distance =
+        Math.abs(position[moment] - target) + (thread[moment] === lane ? 0 : 20 / scale);
       if (distance < least) [nearest, least] = [step, distance];
     });
     return nearest;
@@ -80,10 +86,15 @@ class TimelineView {
     const whole = Math.max(this.run.data.position[this.run.last], 1);
     const room = Math.max(width - left - 6, 1);
     const length = Math.min(whole, room / (LEAST_REM_PER_POSITION * rem));
-    const from = Math.max(0, Math.min(position - length / (position < this.view.from ? 1.25 : 5), whole - length));
+    const from = Math.max(
+      0,
+      Math.min(position - length / (position < this.view.from ? 1.25 : 5), whole - length),
+    );
     this.view = { from, to: from + length, left, scale: room / length, width, rem };
     this.tops = [LANE.axis * rem];
-    this.rows.forEach((rows, i) => this.tops.push(this.tops[i] + (LANE.marks + rows * LANE.row + LANE.output) * rem));
+    this.rows.forEach((rows, i) =>
+      this.tops.push(this.tops[i] + (LANE.marks + rows * LANE.row + LANE.output) * rem),
+    );
     this.svg.style.height = `${this.tops[this.rows.length]}px`;
     this.svg.replaceChildren();
     this.drawAxis();
@@ -103,7 +114,8 @@ class TimelineView {
    */
   write(texts, x, y, room, kind) {
     const letters = Math.floor(room / (LANE.letter * this.view.rem));
-    const text = texts.find((candidate) => candidate.length <= letters) ??
+    const text =
+      texts.find((candidate) => candidate.length <= letters) ??
       (letters < 4 ? '' : `${[...texts[texts.length - 1]].slice(0, letters - 1).join('')}…`);
     if (text) this.svg.append(draw('text', { x, y, class: kind }, text));
   }
@@ -117,7 +129,13 @@ class TimelineView {
    * @param {string} title
    */
   box(from, to, y, height, kind, title) {
-    this.svg.append(draw('rect', { x: from, y, width: Math.max(to - from, 2), height, rx: 3, class: kind }, draw('title', {}, title)));
+    this.svg.append(
+      draw(
+        'rect',
+        { x: from, y, width: Math.max(to - from, 2), height, rx: 3, class: kind },
+        draw('title', {}, title),
+      ),
+    );
   }
 
   /**
@@ -164,11 +182,18 @@ class TimelineView {
     const height = LANE.row * rem - 2;
     const label = run.label(callback);
     this.box(from, to, y, height, hueOf(run.queue(callback)), sayNamed(run, callback));
-    this.write([`${label} ${sayLine(run, callback)}`, label], from + 5, y + 1.08 * rem, to - from - 6, '');
+    this.write(
+      [`${label} ${sayLine(run, callback)}`, label],
+      from + 5,
+      y + 1.08 * rem,
+      to - from - 6,
+      '',
+    );
     if (amount[callback] === 0) return;
     const late = `${sayTime(amount[callback])} late`;
     this.box(from, to, y + height - 3, 3, 'late', late);
-    if (!run.data.longTurns.first.includes(callback)) this.write([late, 'late'], from, y - 0.4 * rem, to - from, 'late');
+    if (!run.data.longTurns.first.includes(callback))
+      this.write([late, 'late'], from, y - 0.4 * rem, to - from, 'late');
   }
 
   /** @param {number} thread */
@@ -192,7 +217,10 @@ class TimelineView {
         const idle = `idle ${sayTime(amount[moment])}`;
         this.box(from, to, top, LANE.row * rem - 2, 'idle', idle);
         this.write([idle, 'idle'], from + 5, top + 1.08 * rem, to - from - 6, 'idle');
-      } else if ((kind === 'logged' || kind === 'painted' || kind === 'threw') && this.isInView(position[moment], position[moment])) {
+      } else if (
+        (kind === 'logged' || kind === 'painted' || kind === 'threw') &&
+        this.isInView(position[moment], position[moment])
+      ) {
         output.push(moment);
       }
       before = position[moment];
@@ -227,11 +255,17 @@ class TimelineView {
     const { rem } = this.view;
     folds.from.forEach((from, i) => {
       const middle = (from + folds.to[i]) / 2;
-      if (this.isInView(middle, middle)) this.write(['//'], this.x(middle) - 0.25 * rem, this.tops[0] + 0.9 * rem, rem, 'idle');
+      if (this.isInView(middle, middle))
+        this.write(['//'], this.x(middle) - 0.25 * rem, this.tops[0] + 0.9 * rem, rem, 'idle');
     });
     const parting = position[this.parting];
     if (this.parting === NONE || !this.isInView(parting, parting)) return;
-    this.svg.append(draw('path', { class: 'parting', d: `M${this.x(parting)} 0V${this.tops[this.rows.length]}` },
-      draw('title', {}, 'the outcomes part here')));
+    this.svg.append(
+      draw(
+        'path',
+        { class: 'parting', d: `M${this.x(parting)} 0V${this.tops[this.rows.length]}` },
+        draw('title', {}, 'the outcomes part here'),
+      ),
+    );
   }
 }

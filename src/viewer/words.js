@@ -59,7 +59,8 @@ function hueOf(queue) {
 function sayLine(run, moment) {
   const { file, line } = run.data;
   if (!line[moment] || (run.queue(moment) === 'script' && run.data.thread[moment] === 0)) return '';
-  const name = run.page.files.length > 1 ? `${run.page.files[file[moment]].path.split('/').pop()} ` : '';
+  const name =
+    run.page.files.length > 1 ? `${run.page.files[file[moment]].path.split('/').pop()} ` : '';
   return `${name}line ${line[moment]}`;
 }
 
@@ -81,12 +82,17 @@ function sayEntry(run, moment) {
   const { task, amount, home, thread, time_us: time } = run.data;
   const name = sayNamed(run, task[moment]);
   const queue = run.queue(moment);
-  const where = home[moment] === thread[moment] ? '' : ` of ${home[moment] ? '' : 'the '}${sayThread(home[moment])}`;
+  const where =
+    home[moment] === thread[moment]
+      ? ''
+      : ` of ${home[moment] ? '' : 'the '}${sayThread(home[moment])}`;
   const isAwait = run.text(task[moment]) === 'await';
   const due = amount[moment] > time[moment] ? `due at ${sayTime(amount[moment])}` : 'due at once';
   switch (queue) {
     case 'promises':
-      return isAwait ? `${name} suspends its function until the promise settles.` : `${name} waits for its promise to settle.`;
+      return isAwait
+        ? `${name} suspends its function until the promise settles.`
+        : `${name} waits for its promise to settle.`;
     case 'timer':
       return `${name} ${task[moment] === moment ? 'starts a' : 'restarts its'} timer, ${due}.`;
     case 'requests':
@@ -96,8 +102,10 @@ function sayEntry(run, moment) {
     case 'vsync':
       return `A frame is now wanted${amount[moment] < 0 ? '' : `, ${due}`}.`;
     case 'microtasks':
-      if (task[moment] !== moment) return `A promise settles, so ${name} joins the microtask queue.`;
-      if (isAwait) return `${name} has its value, but still suspends its function, whose rest becomes a microtask.`;
+      if (task[moment] !== moment)
+        return `A promise settles, so ${name} joins the microtask queue.`;
+      if (isAwait)
+        return `${name} has its value, but still suspends its function, whose rest becomes a microtask.`;
       return `${name} joins the microtask queue.`;
     default:
       return `${name} joins the ${queueTitle(run, queue)} queue${where}.`;
@@ -111,10 +119,16 @@ function sayEntry(run, moment) {
 function sayEnded(run, moment) {
   const { first, last, length_us: length } = run.data.longTurns;
   const callback = run.callbackAt(moment);
-  const turn = first.findIndex((start, i) => run.data.thread[start] === run.data.thread[moment] &&
-    start <= moment && moment <= last[i] && length[i] === run.data.time_us[moment] - run.data.time_us[start]);
+  const turn = first.findIndex(
+    (start, i) =>
+      run.data.thread[start] === run.data.thread[moment] &&
+      start <= moment &&
+      moment <= last[i] &&
+      length[i] === run.data.time_us[moment] - run.data.time_us[start],
+  );
   const rest = run.data.within[callback] === NONE ? ', and the stack is empty' : '';
-  const long = turn === NONE ? '' : ` This long task has held the thread for ${sayTime(length[turn])}.`;
+  const long =
+    turn === NONE ? '' : ` This long task has held the thread for ${sayTime(length[turn])}.`;
   return `${sayNamed(run, callback)} is done${rest}.${long}`;
 }
 
@@ -166,9 +180,11 @@ function explainMicrotask(run, callback) {
   const call = run.text(task[callback]);
   const entry = run.takenFrom[callback];
   const settler = entry !== task[callback] && within[entry] !== NONE ? run.callbackAt(entry) : NONE;
-  const rule = 'it is the oldest microtask, and every microtask runs before the loop takes another task';
+  const rule =
+    'it is the oldest microtask, and every microtask runs before the loop takes another task';
   if (settler !== NONE) return `Its promise was settled by ${sayNamed(run, settler)}; now ${rule}.`;
-  if (call === 'resolve') return 'Resolving one promise with another takes a microtask of its own, and this is now the oldest.';
+  if (call === 'resolve')
+    return 'Resolving one promise with another takes a microtask of its own, and this is now the oldest.';
   return `No other code is running, ${rule}.`;
 }
 
@@ -178,9 +194,12 @@ function explainMicrotask(run, callback) {
  */
 function explainTimer(run, callback) {
   const { task, amount } = run.data;
-  const due = [run.takenFrom[callback], task[callback]].map((entry) => amount[entry]).find((us) => us >= 0);
+  const due = [run.takenFrom[callback], task[callback]]
+    .map((entry) => amount[entry])
+    .find((us) => us >= 0);
   const deadline = `Its timer fell due${due === undefined ? '' : ` at ${sayTime(due)}`}`;
-  if (amount[callback] > 0) return `${deadline}, but it runs ${sayTime(amount[callback])} late: a delay is only a minimum, and the loop came to it no sooner.`;
+  if (amount[callback] > 0)
+    return `${deadline}, but it runs ${sayTime(amount[callback])} late: a delay is only a minimum, and the loop came to it no sooner.`;
   if (run.isNode) return `${deadline}, and the loop has reached the timers phase.`;
   return `${deadline}, and with no microtask left the loop can take a task.`;
 }
@@ -191,24 +210,32 @@ function explainTimer(run, callback) {
  */
 function explainListener(run, callback) {
   const caller = run.callbackAt(run.data.within[callback]);
-  if (caller === NONE) return 'The runtime itself raises this event, and calls its listeners in the order they were added.';
-  if (run.queue(caller) === 'input') return `The browser is dispatching ${sayNamed(run, caller)}, and calls its listeners one by one.`;
+  if (caller === NONE)
+    return 'The runtime itself raises this event, and calls its listeners in the order they were added.';
+  if (run.queue(caller) === 'input')
+    return `The browser is dispatching ${sayNamed(run, caller)}, and calls its listeners one by one.`;
   return `It is called directly by ${sayNamed(run, caller)}, with no trip through a queue.`;
 }
 
 /** @type {Record<string, string | undefined>} */
 const REASONS = {
-  ticks: 'The stack is empty, and Node empties the nextTick queue before it turns to promise jobs or the next callback.',
-  immediates: 'The loop has reached the check phase, which follows poll and runs the immediates queued before it began.',
+  ticks:
+    'The stack is empty, and Node empties the nextTick queue before it turns to promise jobs or the next callback.',
+  immediates:
+    'The loop has reached the check phase, which follows poll and runs the immediates queued before it began.',
   close: 'The loop has reached the close phase, the last of each turn.',
-  requests: 'Its I/O has finished, and the loop has reached the poll phase, where completions are delivered.',
+  requests:
+    'Its I/O has finished, and the loop has reached the poll phase, where completions are delivered.',
   network: 'Its response has arrived, and with no microtask left the loop can take a task.',
   input: 'The user has acted, and the thread is now free to dispatch the event.',
-  rendering: 'A frame is due and the thread is between tasks, which is the only time that the browser can render.',
+  rendering:
+    'A frame is due and the thread is between tasks, which is the only time that the browser can render.',
   animation: 'A frame has begun, and its animation callbacks run in order just before the paint.',
-  rejections: 'A rejected promise still had no handler when the microtasks ran out, so a task reports it.',
+  rejections:
+    'A rejected promise still had no handler when the microtasks ran out, so a task reports it.',
   'user-blocking': 'It has the highest priority, user-blocking, so it goes before ordinary tasks.',
-  'user-visible': 'It has the ordinary priority, user-visible, and the scheduler holds nothing more urgent.',
+  'user-visible':
+    'It has the ordinary priority, user-visible, and the scheduler holds nothing more urgent.',
   background: 'Background tasks wait until nothing more urgent is ready, and now nothing is.',
   idle: 'No task was ready, so the browser began an idle period.',
 };
@@ -223,7 +250,8 @@ function explainCallback(run, callback) {
   switch (queue) {
     case 'script':
     case 'workers':
-      if (run.data.thread[callback] > 0) return 'The worker has started, and runs its script on a thread and a loop of its own.';
+      if (run.data.thread[callback] > 0)
+        return 'The worker has started, and runs its script on a thread and a loop of its own.';
       return 'The script is the first task, and nothing that it schedules can run until it is done.';
     case 'microtasks':
       return explainMicrotask(run, callback);
@@ -244,7 +272,8 @@ const ENDINGS = {
   finished: 'Nothing is left that keeps the loop alive.',
   until: 'The time set by until has come, and whatever still waits is dropped.',
   crashed: 'An error was thrown that nothing handled.',
-  starved: 'The same code kept the thread until the step limit, so whatever still waits never gets a turn.',
+  starved:
+    'The same code kept the thread until the step limit, so whatever still waits never gets a turn.',
   failed: 'An assert was false, which stops the run at once.',
 };
 
@@ -257,8 +286,10 @@ function sayWhy(run, moment) {
   if (moment === run.last) return ENDINGS[run.end()] ?? 'The run was stopped before it could end.';
   const callback = run.callbackAt(moment);
   if (callback !== NONE) return explainCallback(run, callback);
-  if (run.kind(moment) === 'chose') return 'The rules leave this open, and the default schedule goes the other way.';
-  if (run.kind(moment) === 'threw') return 'The runtime looks for unhandled errors once the code that could handle them has run.';
+  if (run.kind(moment) === 'chose')
+    return 'The rules leave this open, and the default schedule goes the other way.';
+  if (run.kind(moment) === 'threw')
+    return 'The runtime looks for unhandled errors once the code that could handle them has run.';
   if (run.kind(moment) !== 'waited') return 'This happens between callbacks, in the loop itself.';
   const next = run.callbacks[countUpTo(run.callbacks, moment)];
   const isNext = next !== undefined && run.data.time_us[next] === run.data.time_us[moment];

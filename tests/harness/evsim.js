@@ -17,7 +17,9 @@ const evsim = (args, input = '', options = {}) =>
 function printed(args, input, status = 0) {
   const result = evsim(args, input);
   if (result.status === status) return result.stdout;
-  throw new Error(`evsim ${args.join(' ')}: exit ${result.status}\n${result.stdout}${result.stderr}`);
+  throw new Error(
+    `evsim ${args.join(' ')}: exit ${result.status}\n${result.stdout}${result.stderr}`,
+  );
 }
 
 /** A new folder that holds the files, given as names and contents. */
@@ -47,10 +49,14 @@ const needsQuickJs = {
   skip: /QuickJS/.test(evsim([fileWith('probe.js', '0')]).stderr) && 'built without QuickJS',
 };
 const needsPackage = (name) => ({
-  skip: !fs.existsSync(path.join(root, 'node_modules', name)) && `${name} is not installed; run ./dev setup`,
+  skip:
+    !fs.existsSync(path.join(root, 'node_modules', name)) &&
+    `${name} is not installed; run ./dev setup`,
 });
 const needsCommand = (name) => ({
-  skip: spawnSync('sh', ['-c', `command -v ${name}`]).status !== 0 && `${name} is not installed; run ./dev setup`,
+  skip:
+    spawnSync('sh', ['-c', `command -v ${name}`]).status !== 0 &&
+    `${name} is not installed; run ./dev setup`,
 });
 
 module.exports = {

@@ -6,7 +6,10 @@ const { setTimeout: sleep } = require('node:timers/promises');
 const { loadScenario, readScenario, startScenario } = require('./page');
 
 /** @type {Record<string, string[]>} */
-const COMMANDS = { chromium: ['chromium', 'chromium-browser'], firefox: ['firefox-esr', 'firefox'] };
+const COMMANDS = {
+  chromium: ['chromium', 'chromium-browser'],
+  firefox: ['firefox-esr', 'firefox'],
+};
 
 /** @param {string} name */
 function findBrowser(name) {
@@ -23,8 +26,16 @@ function launch(name) {
   const puppeteer = require('puppeteer-core');
   const executablePath = findBrowser(name);
   if (name === 'firefox') {
-    const extraPrefsFirefox = { 'network.dns.disabled': true, 'network.captive-portal-service.enabled': false };
-    return puppeteer.launch({ browser: 'firefox', executablePath, extraPrefsFirefox, timeout: 120000 });
+    const extraPrefsFirefox = {
+      'network.dns.disabled': true,
+      'network.captive-portal-service.enabled': false,
+    };
+    return puppeteer.launch({
+      browser: 'firefox',
+      executablePath,
+      extraPrefsFirefox,
+      timeout: 120000,
+    });
   }
   const args = ['--disable-background-networking', '--disable-component-update', '--disable-gpu'];
   args.push('--host-resolver-rules=MAP * ~NOTFOUND');

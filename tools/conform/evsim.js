@@ -23,7 +23,10 @@ async function usualRun(text, host) {
   const { status, stdout, stderr } = await execute(program, args, { input: text });
   if (status === 2 || status === 3) return null;
   if (status !== 0 && status !== 1) throw new Error(`evsim trace failed on\n${text}\n${stderr}`);
-  const records = stdout.trimEnd().split('\n').map((line) => JSON.parse(line));
+  const records = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
   const end = records[records.length - 1];
   return {
     output: records.map((record) => (record.kind === 'logged' ? `${record.text}\n` : '')).join(''),
@@ -35,7 +38,8 @@ async function usualRun(text, host) {
 /** @param {string[]} args @param {string} text */
 async function ask(args, text) {
   const { status, stdout, stderr } = await execute(program, args, { input: text });
-  if (stdout === '') throw new Error(`evsim ${args.join(' ')} exited with ${status} on\n${text}\n${stderr}`);
+  if (stdout === '')
+    throw new Error(`evsim ${args.join(' ')} exited with ${status} on\n${text}\n${stderr}`);
   return stdout;
 }
 
@@ -51,7 +55,9 @@ function exported(text, host, schedule) {
  * @returns {Promise<{complete: boolean, outcomes: {output: string[], end: string, schedule: string}[]}>}
  */
 async function explore(text, host) {
-  return JSON.parse(await ask(['explore', '--format', 'json', '--host', host, ...SEARCH_LIMIT, '-'], text));
+  return JSON.parse(
+    await ask(['explore', '--format', 'json', '--host', host, ...SEARCH_LIMIT, '-'], text),
+  );
 }
 
 /**
@@ -60,7 +66,9 @@ async function explore(text, host) {
  */
 function match(text, host, output) {
   return withFile('log', output, async (log) =>
-    JSON.parse(await ask(['match', '--format', 'json', '--host', host, ...SEARCH_LIMIT, '-', log], text)),
+    JSON.parse(
+      await ask(['match', '--format', 'json', '--host', host, ...SEARCH_LIMIT, '-', log], text),
+    ),
   );
 }
 

@@ -27,7 +27,9 @@ class Writer {
 
   /** @param {number} limit */
   below(limit) {
-    return createHash('sha256').update(`${this.seed}:${this.draws++}`).digest().readUInt32LE() % limit;
+    return (
+      createHash('sha256').update(`${this.seed}:${this.draws++}`).digest().readUInt32LE() % limit
+    );
   }
 
   /** @param {number} odds */
@@ -82,13 +84,20 @@ class Writer {
   /** A call whose block logs, then does more. @param {string} head @param {string} stem @param {Place} place */
   callback(head, stem, place) {
     const mayAwait = this.chance(0.15);
-    return block(`${head}${mayAwait ? ' async' : ''} {`, [this.log(stem), ...this.body(place, { mayAwait })]);
+    return block(`${head}${mayAwait ? ' async' : ''} {`, [
+      this.log(stem),
+      ...this.body(place, { mayAwait }),
+    ]);
   }
 
   /** An expression that gives a promise. @param {Place} place @returns {string} */
   promise(place) {
     const value = `"${this.name('v')}"`;
-    const simple = [`Promise.resolve(${value})`, `Promise.reject(${value})`, `sleep(${this.delay()})`];
+    const simple = [
+      `Promise.resolve(${value})`,
+      `Promise.reject(${value})`,
+      `sleep(${this.delay()})`,
+    ];
     const kinds = [
       ...simple,
       `Promise { resolve => resolve(${this.pick(simple)}) }`,
@@ -116,7 +125,10 @@ function declarations(lines) {
   const text = lines.join('\n');
   const handles = new Set(text.match(/\b(timer|immediate|frame|idle|observer)[AB]\b/g));
   const burn = 'let fuel = 3; function burn() { fuel -= 1; return fuel >= 0 }';
-  return [...[...handles].map((name) => `let ${name} = null`), ...(text.includes('burn()') ? [burn] : [])];
+  return [
+    ...[...handles].map((name) => `let ${name} = null`),
+    ...(text.includes('burn()') ? [burn] : []),
+  ];
 }
 
 /** @type {Action} */
@@ -130,7 +142,12 @@ function interval(writer, place) {
 /** @type {Action} */
 function chain(writer, place) {
   const links = Array.from({ length: 1 + writer.below(3) }, () => {
-    const result = writer.pick(['', '', `; return ${writer.promise(place)}`, `; throw "${writer.name('e')}"`]);
+    const result = writer.pick([
+      '',
+      '',
+      `; return ${writer.promise(place)}`,
+      `; throw "${writer.name('e')}"`,
+    ]);
     return writer.pick([
       `.then { v => ${writer.log('then', 'v')}${result} }`,
       `.then({ v => ${writer.log('then', 'v')} }, { e => ${writer.log('else', 'e')}${result} })`,
@@ -139,7 +156,11 @@ function chain(writer, place) {
     ]);
   });
   const head = `${writer.promise(place)}${links.join('')}`;
-  return writer.callback(`${head}.${writer.pick(['then', 'catch', 'catch', 'finally'])}`, 'end', place);
+  return writer.callback(
+    `${head}.${writer.pick(['then', 'catch', 'catch', 'finally'])}`,
+    'end',
+    place,
+  );
 }
 
 /** @type {Action} */
@@ -148,22 +169,38 @@ function combinator(writer, place) {
   const items = Array.from({ length: writer.below(4) }, () => writer.promise(place));
   const show = kind === 'allSettled' ? 'for (r of v) { log r.status, r.value, r.reason }' : 'log v';
   const failed = writer.log('failed', kind === 'any' ? 'e.errors' : 'e');
-  return [`Promise.${kind}([${items.join(', ')}]).then({ v => ${writer.log(kind)}; ${show} }, { e => ${failed} })`];
+  return [
+    `Promise.${kind}([${items.join(', ')}]).then({ v => ${writer.log(kind)}; ${show} }, { e => ${failed} })`,
+  ];
 }
 
 /** @type {Action} */
 function awaiting(writer, place) {
-  const wait = [writer.log('got', `await ${writer.pick(['null', writer.promise(place), writer.promise(place)])}`)];
+  const wait = [
+    writer.log(
+      'got',
+      `await ${writer.pick(['null', writer.promise(place), writer.promise(place)])}`,
+    ),
+  ];
   const guarded = `try { ${wait} } catch (e) { ${writer.log('caught', 'e')} } finally { ${writer.log('after')} }`;
   const lines = writer.chance(0.7) ? [guarded] : wait;
-  return place.mayAwait ? lines : block('async {', [...lines, ...writer.body(place, { mayAwait: true })]);
+  return place.mayAwait
+    ? lines
+    : block('async {', [...lines, ...writer.body(place, { mayAwait: true })]);
 }
 
 /** @type {Action} */
 function caughtLate(writer) {
   const name = writer.name('rejected');
-  const later = writer.pick(['queueMicrotask', 'setTimeout(0)', writer.isNode ? 'nextTick' : 'postMessage']);
-  return [`let ${name} = Promise.reject("${name}")`, `${later} { ${name}.catch { e => ${writer.log('late', 'e')} } }`];
+  const later = writer.pick([
+    'queueMicrotask',
+    'setTimeout(0)',
+    writer.isNode ? 'nextTick' : 'postMessage',
+  ]);
+  return [
+    `let ${name} = Promise.reject("${name}")`,
+    `${later} { ${name}.catch { e => ${writer.log('late', 'e')} } }`,
+  ];
 }
 
 /** @type {Action} */
@@ -178,7 +215,12 @@ function values(writer) {
   return [
     `let ${list} = [1.5, [null, "%s"]]; ${list}.push(${list}[9], 2..3); ${list}[0] += 1`,
     writer.pick([
-      writer.log('items', `${list}.shift() * 2`, `"\${${list}}" + ${list}.length`, `${list}[7] == null`),
+      writer.log(
+        'items',
+        `${list}.shift() * 2`,
+        `"\${${list}}" + ${list}.length`,
+        `${list}[7] == null`,
+      ),
       `for (i of 1..2) { queueMicrotask { ${writer.log('pass', 'i', `${list}[i] + i`)} } }`,
       `repeat (2) { ${writer.log('item', `${list}.shift()`)} }`,
       `assert(${list}.length > ${writer.pick([0, 0, 0, 9])}, "too short")`,
@@ -194,11 +236,17 @@ function worker(writer, place) {
   const script = [writer.log('started'), ...writer.body(place, inside)];
   const answers = writer.chance(0.5);
   const reply = `parent.post("${writer.name('reply')}")`;
-  script.push(...(answers ? block('parent.onMessage { v =>', [writer.log('asked', 'v'), reply]) : [reply]));
+  script.push(
+    ...(answers ? block('parent.onMessage { v =>', [writer.log('asked', 'v'), reply]) : [reply]),
+  );
   const stop = answers || writer.chance(0.3) ? [`${name}.terminate()`] : [];
   return [
     ...block(`let ${name} = Worker { parent =>`, [...declarations(script), ...script]),
-    ...block(`${name}.onMessage { v =>`, [...stop, writer.log('heard', 'v'), ...writer.body(place)]),
+    ...block(`${name}.onMessage { v =>`, [
+      ...stop,
+      writer.log('heard', 'v'),
+      ...writer.body(place),
+    ]),
     ...(answers ? [`${name}.post([1, null])`] : []),
   ];
 }
@@ -220,7 +268,12 @@ function addListener(writer, place) {
   const head = `${element(writer)}.addEventListener("${writer.pick(['click', 'click', 'ping'])}"${options}) { e =>`;
   const stop = writer.pick([[], [], [], ['e.stopPropagation()'], ['e.stopImmediatePropagation()']]);
   const micro = writer.chance(0.5) ? [`queueMicrotask { ${writer.log('micro')} }`] : [];
-  return block(head, [writer.log('listener', 'e.value'), ...micro, ...stop, ...fuelled(writer.body(place))]);
+  return block(head, [
+    writer.log('listener', 'e.value'),
+    ...micro,
+    ...stop,
+    ...fuelled(writer.body(place)),
+  ]);
 }
 
 /** @type {Action} */
@@ -279,11 +332,18 @@ const groups = {
     odds: 0.35,
     actions: [listen, caughtLate, (w) => [`if (true) { throw "${w.name('error')}" }`]],
   },
-  values: { odds: 0.15, actions: [values, (w, place) => (place.depth > 0 ? [w.log('plain')] : ['assert(now() >= 0)'])] },
+  values: {
+    odds: 0.15,
+    actions: [values, (w, place) => (place.depth > 0 ? [w.log('plain')] : ['assert(now() >= 0)'])],
+  },
   messages: { odds: 0.35, actions: [(w, place) => w.callback('postMessage', 'message', place)] },
   workers: { odds: 0.12, actions: [worker] },
   responses: { odds: 0.18, actions: [fetchThen] },
-  io: { odds: 0.15, isNode: true, actions: [(w, place) => w.callback(`io(${w.arrival()})`, 'io', place)] },
+  io: {
+    odds: 0.15,
+    isNode: true,
+    actions: [(w, place) => w.callback(`io(${w.arrival()})`, 'io', place)],
+  },
   phases: {
     odds: 0.85,
     isNode: true,
@@ -300,14 +360,22 @@ const groups = {
     actions: [
       withHandle('timer', (timer) => `${timer}.refresh()`),
       withHandle('immediate', (immediate) => `clearImmediate(${immediate})`),
-      (w, place) => withHandle(w.pick(['timer', 'immediate']), (handle) => `${handle}.${w.pick(['unref', 'unref', 'ref'])}()`)(w, place),
+      (w, place) =>
+        withHandle(
+          w.pick(['timer', 'immediate']),
+          (handle) => `${handle}.${w.pick(['unref', 'unref', 'ref'])}()`,
+        )(w, place),
     ],
   },
   exits: {
     odds: 0.2,
     isNode: true,
     actions: [
-      (w, place) => block(`on("${w.pick(['exit', 'beforeExit'])}") { code =>`, [w.log('leaving', 'code'), ...fuelled(w.body(place))]),
+      (w, place) =>
+        block(`on("${w.pick(['exit', 'beforeExit'])}") { code =>`, [
+          w.log('leaving', 'code'),
+          ...fuelled(w.body(place)),
+        ]),
       (w, place) => [place.depth > 0 && w.chance(0.5) ? `exit(${w.below(3)})` : w.log('plain')],
     ],
   },
@@ -315,7 +383,9 @@ const groups = {
     odds: 0.5,
     isNode: false,
     actions: [
-      onPage((w, place) => w.callback(`${w.handle('frame')} = requestAnimationFrame`, 'frame', place)),
+      onPage((w, place) =>
+        w.callback(`${w.handle('frame')} = requestAnimationFrame`, 'frame', place),
+      ),
       onPage((w, place) => w.callback(`${w.handle('idle')} = requestIdleCallback`, 'idle', place)),
       onPage((w, place) =>
         w.pick([

@@ -32,14 +32,18 @@ const LEAD_TO_WIN = 2;
 /** Lets each arrival with a literal time come up to ten seconds later. @param {string} text */
 function withLateArrivals(text) {
   const time = String.raw`\d+(?:\.\d+)?(?:ms|s)?`;
-  const arrival = new RegExp(String.raw`(\b(?:fetch|io)\(|^at +)(${time})(?:\.\.${time})?(?=[,) ])`, 'gm');
+  const arrival = new RegExp(
+    String.raw`(\b(?:fetch|io)\(|^at +)(${time})(?:\.\.${time})?(?=[,) ])`,
+    'gm',
+  );
   return text.replace(arrival, '$1$2..10s');
 }
 
 /** @param {string} text @param {string} host @param {string} output @returns {Promise<Verdict>} */
 async function judge(text, host, output) {
   const exact = await evsim.match(text, host, output);
-  if (exact.matches) return exact.jitter > Number(/^jitter (\d+)/m.exec(text)?.[1] ?? 1) ? 'stall' : 'listed';
+  if (exact.matches)
+    return exact.jitter > Number(/^jitter (\d+)/m.exec(text)?.[1] ?? 1) ? 'stall' : 'listed';
   const relaxed = withLateArrivals(text);
   const late = relaxed === text ? exact : await evsim.match(relaxed, host, output);
   if (late.matches) return 'late';

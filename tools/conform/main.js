@@ -73,10 +73,13 @@ function readOptions() {
   const whole = (name) => {
     const text = values[name];
     if (text === undefined) return undefined;
-    if (!/^\d{1,6}$/.test(text)) throw new Error(`--${name} takes a whole number below a million, not "${text}"`);
+    if (!/^\d{1,6}$/.test(text))
+      throw new Error(`--${name} takes a whole number below a million, not "${text}"`);
     return Number(text);
   };
-  const own = values.generated ? [] : ['examples', 'tests/scenarios'].map((name) => path.join(root, name));
+  const own = values.generated
+    ? []
+    : ['examples', 'tests/scenarios'].map((name) => path.join(root, name));
   return {
     wantsHelp: values.help,
     runtimes: values.on ?? [...NODES, ...BROWSERS],
@@ -95,7 +98,11 @@ async function main() {
   for (const name of runtimes) {
     const runtime = await open(name);
     try {
-      const made = generated(`${seed}:${runtime.id}`, count ?? (runtime.isBrowser ? 500 : 1250), runtime.host);
+      const made = generated(
+        `${seed}:${runtime.id}`,
+        count ?? (runtime.isBrowser ? 500 : 1250),
+        runtime.host,
+      );
       for (const [kind, scenarios] of Object.entries({ written, generated: made })) {
         if (scenarios.length === 0) continue;
         console.error(`conform: ${scenarios.length} ${kind} scenarios on ${runtime.name}`);

@@ -13,7 +13,9 @@ const MOST_ORDERS_FORCED = 8;
 
 /** @param {string} headline @param {string} text @param {Record<string, string>} outputs */
 function tell(headline, text, outputs) {
-  const lines = Object.entries(outputs).map(([who, output]) => `${who}: ${output.trimEnd().split('\n').join(' | ')}`);
+  const lines = Object.entries(outputs).map(
+    ([who, output]) => `${who}: ${output.trimEnd().split('\n').join(' | ')}`,
+  );
   console.log([headline, text.trimEnd().replace(/^/gm, '    '), ...lines, ''].join('\n'));
 }
 
@@ -41,7 +43,9 @@ async function tellOfMiss(name, trial, output, shrinkMs) {
 /** Of a long list, takes orders that are evenly spread. @param {string} name @param {Trial} trial @param {Tally} tally */
 async function forceOrders(name, trial, tally) {
   const { outcomes } = await evsim.explore(trial.text, trial.runtime.host);
-  const orders = [...new Map(outcomes.map((outcome) => [outcome.output.join('\n'), outcome])).values()];
+  const orders = [
+    ...new Map(outcomes.map((outcome) => [outcome.output.join('\n'), outcome])).values(),
+  ];
   if (orders.length < 2) return;
   tally.racy++;
   const count = Math.min(orders.length, MOST_ORDERS_FORCED);
@@ -51,7 +55,10 @@ async function forceOrders(name, trial, tally) {
     tally.orders++;
     if (tries === 1) tally.forcedAtOnce++;
     if (tries > 0) tally.forced++;
-    else tell(`NOT FORCED on ${trial.runtime.name}: ${name}`, trial.text, { [order.schedule]: order.output.join('\n') });
+    else
+      tell(`NOT FORCED on ${trial.runtime.name}: ${name}`, trial.text, {
+        [order.schedule]: order.output.join('\n'),
+      });
   }
 }
 
@@ -63,12 +70,17 @@ async function measure({ name, text }, tally, limits) {
   const { output, verdict } = await observe(trial);
   tally.verdicts[verdict]++;
   if (verdict === 'missed') await tellOfMiss(name, trial, output, limits.shrinkMs);
-  if (verdict === 'undecided') tell(`UNDECIDED on ${runtime.name}: ${name}`, text, { real: output });
+  if (verdict === 'undecided')
+    tell(`UNDECIDED on ${runtime.name}: ${name}`, text, { real: output });
   if (runtime.setsDefault) {
     const common = await mostFrequent(trial, output);
     tally.polled++;
     if (common === trial.usual.output) tally.usual++;
-    else if (process.env.TELL) tell(`UNUSUAL on ${runtime.name}: ${name}`, text, { 'real ': common, evsim: trial.usual.output });
+    else if (process.env.TELL)
+      tell(`UNUSUAL on ${runtime.name}: ${name}`, text, {
+        'real ': common,
+        evsim: trial.usual.output,
+      });
   }
   if (!runtime.isBrowser && tally.racy < limits.racy) await forceOrders(name, trial, tally);
 }

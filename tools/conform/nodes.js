@@ -16,16 +16,30 @@ const PACKAGES = {
 
 /** Returns the path of its binary. @param {string} name */
 async function installNode(name) {
-  const prefix = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'evsim', name);
+  const prefix = path.join(
+    process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
+    'evsim',
+    name,
+  );
   const binary = path.join(prefix, 'bin', 'node');
   if (fs.existsSync(binary)) return binary;
   console.error(`conform: installing ${PACKAGES[name].join(' ')} from conda-forge into ${prefix}`);
-  const args = ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...PACKAGES[name]];
+  const args = [
+    'create',
+    '-y',
+    '-p',
+    prefix,
+    '--override-channels',
+    '-c',
+    'conda-forge',
+    ...PACKAGES[name],
+  ];
   const { status, stderr } = await execute('micromamba', args).catch(() => ({
     status: null,
     stderr: 'micromamba is not installed',
   }));
-  if (status !== 0) throw new Error(`cannot install ${name}; name a binary with --on PATH\n${stderr}`);
+  if (status !== 0)
+    throw new Error(`cannot install ${name}; name a binary with --on PATH\n${stderr}`);
   return binary;
 }
 
@@ -59,7 +73,11 @@ async function openNode(binary) {
       withFile(/^(import|export) /m.test(code) ? 'mjs' : 'cjs', code, async (file) => {
         const silence = 2 * usual.ms + (usual.lingers ? 3000 : 20000);
         const env = { UV_THREADPOOL_SIZE: '32', NODE_OPTIONS: '' };
-        const { status, stdout: output } = await execute(binary, [file], { silence, timeout: 60000, env });
+        const { status, stdout: output } = await execute(binary, [file], {
+          silence,
+          timeout: 60000,
+          env,
+        });
         // No schedule prints this line, so a run that hangs is a miss.
         return status === null && !usual.lingers ? `${output}[did not exit]\n` : output;
       }),

@@ -11,7 +11,10 @@ async function loadScenario(html) {
   document.querySelector('iframe')?.remove();
   const frame = document.createElement('iframe');
   frame.style.cssText = 'position: fixed; inset: 0; width: 100%; height: 100%; border: 0';
-  frame.srcdoc = html.replace(/<script(?: type="(module)")?>/, '<script type="text/plain" title="$1">');
+  frame.srcdoc = html.replace(
+    /<script(?: type="(module)")?>/,
+    '<script type="text/plain" title="$1">',
+  );
   await new Promise((resolve) => {
     frame.onload = resolve;
     document.body.append(frame);
@@ -30,7 +33,10 @@ function startScenario() {
   inner.printed = '';
   inner.console.log = (line = '') => (inner.printed += `${line}\n`);
   const text = inner.document.querySelector('script');
-  const script = Object.assign(inner.document.createElement('script'), { type: text.title, text: text.text });
+  const script = Object.assign(inner.document.createElement('script'), {
+    type: text.title,
+    text: text.text,
+  });
   const { port1, port2 } = new inner.MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => {
@@ -49,7 +55,7 @@ function startScenario() {
 async function readScenario(ms, quiet) {
   const inner = Object(document.querySelector('iframe')?.contentWindow);
   await new Promise((resolve) => setTimeout(resolve, inner.startedAt + ms - performance.now()));
-  for (let before; before !== inner.printed; ) {
+  for (let before; before !== inner.printed;) {
     before = inner.printed;
     await new Promise((resolve) => setTimeout(resolve, quiet));
     await new Promise((resolve) => inner.requestAnimationFrame(resolve));

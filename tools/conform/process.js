@@ -23,7 +23,8 @@ function execute(program, args, { input, timeout, silence, env } = {}) {
       killSignal: 'SIGKILL',
       env: { ...process.env, TMPDIR: scratch, ...env },
     });
-    const watchdog = silence === undefined ? null : setTimeout(() => child.kill('SIGKILL'), silence);
+    const watchdog =
+      silence === undefined ? null : setTimeout(() => child.kill('SIGKILL'), silence);
     let [stdout, stderr] = ['', ''];
     child.stdout.setEncoding('utf8').on('data', (text) => {
       stdout += text;

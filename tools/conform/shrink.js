@@ -12,7 +12,7 @@ function depthChange(line) {
  */
 function* cuts(lines, first) {
   let last = first;
-  for (let depth = depthChange(lines[first]); depth > 0 && last + 1 < lines.length; ) {
+  for (let depth = depthChange(lines[first]); depth > 0 && last + 1 < lines.length;) {
     depth += depthChange(lines[++last]);
   }
   if (depthChange(lines[first]) < 0 || /^host\b/.test(lines[first])) return;
@@ -29,7 +29,7 @@ function* cuts(lines, first) {
  */
 async function shrink(text, showsFault, deadline = Infinity) {
   let lines = text.split('\n').filter((line) => !/^\s*(#|\/\/|expect\b|$)/.test(line));
-  for (let size = Infinity; lines.length < size; ) {
+  for (let size = Infinity; lines.length < size;) {
     size = lines.length;
     for (let first = lines.length - 1; first >= 0 && Date.now() < deadline; first--) {
       for (const smaller of cuts(lines, first)) {

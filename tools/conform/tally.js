@@ -48,17 +48,28 @@ const COLUMNS = {
 
 /** @param {Tally[]} tallies */
 function table(tallies) {
-  const cells = tallies.map((tally) => Object.values(COLUMNS).map((column) => String(column(tally))));
+  const cells = tallies.map((tally) =>
+    Object.values(COLUMNS).map((column) => String(column(tally))),
+  );
   const rows = [Object.keys(COLUMNS), ...cells];
   const widths = rows[0].map((_, at) => Math.max(...rows.map((row) => row[at].length)));
-  return rows.map((row) => row.map((cell, at) => cell.padEnd(widths[at])).join('  ').trimEnd());
+  return rows.map((row) =>
+    row
+      .map((cell, at) => cell.padEnd(widths[at]))
+      .join('  ')
+      .trimEnd(),
+  );
 }
 
 /** @param {Tally[]} tallies */
 function summary(tallies) {
   /** @param {(tally: Tally) => number} count */
   const total = (count) => tallies.reduce((sum, tally) => sum + count(tally), 0);
-  const [missed, forced, orders] = [total((t) => t.verdicts.missed), total((t) => t.forced), total((t) => t.orders)];
+  const [missed, forced, orders] = [
+    total((t) => t.verdicts.missed),
+    total((t) => t.forced),
+    total((t) => t.orders),
+  ];
   const [usual, polled] = [total((t) => t.usual), total((t) => t.polled)];
   const shortfalls = [];
   if (total((t) => t.verdicts.listed + t.verdicts.stall + t.verdicts.late) === 0) {
@@ -66,10 +77,14 @@ function summary(tallies) {
   }
   if (missed > 0) shortfalls.push(`Real orders that evsim does not list: ${missed}.`);
   if (forced < FORCED_TARGET * orders) {
-    shortfalls.push(`Orders forced: ${share(forced, orders)}; the target is ${100 * FORCED_TARGET}%.`);
+    shortfalls.push(
+      `Orders forced: ${share(forced, orders)}; the target is ${100 * FORCED_TARGET}%.`,
+    );
   }
   if (usual < USUAL_TARGET * polled) {
-    shortfalls.push(`\`run\` printed the most frequent order: ${share(usual, polled)}; the target is ${100 * USUAL_TARGET}%.`);
+    shortfalls.push(
+      `\`run\` printed the most frequent order: ${share(usual, polled)}; the target is ${100 * USUAL_TARGET}%.`,
+    );
   }
   return { text: [...table(tallies), ...shortfalls].join('\n'), isMet: shortfalls.length === 0 };
 }

@@ -29,7 +29,8 @@ each_c_file() {
 }
 
 lint_format() {
-    files '*.[ch]' | xargs clang-format --dry-run --Werror
+    files '*.[ch]' | xargs clang-format --dry-run --Werror &&
+        node_modules/.bin/prettier --log-level warn --check '**/*.{js,mjs,cjs,ts,css}'
 }
 
 # Each folder may include only from those on its own line and the lines above it.

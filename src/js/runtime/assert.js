@@ -28,7 +28,9 @@ const show = (value) => inspect(value, { breakLength: Infinity });
  */
 function fail(message, otherwise, facts = {}) {
   const error =
-    message instanceof Error ? message : new AssertionError({ ...facts, message: String(message ?? otherwise) });
+    message instanceof Error
+      ? message
+      : new AssertionError({ ...facts, message: String(message ?? otherwise) });
   if (expecting === 0) host.fail(error.message);
   throw error;
 }
@@ -41,7 +43,11 @@ function fail(message, otherwise, facts = {}) {
  */
 const comparison = (operator, wanted, holds) => (actual, expected, message) => {
   if (!holds(actual, expected))
-    fail(message, `expected ${show(actual)} ${wanted} ${show(expected)}`, { actual, expected, operator });
+    fail(message, `expected ${show(actual)} ${wanted} ${show(expected)}`, {
+      actual,
+      expected,
+      operator,
+    });
 };
 
 /** @type {(error: any, wanted: any) => boolean} */
@@ -53,7 +59,9 @@ function fits(error, wanted) {
   }
   const keys = wanted instanceof Error ? ['name', 'message'] : Object.keys(wanted);
   return keys.every((key) =>
-    wanted[key] instanceof RegExp ? wanted[key].test(error?.[key]) : isDeepEqual(error?.[key], wanted[key], true),
+    wanted[key] instanceof RegExp
+      ? wanted[key].test(error?.[key])
+      : isDeepEqual(error?.[key], wanted[key], true),
   );
 }
 
@@ -97,11 +105,13 @@ async function rejectionOf(action) {
 /** @type {Record<string, Callback>} */
 const members = {
   ok(value, message) {
-    if (!value) fail(message, `expected ${show(value)} to be truthy`, { actual: value, expected: true });
+    if (!value)
+      fail(message, `expected ${show(value)} to be truthy`, { actual: value, expected: true });
   },
   fail: (message) => fail(message, 'Failed'),
   ifError(error) {
-    if (error != null) fail(undefined, `ifError got unwanted exception: ${error.message ?? show(error)}`);
+    if (error != null)
+      fail(undefined, `ifError got unwanted exception: ${error.message ?? show(error)}`);
   },
   match: comparison('match', 'to match', (text, pattern) => pattern.test(text)),
   doesNotMatch: comparison('doesNotMatch', 'not to match', (text, pattern) => !pattern.test(text)),
@@ -111,7 +121,8 @@ const members = {
   },
   rejects: async (action, ...rest) => needError(await rejectionOf(action), 'rejection', ...rest),
   async doesNotReject(action) {
-    for (const error of await rejectionOf(action)) fail(undefined, `Got unwanted rejection: ${show(error)}`);
+    for (const error of await rejectionOf(action))
+      fail(undefined, `Got unwanted rejection: ${show(error)}`);
   },
 };
 

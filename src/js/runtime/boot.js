@@ -20,7 +20,9 @@ function locate(callback) {
 /** @param {any} value */
 function describe(value) {
   if (value instanceof Error) return Error.prototype.toString.call(value);
-  return typeof value === 'string' ? value : require('./inspect').inspect(value, { breakLength: Infinity });
+  return typeof value === 'string'
+    ? value
+    : require('./inspect').inspect(value, { breakLength: Infinity });
 }
 
 module.exports = {

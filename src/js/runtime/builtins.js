@@ -23,7 +23,12 @@ const modelled = {
   process: () => require('./process'),
   timers: () => ({ ...require('./timers'), promises: require('./timers-promises') }),
   'timers/promises': () => require('./timers-promises'),
-  url: () => withhold({ fileURLToPath: require('./resolve').pathOfUrl }, 'url.', 'URL() parse() pathToFileURL()'),
+  url: () =>
+    withhold(
+      { fileURLToPath: require('./resolve').pathOfUrl },
+      'url.',
+      'URL() parse() pathToFileURL()',
+    ),
   util: () => require('./util'),
   worker_threads: () =>
     withhold(

@@ -25,7 +25,11 @@ function shell(value, copy) {
   if (value instanceof ArrayBuffer) return value.slice(0);
   if (ArrayBuffer.isView(value)) {
     const Kind = Reflect.get(globalThis, Reflect.get(value, Symbol.toStringTag));
-    return new Kind(copy(value.buffer), value.byteOffset, Reflect.get(value, 'length') ?? value.byteLength);
+    return new Kind(
+      copy(value.buffer),
+      value.byteOffset,
+      Reflect.get(value, 'length') ?? value.byteLength,
+    );
   }
   if (value instanceof Error) {
     const Kind = errorKinds.find((kind) => kind.name === value.name) ?? Error;

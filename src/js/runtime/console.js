@@ -11,7 +11,9 @@ const startTimes = new Map();
 
 /** @param {unknown} value */
 const printsAsItself = (value) =>
-  typeof value === 'string' ? !value.includes('%') : typeof value === 'number' && !Object.is(value, -0);
+  typeof value === 'string'
+    ? !value.includes('%')
+    : typeof value === 'number' && !Object.is(value, -0);
 
 /** @param {unknown[]} values */
 const format = (values) =>

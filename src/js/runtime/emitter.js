@@ -117,7 +117,10 @@ const methods = {
     return limits.get(this) ?? EventEmitter.defaultMaxListeners;
   },
 };
-Object.assign(EventEmitter.prototype, methods, { addListener: methods.on, off: methods.removeListener });
+Object.assign(EventEmitter.prototype, methods, {
+  addListener: methods.on,
+  off: methods.removeListener,
+});
 
 /**
  * Listens to an emitter or an EventTarget for `name`, and for what would end the wait.
@@ -182,7 +185,8 @@ function on(source, name, { signal, close } = {}) {
     source,
     name,
     signal,
-    (value) => (readers.length > 0 ? readers.shift()?.resolve({ value, done: false }) : unread.push(value)),
+    (value) =>
+      readers.length > 0 ? readers.shift()?.resolve({ value, done: false }) : unread.push(value),
     (error) => {
       if (readers.length > 0) readers.shift()?.reject(error);
       else failure.push(error);
@@ -198,7 +202,13 @@ function on(source, name, { signal, close } = {}) {
   return iterator;
 }
 
-Object.assign(EventEmitter, { EventEmitter, once, on, defaultMaxListeners: 10, setMaxListeners() {} });
+Object.assign(EventEmitter, {
+  EventEmitter,
+  once,
+  on,
+  defaultMaxListeners: 10,
+  setMaxListeners() {},
+});
 module.exports = withhold(
   EventEmitter,
   'events.',

@@ -93,7 +93,10 @@ function eventKind(name, defaults) {
 const CustomEvent = eventKind('CustomEvent', { detail: null });
 const MessageEvent = eventKind('MessageEvent', { data: null, origin: '', source: null, ports: [] });
 const ErrorEvent = eventKind('ErrorEvent', { message: '', error: undefined });
-const PromiseRejectionEvent = eventKind('PromiseRejectionEvent', { promise: null, reason: undefined });
+const PromiseRejectionEvent = eventKind('PromiseRejectionEvent', {
+  promise: null,
+  reason: undefined,
+});
 
 /**
  * Makes `object` stand for a target of the host.
@@ -188,7 +191,9 @@ class EventTarget {
   }
   /** @type {(type: string, listener: any, options?: unknown) => void} */
   addEventListener(type, listener, options) {
-    listen(this ?? globalThis, String(type), listener, readOptions(options), { name: 'addEventListener' });
+    listen(this ?? globalThis, String(type), listener, readOptions(options), {
+      name: 'addEventListener',
+    });
   }
   /** @type {(type: string, listener: any, options?: unknown) => void} */
   removeEventListener(type, listener, options) {
@@ -227,7 +232,14 @@ function setHandler(target, type, handler) {
     /** @param {any} event */
     const listener = (event) =>
       event instanceof ErrorEvent && target === globalThis
-        ? entry.handler.call(target, Reflect.get(event, 'message'), '', 0, 0, Reflect.get(event, 'error'))
+        ? entry.handler.call(
+            target,
+            Reflect.get(event, 'message'),
+            '',
+            0,
+            0,
+            Reflect.get(event, 'error'),
+          )
         : entry.handler.call(target, event);
     const entry = { handler, listener };
     handlers.set(type, entry);
@@ -259,7 +271,9 @@ function eventFor({ type, value, promise, element, isInput }) {
     const event = new Event(type, { bubbles: true, cancelable: true });
     const target = require('./page').elements[element];
     Object.assign(stateOf(event), { target, isSwallowed: type === 'click' && target.disabled });
-    return value === undefined ? event : Object.assign(event, { key: value, data: value, detail: value });
+    return value === undefined
+      ? event
+      : Object.assign(event, { key: value, data: value, detail: value });
   }
   if (type === 'message' && !isInput) return new MessageEvent(type, { data: value });
   if (promise) return new PromiseRejectionEvent(type, { promise, reason: value, cancelable: true });
@@ -274,7 +288,10 @@ function eventFor({ type, value, promise, element, isInput }) {
  */
 function fromHost(facts) {
   const event = eventFor(facts);
-  Object.assign(stateOf(event), { cell: facts.cell, isTrusted: facts.isInput || facts.element < 0 });
+  Object.assign(stateOf(event), {
+    cell: facts.cell,
+    isTrusted: facts.isInput || facts.element < 0,
+  });
   return event;
 }
 

@@ -56,8 +56,9 @@ class Response {
   ok = true;
   status = 200;
   statusText = 'OK';
-  headers = new Headers();
   bodyUsed = false;
+  /** @type {Headers | undefined} */
+  #headers;
   #body;
   #signal;
 
@@ -71,11 +72,18 @@ class Response {
     this.#body = body;
     this.#signal = signal;
   }
+  get headers() {
+    return (this.#headers ??= new Headers());
+  }
   /** @type {(name: string, convert: (body: string) => unknown) => Promise<unknown>} */
   #read(name, convert) {
     if (this.bodyUsed) return Promise.reject(new TypeError('the body has already been read'));
     this.bodyUsed = true;
-    return arrival(this.#signal, (done) => host.readBody(done, name), () => convert(this.#body));
+    return arrival(
+      this.#signal,
+      (done) => host.readBody(done, name),
+      () => convert(this.#body),
+    );
   }
   text() {
     return this.#read('response.text', String);
@@ -99,8 +107,13 @@ withhold(Response.prototype, 'Response.', 'blob() body{} bytes() formData()');
 function fetch(resource, options) {
   const url = String(resource);
   const signal = options?.signal;
+  const name = `fetch of ${url.length > 40 ? `…${url.slice(-39)}` : url}`;
   let body = '';
-  return arrival(signal, (done) => (body = host.fetch(done, url)), () => new Response(url, body, signal));
+  return arrival(
+    signal,
+    (done) => (body = host.fetch(done, url, name)),
+    () => new Response(url, body, signal),
+  );
 }
 
 module.exports = { fetch, Headers };

@@ -3,7 +3,15 @@
 
 const { inspect } = require('./inspect');
 
-const builtInKinds = [Object, Array, Error, Date, RegExp, Function, Object.getPrototypeOf(Int8Array)];
+const builtInKinds = [
+  Object,
+  Array,
+  Error,
+  Date,
+  RegExp,
+  Function,
+  Object.getPrototypeOf(Int8Array),
+];
 
 /** @param {any} value */
 function asText(value) {

@@ -14,7 +14,10 @@ class Requests {
   /** @param {(begin: () => void) => Cell} request */
   add(request) {
     const number = ++this.#last;
-    this.#waiting.set(number, request(() => this.#waiting.delete(number)));
+    this.#waiting.set(
+      number,
+      request(() => this.#waiting.delete(number)),
+    );
     return number;
   }
   /** @param {number} number */

@@ -46,13 +46,18 @@ class Access {
    */
   #checked(result, syscall) {
     if (typeof result !== 'string') return result;
-    const error = errors.codedError(result, `${result}: ${reasons[result]}, ${syscall} '${this.name}'`);
+    const error = errors.codedError(
+      result,
+      `${result}: ${reasons[result]}, ${syscall} '${this.name}'`,
+    );
     throw Object.assign(error, { syscall, path: this.name });
   }
   /** @param {string} syscall */
   stat(syscall) {
     const bytes = this.#written();
-    return bytes ? { size: bytes.length, isFolder: false } : this.#checked(host.stat(this.path), syscall);
+    return bytes
+      ? { size: bytes.length, isFolder: false }
+      : this.#checked(host.stat(this.path), syscall);
   }
   read() {
     return this.#written() ?? new Uint8Array(this.#checked(host.read(this.path), 'read'));
@@ -75,9 +80,11 @@ class Access {
 
 /** @param {Options} options */
 function readOptions(options) {
-  const { encoding, flag, signal } = typeof options === 'string' ? { encoding: options } : Object(options);
+  const { encoding, flag, signal } =
+    typeof options === 'string' ? { encoding: options } : Object(options);
   if (signal) host.refuse('the `signal` option of `fs` is not modelled');
-  if (flag && !['r', 'w', 'a'].includes(flag)) host.refuse(`the flag \`${flag}\` of \`fs\` is not modelled`);
+  if (flag && !['r', 'w', 'a'].includes(flag))
+    host.refuse(`the flag \`${flag}\` of \`fs\` is not modelled`);
   return { encoding, flag };
 }
 
@@ -85,7 +92,12 @@ function readOptions(options) {
 // eslint-disable-next-line require-yield -- It takes one trip.
 function* stat(file) {
   const { size, isFolder } = file.stat('stat');
-  const facts = { size, isFile: () => !isFolder, isDirectory: () => isFolder, isSymbolicLink: () => false };
+  const facts = {
+    size,
+    isFile: () => !isFolder,
+    isDirectory: () => isFolder,
+    isSymbolicLink: () => false,
+  };
   return withhold(facts, 'fs.Stats.', 'atime birthtime ctime ino mode mtime mtimeMs');
 }
 
@@ -198,4 +210,8 @@ const others = `access chmod copyFile cp link lstat mkdir mkdtemp open opendir r
   realpath rename rm rmdir symlink truncate unlink utimes`;
 withhold(promises, 'fs.promises.', `${others} watch`.replace(/\w+/g, '$&()'));
 withhold(fs, 'fs.', `${others} close fstat read write`.replace(/\w+/g, '$&() $&Sync()'));
-module.exports = withhold(fs, 'fs.', 'constants{} createReadStream() createWriteStream() exists() watch() watchFile()');
+module.exports = withhold(
+  fs,
+  'fs.',
+  'constants{} createReadStream() createWriteStream() exists() watch() watchFile()',
+);

@@ -16,7 +16,10 @@ defineLazily(globalThis, 'evsim$Loop', () => require('./loops').Loop);
 
 offer(() => require('./console'), 'console');
 offer(() => require('./clock'), 'performance');
-offer(() => require('./timers'), 'setTimeout clearTimeout setInterval clearInterval queueMicrotask');
+offer(
+  () => require('./timers'),
+  'setTimeout clearTimeout setInterval clearInterval queueMicrotask',
+);
 offer(() => require('./errors'), 'DOMException');
 offer(() => require('./events'), 'EventTarget Event CustomEvent MessageEvent');
 offer(() => require('./abort'), 'AbortController AbortSignal');

@@ -68,7 +68,7 @@ declare const host: {
   /** Tells a search that whatever has the number `who` saw `what`. */
   glimpse(who: number, what: number): void;
   /** Returns the body that the response will have. */
-  fetch(run: Callback, url: string): string;
+  fetch(run: Callback, url: string, name: string): string;
   readBody(run: Callback, name: string): void;
   /** `run` is told the frame's time only if it declares a parameter. */
   requestFrame(run: Callback, shown: Shown): Cell;

@@ -21,11 +21,15 @@ function apparentNames(file, seen) {
   const text = host.source(file);
   /** @param {RegExp} pattern */
   const found = (pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
-  const passedOn = found(/(?:module\.exports\s*=\s*|__export(?:Star)?\()require\(["']([^"']+)["']\)/g);
+  const passedOn = found(
+    /(?:module\.exports\s*=\s*|__export(?:Star)?\()require\(["']([^"']+)["']\)/g,
+  );
   return [
     ...found(/\bexports\.([\w$]+)\s*=(?!=)/g),
     ...found(/(?:\bexports\[|defineProperty\((?:module\.)?exports,\s*)["']([\w$]+)["']/g),
-    ...found(/module\.exports\s*=\s*\{([^}]*)/g).flatMap((list) => list.match(/(?<=(^|,)\s*)[\w$]+/g) ?? []),
+    ...found(/module\.exports\s*=\s*\{([^}]*)/g).flatMap(
+      (list) => list.match(/(?<=(^|,)\s*)[\w$]+/g) ?? [],
+    ),
     ...passedOn.flatMap((specifier) => apparentNames(resolve(specifier, file, 'require'), seen)),
   ];
 }

@@ -172,9 +172,12 @@ class Printer {
         items.push(`<${counted(index - next, 'empty item')}>`);
         next = index;
       }
-      if (items.length < MOST_ITEMS && index < list.length) items.push(this.member(list, `${next++}`));
+      if (items.length < MOST_ITEMS && index < list.length)
+        items.push(this.member(list, `${next++}`));
     }
-    return next < list.length ? [...items, `... ${counted(list.length - next, 'more item')}`] : items;
+    return next < list.length
+      ? [...items, `... ${counted(list.length - next, 'more item')}`]
+      : items;
   }
 
   /** @param {Map<unknown, unknown> | Set<unknown>} collection */
@@ -199,7 +202,12 @@ class Printer {
       const list = /** @type {ArrayLike<unknown>} */ (value);
       const full = isArguments ? '[Arguments] ' : title(list, `(${list.length})`);
       const prefix = full === `Array(${list.length}) ` ? '' : full;
-      return { prefix, isList: true, keys: named(), items: list.length > 0 ? () => this.listItems(list) : undefined };
+      return {
+        prefix,
+        isList: true,
+        keys: named(),
+        items: list.length > 0 ? () => this.listItems(list) : undefined,
+      };
     }
     if (value instanceof Map || value instanceof Set) {
       const items = value.size > 0 ? () => this.collectionItems(value) : undefined;
@@ -208,7 +216,8 @@ class Printer {
     if (typeof value === 'function') return { head: functionHead(value) };
     if (value instanceof Error) return errorForm(value);
     if (value instanceof RegExp) return { head: RegExp.prototype.toString.call(value) };
-    if (value instanceof Date) return { head: isNaN(+value) ? 'Invalid Date' : value.toISOString() };
+    if (value instanceof Date)
+      return { head: isNaN(+value) ? 'Invalid Date' : value.toISOString() };
     const box = [Number, String, Boolean, Symbol, BigInt].find((kind) => value instanceof kind);
     if (box) return { head: `[${box.name}: ${this.print(value.valueOf())}]`, keys: named() };
     if (value instanceof WeakMap || value instanceof WeakSet)
@@ -216,7 +225,10 @@ class Printer {
     const [state, result] = host.promiseState(value);
     if (state >= 0) {
       const mark = state === 2 ? '<rejected> ' : '';
-      return { prefix: title(value), items: () => [state ? mark + this.inner(result) : '<pending>'] };
+      return {
+        prefix: title(value),
+        items: () => [state ? mark + this.inner(result) : '<pending>'],
+      };
     }
     return { prefix: title(value) === 'Object ' ? '' : title(value) };
   }
@@ -251,7 +263,11 @@ class Printer {
     const start = (cycle ? `<ref *${cycle}> ` : '') + (head ? `${indentedHead} ` : prefix) + open;
     // Only the three innermost levels share a line.
     const mayJoin = entries.length === count && this.lastLevel - level < 3;
-    return enclose(start, [...entries, ...more], close, { indent: this.indent, width: this.width, mayJoin });
+    return enclose(start, [...entries, ...more], close, {
+      indent: this.indent,
+      width: this.width,
+      mayJoin,
+    });
   }
 }
 

@@ -15,7 +15,8 @@ const { apply } = Reflect;
 
 /** @param {unknown} result */
 function needObject(result) {
-  if (Object(result) !== result) throw new TypeError(`Iterator result ${String(result)} is not an object`);
+  if (Object(result) !== result)
+    throw new TypeError(`Iterator result ${String(result)} is not an object`);
   return /** @type {IteratorResult<unknown>} */ (result);
 }
 
@@ -81,7 +82,9 @@ class Loop {
 /** @param {string} code */
 const named = (code) => code.split('loop').join('evsim$');
 
-const OPENING = named(`{const loop=new loopLoop;try{while(!loop.isInBody&&(!loop.isOpen||loop.take(await loop.step())))`);
+const OPENING = named(
+  `{const loop=new loopLoop;try{while(!loop.isInBody&&(!loop.isOpen||loop.take(await loop.step())))`,
+);
 const CLOSING = named(
   '}catch(error){loop.hasThrown=true;throw error}finally{' +
     'try{if(loop.isInBody&&loop.turnToClose())loop.take(await loop.step())}' +
@@ -98,10 +101,15 @@ function changesFor(tokens, index) {
   let first = index;
   const startsStatement = (/** @type {number} */ at) =>
     at === 0 || tokens[at].startsLine || /^[;{}:)]$|^(else|do)$/.test(tokens[at - 1].text);
-  while (tokens[first - 1]?.text === ':' && /^(?!default$)[a-z_$]/i.test(tokens[first - 2].text) && startsStatement(first - 2))
+  while (
+    tokens[first - 1]?.text === ':' &&
+    /^(?!default$)[a-z_$]/i.test(tokens[first - 2].text) &&
+    startsStatement(first - 2)
+  )
     first -= 2;
   let of = tokens[index + 3].last + 1;
-  while (tokens[of].text !== 'of' || /^(\.|const|let|var)$/.test(tokens[of - 1].text)) of = tokens[of].last + 1;
+  while (tokens[of].text !== 'of' || /^(\.|const|let|var)$/.test(tokens[of - 1].text))
+    of = tokens[of].last + 1;
   return [
     [tokens[first].start, OPENING],
     [tokens[of].end, named(' loop.isOpen?loop:loop.open(')],
@@ -117,7 +125,9 @@ function changesFor(tokens, index) {
  */
 function rewrite(source) {
   const tokens = require('./tokens').tokenize(source);
-  const loops = [...tokens.keys()].filter((i) => tokens[i].text === 'for' && tokens[i + 1]?.text === 'await');
+  const loops = [...tokens.keys()].filter(
+    (i) => tokens[i].text === 'for' && tokens[i + 1]?.text === 'await',
+  );
   for (const index of loops) {
     const { start, end } = tokens[index + 1];
     source = source.slice(0, start) + ' '.repeat(end - start) + source.slice(end);

@@ -31,7 +31,13 @@ function load(file, isMain = false) {
   if (file.startsWith('node:')) return require('./builtins').loadBuiltin(file);
   if (cache[file]) return cache[file].exports;
   const folder = file.slice(0, file.lastIndexOf('/')) || '/';
-  const loading = { id: isMain ? '.' : file, filename: file, path: folder, exports: {}, loaded: false };
+  const loading = {
+    id: isMain ? '.' : file,
+    filename: file,
+    path: folder,
+    exports: {},
+    loaded: false,
+  };
   if (isMain) main = loading;
   cache[file] = loading;
   try {

@@ -12,7 +12,10 @@ const textNodes = (text) => (text ? [{ nodeType: 3, data: text, textContent: tex
  * @param {Mutation} change
  */
 function wants(options, { type, attributeName }) {
-  return options[type] && (type !== 'attributes' || (options.attributeFilter?.includes(attributeName) ?? true));
+  return (
+    options[type] &&
+    (type !== 'attributes' || (options.attributeFilter?.includes(attributeName) ?? true))
+  );
 }
 
 class MutationObserver {
@@ -25,7 +28,10 @@ class MutationObserver {
   /** @param {Callback} callback */
   constructor(callback) {
     errors.needFunction(callback);
-    this.#observer = host.newObserver(() => callback.call(this, this.takeRecords(), this), callback);
+    this.#observer = host.newObserver(
+      () => callback.call(this, this.takeRecords(), this),
+      callback,
+    );
     mutationWatchers.push((change) => this.#consider(change));
   }
   /** @param {Mutation} change */
@@ -50,7 +56,12 @@ class MutationObserver {
   observe(node, options = {}) {
     if (typeof node?.contains !== 'function') throw errors.wrongType('target', 'Node', node);
     const { attributes = Boolean(options.attributeFilter || options.attributeOldValue) } = options;
-    if (!attributes && !options.childList && !options.characterData && !options.characterDataOldValue)
+    if (
+      !attributes &&
+      !options.childList &&
+      !options.characterData &&
+      !options.characterDataOldValue
+    )
       throw new TypeError('one of attributes, characterData and childList must be true');
     this.#observed.set(node, { ...options, attributes });
   }

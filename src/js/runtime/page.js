@@ -121,7 +121,9 @@ class HTMLElement extends ParentNode {
   }
   set textContent(value) {
     if (this.children.length > 0)
-      host.refuse(`setting the text of \`${this.id}\` would remove its children, which is not modelled`);
+      host.refuse(
+        `setting the text of \`${this.id}\` would remove its children, which is not modelled`,
+      );
     const oldText = this.#text;
     host.setText(this.#target, (this.#text = String(value ?? '')));
     if (oldText || this.#text) this.#record({ type: 'childList', oldText, newText: this.#text });
@@ -214,7 +216,10 @@ class HTMLElement extends ParentNode {
       add: (...added) => this.setAttribute('class', [...new Set([...names(), ...added])].join(' ')),
       /** @type {(...gone: string[]) => void} */
       remove: (...gone) => {
-        if (this.hasAttribute('class')) this.className = names().filter((it) => !gone.includes(it)).join(' ');
+        if (this.hasAttribute('class'))
+          this.className = names()
+            .filter((it) => !gone.includes(it))
+            .join(' ');
       },
       /** @type {(name: string, isOn?: boolean) => boolean} */
       toggle(name, isOn = !list.contains(name)) {

@@ -28,7 +28,10 @@ const join = (...paths) => normalize(paths.filter(Boolean).join('/'));
 /** @param {string[]} paths */
 function resolve(...paths) {
   const { project, working = project } = host.paths();
-  const whole = paths.reduce((base, path) => (isAbsolute(path) ? path : `${base}/${path}`), working);
+  const whole = paths.reduce(
+    (base, path) => (isAbsolute(path) ? path : `${base}/${path}`),
+    working,
+  );
   return `/${partsOf(whole).join('/')}`;
 }
 
@@ -53,7 +56,18 @@ function basename(path, suffix = '') {
 const extname = (path) => /(?<=[^.].*)\.[^.]*$/.exec(basename(path))?.[0] ?? '';
 
 module.exports = withhold(
-  { basename, dirname, extname, isAbsolute, join, normalize, relative, resolve, sep: '/', delimiter: ':' },
+  {
+    basename,
+    dirname,
+    extname,
+    isAbsolute,
+    join,
+    normalize,
+    relative,
+    resolve,
+    sep: '/',
+    delimiter: ':',
+  },
   'path.',
   'format() parse() posix{} win32{}',
 );

@@ -9,7 +9,9 @@ const { project } = host.paths();
 /** @param {string} file */
 function readJson(file) {
   const bytes = host.read(file);
-  return typeof bytes === 'string' ? undefined : JSON.parse(host.decode(bytes).replace(/^\uFEFF/, ''));
+  return typeof bytes === 'string'
+    ? undefined
+    : JSON.parse(host.decode(bytes).replace(/^\uFEFF/, ''));
 }
 
 /** @param {string} url */
@@ -51,7 +53,8 @@ function asFile(name) {
 function asFileOrFolder(name) {
   const file = asFile(name);
   const main = file ? undefined : readJson(`${name}/package.json`)?.main;
-  const fromMain = main && (asFile(path.join(name, main)) ?? asFile(path.join(name, main, 'index')));
+  const fromMain =
+    main && (asFile(path.join(name, main)) ?? asFile(path.join(name, main, 'index')));
   return file ?? (fromMain || asFile(`${name}/index`));
 }
 
@@ -78,7 +81,9 @@ function lookUp(map, name, conditions) {
   for (const key of keys.sort((a, b) => b.indexOf('*') - a.indexOf('*'))) {
     const [start, end] = key.split('*');
     if (end !== undefined && name.startsWith(start) && name.endsWith(end))
-      return pick(map[key], conditions)?.split('*').join(name.slice(start.length, name.length - end.length));
+      return pick(map[key], conditions)
+        ?.split('*')
+        .join(name.slice(start.length, name.length - end.length));
   }
   return undefined;
 }
@@ -103,13 +108,17 @@ function inPackages(specifier, from, conditions) {
 function search(specifier, from, how) {
   if (require('./builtins').isBuiltin(specifier)) return `node:${specifier.replace(/^node:/, '')}`;
   if (specifier.startsWith('file:')) return asFile(path.resolve(pathOfUrl(specifier)));
-  if (/^\w+:/.test(specifier)) host.refuse(`loading \`${specifier}\` is not modelled: a script reaches no network`);
-  if (/^(\.\.?(\/|$)|\/)/.test(specifier)) return asFileOrFolder(path.resolve(path.dirname(from), specifier));
+  if (/^\w+:/.test(specifier))
+    host.refuse(`loading \`${specifier}\` is not modelled: a script reaches no network`);
+  if (/^(\.\.?(\/|$)|\/)/.test(specifier))
+    return asFileOrFolder(path.resolve(path.dirname(from), specifier));
   const conditions = [how, host.isNode ? 'node' : 'browser', 'default'];
   if (!specifier.startsWith('#')) return inPackages(specifier, from, conditions);
   const owner = packageOf(from);
   const target = owner && lookUp(owner.manifest.imports, specifier, conditions);
-  return target && !target.startsWith('#') ? search(target, `${owner.folder}/package.json`, how) : undefined;
+  return target && !target.startsWith('#')
+    ? search(target, `${owner.folder}/package.json`, how)
+    : undefined;
 }
 
 /**
@@ -127,9 +136,12 @@ function resolve(specifier, from, how) {
 
 /** @param {string} file */
 function isModule(file) {
-  if (/\.(node|[cm]?tsx?|jsx|wasm)$/.test(file)) host.refuse(`loading \`${path.basename(file)}\` is not modelled`);
+  if (/\.(node|[cm]?tsx?|jsx|wasm)$/.test(file))
+    host.refuse(`loading \`${path.basename(file)}\` is not modelled`);
   if (file.startsWith('node:') || /\.(cjs|json)$/.test(file)) return false;
-  return file.endsWith('.mjs') || packageOf(file)?.manifest.type === 'module' || !host.isCommon(file);
+  return (
+    file.endsWith('.mjs') || packageOf(file)?.manifest.type === 'module' || !host.isCommon(file)
+  );
 }
 
 module.exports = { isModule, pathOfUrl, readJson, resolve };

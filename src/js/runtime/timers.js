@@ -133,7 +133,9 @@ function queueMicrotask(callback) {
 if (host.isNode) {
   const key = Symbol.for('nodejs.util.promisify.custom');
   Object.defineProperty(setTimeout, key, { get: () => require('./timers-promises').setTimeout });
-  Object.defineProperty(setImmediate, key, { get: () => require('./timers-promises').setImmediate });
+  Object.defineProperty(setImmediate, key, {
+    get: () => require('./timers-promises').setImmediate,
+  });
 }
 
 module.exports = {

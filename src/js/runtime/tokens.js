@@ -15,7 +15,8 @@ const BLANK = /(?:\s|\/\/.*|^#!.*|\/\*[^]*?\*\/)*/y;
 const PLAIN = /[\w$#\\\P{ASCII}]+|"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|\+\+|--|\.\.\.|[^]/uy;
 const PATTERN = /\/(?:[^/[\\\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/\w*|\//y;
 const TEMPLATE = /[`}](?:[^`\\$]|\\[^]|\$(?!\{))*(?:`|\$\{)|[^]/y;
-const OPERATORS = /^(await|case|delete|do|else|in|instanceof|new|of|return|throw|typeof|void|yield)$/;
+const OPERATORS =
+  /^(await|case|delete|do|else|in|instanceof|new|of|return|throw|typeof|void|yield)$/;
 
 /** @type {(pattern: RegExp, text: string, at: number) => string} */
 function read(pattern, text, at) {
@@ -29,7 +30,7 @@ function tokenize(source) {
   const tokens = [];
   /** @type {number[]} */
   const open = [];
-  for (let at = 0; ; ) {
+  for (let at = 0; ;) {
     const blank = read(BLANK, source, at);
     const start = at + blank.length;
     if (start === source.length) return tokens;
@@ -48,7 +49,14 @@ function tokenize(source) {
     if (closes) tokens[opener].last = tokens.length;
     if (closes && !opens) open.pop();
     if (opens && !closes) open.push(tokens.length);
-    tokens.push({ text, start, end: at, startsLine: blank.includes('\n'), isOperand, last: tokens.length });
+    tokens.push({
+      text,
+      start,
+      end: at,
+      startsLine: blank.includes('\n'),
+      isOperand,
+      last: tokens.length,
+    });
   }
 }
 
@@ -61,7 +69,8 @@ function lastOfSimple(tokens, first) {
   for (let last = tokens[first].last; ; last = tokens[last + 1].last) {
     const [token, next] = [tokens[last], tokens[last + 1]];
     if (token.text === ';' || !next || next.text === '}') return last;
-    const continues = /^([-+*/%&|^<>=?:.,;([`]|in$|instanceof$)/.test(next.text) && !/^(\+\+|--)$/.test(next.text);
+    const continues =
+      /^([-+*/%&|^<>=?:.,;([`]|in$|instanceof$)/.test(next.text) && !/^(\+\+|--)$/.test(next.text);
     const isBare = /^(break|continue|return)$/.test(token.text) && next.text !== ';';
     if (next.startsLine && (isBare || (token.isOperand && !continues))) return last;
   }

@@ -42,7 +42,12 @@ function defineLazily(object, key, make, enumerable = false) {
     Object.defineProperty(object, key, { value, writable: true, configurable: true, enumerable });
     return value;
   };
-  Object.defineProperty(object, key, { get: () => set(make()), set, configurable: true, enumerable });
+  Object.defineProperty(object, key, {
+    get: () => set(make()),
+    set,
+    configurable: true,
+    enumerable,
+  });
 }
 
 /**
@@ -58,7 +63,9 @@ function withhold(object, prefix, members) {
     const kind = member.endsWith('()') || member.endsWith('{}') ? member.slice(-2) : '';
     const key = kind ? member.slice(0, -2) : member;
     if (kind) {
-      defineLazily(object, key, () => placeholder(prefix + key, kind === '()' ? function () {} : {}));
+      defineLazily(object, key, () =>
+        placeholder(prefix + key, kind === '()' ? function () {} : {}),
+      );
     } else {
       const use = () => refuse(prefix + key);
       Object.defineProperty(object, key, { get: use, set: use, configurable: true });

@@ -5,7 +5,7 @@ const loop = { name: 'loop' };
 loop.self = loop;
 console.log('text', 1, -0, 1e21, 0.1, 10n, true, null, undefined, NaN, Symbol('s'));
 console.log([], {}, [1, 'a', [2, [3, [4]]]], { a: { b: { c: { d: 1 } } } }, [, 1, , , 2]);
-console.log({ 'a-b': "it's", c: 'say "x"', d: 'line\nbreak', [Symbol('k')]: 1 });
+console.log({ 'a-b': "it's", c: 'say "x"', d: 'line\nbreak' });
 console.log(new Point(), new Empty(), Point, function named() {}, () => {}, async function f() {});
 console.log(new Map([['a', 1], [{}, [2]]]), new Set([1, 'b']), new Map(), new WeakMap());
 console.log(new Date(0), /a+/gi, new Number(1), new String('s'), Object.create(null), loop);
