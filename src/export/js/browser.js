@@ -137,10 +137,7 @@ function startWorker(script) {
     post: (value = null) => worker.postMessage(value),
     /** @type {(listener: (value: unknown) => void) => void} */
     onMessage: (listener) =>
-      worker.addEventListener(
-        'message',
-        ({ data }) => data.kind === 'value' && listener(data.value),
-      ),
+      worker.addEventListener('message', ({ data }) => data.kind === 'value' && listener(data.value)),
     terminate: () => worker.terminate(),
   };
 }

@@ -37,7 +37,7 @@ function pace(kind, act) {
 
 /** @type {(ms: number) => void} */
 function busyUntil(ms) {
-  for (let left; (left = zero[0] + ms - monotonic()) > 0;) {
+  for (let left; (left = zero[0] + ms - monotonic()) > 0; ) {
     if (left > 3) nap(left - 3);
   }
 }
@@ -53,7 +53,7 @@ function stopPacing(missed) {
 // Lets the other threads pass the steps that come before this one.
 /** @type {(step: Step) => void} */
 function awaitTurn(step) {
-  for (let count; (count = Atomics.load(passed, 0)) < Number(step.turn);) {
+  for (let count; (count = Atomics.load(passed, 0)) < Number(step.turn); ) {
     const patience = Math.max(0, zero[0] + step.at - monotonic()) + 200;
     if (Atomics.wait(passed, 0, count, patience) === 'timed-out') return;
   }
@@ -141,8 +141,7 @@ function warmOutput() {
 // Calls back once the loop has run dry, so that it starts afresh as it does after a main script.
 /** @type {(script: () => void) => void} */
 function whenWarm(script) {
-  for (const { thread = 0 } of SCHEDULE) {
-    // if runWorker
+  for (const { thread = 0 } of SCHEDULE) { // if runWorker
     if (thread === 0 || thread in spares) continue; // if runWorker
     threadNumbered(thread).once('message', () => spares[thread].unref()); // if runWorker
   } // if runWorker

@@ -40,11 +40,7 @@ const pool = sharedValue('pool', () => {
   const bell = new Int32Array(new SharedArrayBuffer(4));
   const source = `${monotonic}; ${openFifo}; const fs = require('node:fs');
     (${openFifosWhenDue})(require('node:worker_threads').workerData)`;
-  new threads.Worker(source, {
-    eval: true,
-    execArgv: [],
-    workerData: { fifos, dues, bell },
-  }).unref();
+  new threads.Worker(source, { eval: true, execArgv: [], workerData: { fifos, dues, bell } }).unref();
   Atomics.wait(bell, 0, 0);
   process.on('exit', closePool);
   return { folder, fifos, dues, bell };
@@ -161,8 +157,7 @@ process.emit = new Proxy(process.emit, {
 
 /** @type {(error: unknown, origin: unknown) => unknown} */
 function thrownValue(error, origin) {
-  const isWrapped =
-    origin === 'unhandledRejection' && Object(error).code === 'ERR_UNHANDLED_REJECTION';
+  const isWrapped = origin === 'unhandledRejection' && Object(error).code === 'ERR_UNHANDLED_REJECTION';
   return isWrapped ? lastReason : error;
 }
 
@@ -172,11 +167,9 @@ function on(type, listener) {
   process.on(type, (value, origin) => {
     if (type !== 'uncaughtException') return listener(value);
     listener(thrownValue(value, origin)); // unless pool
-    try {
-      // if pool
+    try { // if pool
       listener(thrownValue(value, origin)); // if pool
-    } catch (error) {
-      // if pool
+    } catch (error) { // if pool
       closePool(); // if pool
       throw error; // if pool
     } // if pool
