@@ -83,7 +83,12 @@ void ev_say_task(EvBuffer *out, const EvSources *sources, const EvEntry *entry)
 
 void ev_say_callback(EvBuffer *out, const EvCallback *callback)
 {
-    bool is_named = *callback->name != '\0' && strcmp(callback->name, callback->call) != 0;
+    /* The compiler calls a block after its call: "then callback". */
+    size_t size = strlen(callback->call);
+    bool is_after_call =
+        strncmp(callback->name, callback->call, size) == 0 &&
+        (callback->name[size] == '\0' || strcmp(callback->name + size, " callback") == 0);
+    bool is_named = *callback->name != '\0' && !is_after_call;
     if (callback->queue == EV_QUEUE_SCRIPT || callback->queue == EV_QUEUE_WORKER) {
         say(out, strcmp(callback->call, "Worker") == 0 ? "worker script" : "main script");
     } else if (*callback->call == '\0') {

@@ -79,7 +79,7 @@ static double write_words(Svg *svg, double x, int y, double room, const char *co
         return 0;
     if (is_clipped)
         words = ev_str_clip(words, 4 * columns);
-    while (is_clipped && ev_str_width(words) >= columns)
+    while (is_clipped && ev_str_width(words) + 2 > columns)
         words = ev_str_clip(words, words.size - 1);
     ev_appendf(&svg->out, "<text x=\"%.1f\" y=\"%d\" fill=\"%s\">", x, y, colour);
     ev_append_xml(&svg->out, words);

@@ -94,7 +94,8 @@ class Viewer {
     const { cut, schedule, diagnosis } = this.run.data;
     byId('cut').hidden = cut === '';
     byId('cut').textContent = `${cut} The last step is its end.`;
-    byId('diagnosis').textContent = diagnosis;
+    // The source panel shows the line, so the excerpt and its caret are left out.
+    byId('diagnosis').textContent = diagnosis.replace(/^ *\d* \|.*\n/gm, '');
     [...byId('outcome-list').children].forEach((button, i) =>
       button.setAttribute('aria-pressed', String(i === outcome)),
     );

@@ -266,7 +266,8 @@ class Run {
     const textAt = (/** @type {number} */ at) => this.text(lastUpTo(changes, at)) ?? '';
     const nextPaint = this.paints[countUpTo(this.paints, moment)];
     const dom = textAt(moment);
-    const willShow = nextPaint === undefined ? this.data.cut !== '' : textAt(nextPaint) === dom;
+    const mayPaintUnseen = this.data.cut !== '' && this.end() !== 'starved';
+    const willShow = nextPaint === undefined ? mayPaintUnseen : textAt(nextPaint) === dom;
     return { dom, painted: textAt(lastUpTo(this.paints, moment)), willShow };
   }
 

@@ -116,7 +116,7 @@ class TimelineView {
     const letters = Math.floor(room / (LANE.letter * this.view.rem));
     const text =
       texts.find((candidate) => candidate.length <= letters) ??
-      (letters < 4 ? '' : `${[...texts[texts.length - 1]].slice(0, letters - 1).join('')}…`);
+      (letters < 4 ? '' : `${[...texts[texts.length - 1]].slice(0, letters - 2).join('')}…`);
     if (text) this.svg.append(draw('text', { x, y, class: kind }, text));
   }
 

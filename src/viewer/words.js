@@ -214,6 +214,8 @@ function explainListener(run, callback) {
     return 'The runtime itself raises this event, and calls its listeners in the order they were added.';
   if (run.queue(caller) === 'input')
     return `The browser is dispatching ${sayNamed(run, caller)}, and calls its listeners one by one.`;
+  if (run.queue(caller) === 'messages')
+    return `The message from ${sayNamed(run, caller)} has its turn, and goes to each listener.`;
   return `It is called directly by ${sayNamed(run, caller)}, with no trip through a queue.`;
 }
 

@@ -1,47 +1,10 @@
 // Real browsers, headless: each runs one exported page at a time, and gets real clicks.
 'use strict';
-const fs = require('node:fs');
-const path = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { launch } = require('../browser');
 const { loadScenario, readScenario, startScenario } = require('./page');
 
-/** @type {Record<string, string[]>} */
-const COMMANDS = {
-  chromium: ['chromium', 'chromium-browser'],
-  firefox: ['firefox-esr', 'firefox'],
-};
-
-/** @param {string} name */
-function findBrowser(name) {
-  const folders = (process.env.PATH ?? '').split(path.delimiter);
-  const found = COMMANDS[name]
-    .flatMap((command) => folders.map((folder) => path.join(folder, command)))
-    .find((file) => fs.existsSync(file));
-  if (found === undefined) throw new Error(`${COMMANDS[name][0]} is not installed`);
-  return found;
-}
-
-/** The pages need no network, and the browser gets none. @param {string} name */
-function launch(name) {
-  const puppeteer = require('puppeteer-core');
-  const executablePath = findBrowser(name);
-  if (name === 'firefox') {
-    const extraPrefsFirefox = {
-      'network.dns.disabled': true,
-      'network.captive-portal-service.enabled': false,
-    };
-    return puppeteer.launch({
-      browser: 'firefox',
-      executablePath,
-      extraPrefsFirefox,
-      timeout: 120000,
-    });
-  }
-  const args = ['--disable-background-networking', '--disable-component-update', '--disable-gpu'];
-  args.push('--host-resolver-rules=MAP * ~NOTFOUND');
-  if (process.getuid?.() === 0) args.push('--no-sandbox');
-  return puppeteer.launch({ executablePath, args, pipe: true, timeout: 120000 });
-}
+const LEAD_MS = 15;
 
 /** The clicks that an exported page waits for. @param {string} html */
 function clicksOf(html) {
@@ -73,7 +36,8 @@ async function openBrowser(name) {
         await page.mouse.down();
       };
       if (clicks.length > 0) await press(clicks[0].id);
-      const began = Number(await page.evaluate(startScenario));
+      const began = Date.now() + LEAD_MS;
+      await page.evaluate(startScenario, began);
       for (const [index, { ms, id }] of clicks.entries()) {
         if (index > 0) await press(id);
         await sleep(Math.max(0, began + ms + 1 - Date.now()));
@@ -85,4 +49,4 @@ async function openBrowser(name) {
   };
 }
 
-module.exports = { BROWSERS: Object.keys(COMMANDS), openBrowser };
+module.exports = { openBrowser };

@@ -3,7 +3,8 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { BROWSERS, openBrowser } = require('./browsers');
+const { BROWSERS } = require('../browser');
+const { openBrowser } = require('./browsers');
 const { generate } = require('./generate');
 const { measure } = require('./measure');
 const { NODES, installNode, openNode } = require('./nodes');

@@ -27,25 +27,25 @@ async function loadScenario(html) {
   return Object.fromEntries(boxes);
 }
 
-// The script runs in a message task, so that its timers are nested in no other.
-function startScenario() {
+/**
+ * Starts the script at a time agreed beforehand, since a page that is busy cannot say when it began.
+ * It runs in a message task, so that its timers are nested in no other.
+ * @param {number} at As Date.now() counts.
+ */
+function startScenario(at) {
   const inner = Object(document.querySelector('iframe')?.contentWindow);
   inner.printed = '';
   inner.console.log = (line = '') => (inner.printed += `${line}\n`);
   const text = inner.document.querySelector('script');
-  const script = Object.assign(inner.document.createElement('script'), {
-    type: text.title,
-    text: text.text,
-  });
+  const script = Object.assign(inner.document.createElement('script'), { type: text.title, text: text.text });
   const { port1, port2 } = new inner.MessageChannel();
-  return new Promise((resolve) => {
+  inner.started = new Promise((resolve) => {
     port1.onmessage = () => {
-      inner.startedAt = performance.now();
-      resolve(Date.now());
+      resolve(performance.now());
       inner.document.body.append(script);
     };
-    port2.postMessage(null);
   });
+  setTimeout(() => port2.postMessage(null), at - Date.now());
 }
 
 /**
@@ -54,7 +54,8 @@ function startScenario() {
  */
 async function readScenario(ms, quiet) {
   const inner = Object(document.querySelector('iframe')?.contentWindow);
-  await new Promise((resolve) => setTimeout(resolve, inner.startedAt + ms - performance.now()));
+  const startedAt = await inner.started;
+  await new Promise((resolve) => setTimeout(resolve, startedAt + ms - performance.now()));
   for (let before; before !== inner.printed;) {
     before = inner.printed;
     await new Promise((resolve) => setTimeout(resolve, quiet));
