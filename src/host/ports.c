@@ -145,7 +145,6 @@ EvPort *ev_worker_new(EvLoop *loop, EvHandle script, EvSite site)
     sim->guest->type->start(sim->guest, worker);
 
     worker->parent = port_new(worker, site);
-    worker->parent->is_new = false;
     EvPort *outer = entangle(port_new(loop, site), worker->parent);
     outer->worker = worker;
     outer->is_started = outer->is_referenced = true;

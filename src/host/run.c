@@ -6,6 +6,8 @@
 
 enum {
     LATEST_WORKER_START = 100,
+    USUAL_START_ON_NODE = 30,
+    USUAL_START_IN_BROWSER = 10,
     STEPS_BETWEEN_SNAPSHOTS = 256
 };
 
@@ -72,7 +74,7 @@ static void decide_start(EvSim *sim, const EvLoop *parent, EvLoop *worker)
                        now,
                        ev_is_node(parent) ? worker->clock->now : now,
                        ev_after(now, LATEST_WORKER_START),
-                       0,
+                       ev_is_node(parent) ? USUAL_START_ON_NODE : USUAL_START_IN_BROWSER,
                        0};
     worker->is_starting = false;
     worker->clock = ev_clock_new(sim, ev_clock_choose(sim, &leeway));
