@@ -28,7 +28,12 @@ function launch(name = 'chromium') {
       'network.dns.disabled': true,
       'network.captive-portal-service.enabled': false,
     };
-    return puppeteer.launch({ browser: 'firefox', executablePath: program, extraPrefsFirefox, timeout: START_MS });
+    return puppeteer.launch({
+      browser: 'firefox',
+      executablePath: program,
+      extraPrefsFirefox,
+      timeout: START_MS,
+    });
   }
   const args = ['--disable-background-networking', '--disable-component-update', '--disable-gpu'];
   args.push('--host-resolver-rules=MAP * ~NOTFOUND');

@@ -125,10 +125,11 @@ static EvExit say_margin(Question *question, const EvClaim *no_flip)
     if (margin.answer == EV_NO) {
         ev_appendf(out, "Verdict: guaranteed by the rules, whatever the timing.\n");
     } else if (margin.answer == EV_YES) {
-        ev_appendf(out,
-                   "Verdict: true only while the thread stays less than %s%" PRId64
-                   " ms behind. The order flips\n",
-                   margin.safe_ms + 1 < margin.ms ? "at most " : "", margin.ms);
+        ev_appendf(out, "Verdict: true only while the thread stays less than %" PRId64 " ms behind",
+                   margin.ms);
+        if (margin.safe_ms + 1 < margin.ms)
+            ev_appendf(out, ", and sure only up to %" PRId64 " ms", margin.safe_ms);
+        ev_appendf(out, ". The order flips\n");
         say_other_run(question, &margin.witness);
     } else {
         ev_appendf(out,

@@ -149,17 +149,15 @@ function showQueues(run, moment) {
   /** @param {string[]} queues @param {(queue: string) => boolean} keepsRow */
   const rows = (queues, keepsRow) =>
     [
-      ...queues
-        .filter(keepsRow)
-        .map(
-          (queue) =>
-            waiting.find((w) => w.thread === 0 && w.queue === queue) ?? {
-              thread: 0,
-              queue,
-              count: 0,
-              first: [],
-            },
-        ),
+      ...queues.filter(keepsRow).map(
+        (queue) =>
+          waiting.find((w) => w.thread === 0 && w.queue === queue) ?? {
+            thread: 0,
+            queue,
+            count: 0,
+            first: [],
+          },
+      ),
       ...waiting
         .filter((w) => w.thread > 0 && queues.includes(w.queue))
         .slice(0, 3 * WORKERS_LISTED),

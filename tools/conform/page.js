@@ -37,7 +37,10 @@ function startScenario(at) {
   inner.printed = '';
   inner.console.log = (line = '') => (inner.printed += `${line}\n`);
   const text = inner.document.querySelector('script');
-  const script = Object.assign(inner.document.createElement('script'), { type: text.title, text: text.text });
+  const script = Object.assign(inner.document.createElement('script'), {
+    type: text.title,
+    text: text.text,
+  });
   const { port1, port2 } = new inner.MessageChannel();
   inner.started = new Promise((resolve) => {
     port1.onmessage = () => {
