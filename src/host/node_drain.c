@@ -18,7 +18,8 @@ static EvTask *queue_tick(EvLoop *loop, EvTaskKind kind, EvHandle callback, EvSi
 {
     EvTask *tick = ev_task_new(loop, kind, callback, site);
     ev_task_queued(loop, tick, EV_QUEUE_TICK);
-    ev_fifo_push(&ev_node(loop)->ticks, tick);
+    if (!ev_node(loop)->is_exiting)
+        ev_fifo_push(&ev_node(loop)->ticks, tick);
     return tick;
 }
 
@@ -175,7 +176,8 @@ void ev_node_exit_naturally(EvLoop *loop)
     bool is_unsettled = loop->module_waits && exit_code(loop) == 0;
     emit_exit(loop, is_unsettled && ev_node_version(loop)->tells_exit_13 ? EXIT_UNSETTLED_AWAIT
                                                                          : exit_code(loop));
-    ev_run_microtasks(loop);
+    /* The listeners' ticks were dropped, but their microtasks and rejections count. */
+    ev_node_drain(loop);
     if (is_unsettled)
         set_exit_code(loop, EXIT_UNSETTLED_AWAIT);
     end_thread(loop);
