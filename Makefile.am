@@ -114,6 +114,9 @@ libevsim_a_SOURCES += \
 	src/vm/interpreter.c \
 	src/vm/machine.h \
 	src/vm/natives.c \
+	src/vm/natives.h \
+	src/vm/natives_browser.c \
+	src/vm/natives_node.c \
 	src/vm/operators.c \
 	src/vm/promise.c \
 	src/vm/promise.h \

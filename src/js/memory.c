@@ -161,8 +161,8 @@ static void reserve(EvJsMemory *memory)
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur / SHARE_OF_ADDRESS_LIMIT < size)
         size = limit.rlim_cur / SHARE_OF_ADDRESS_LIMIT;
     for (; memory->pool == NULL; size /= 2) {
-        void *range = mmap(NULL, size + PAGE, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
+        void *range =
+            mmap(NULL, size + PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
         if (range == MAP_FAILED && size < PAGE)
             ev_out_of_memory();
         memory->pool = range != MAP_FAILED ? range : NULL;

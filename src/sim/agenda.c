@@ -1,7 +1,8 @@
 #include "sim/agenda.h"
 
 enum {
-    ARITY = 4
+    ARITY = 4,
+    LINE_WORDS = 8 /* In a line of the processor's cache. */
 };
 
 static uint64_t *ticket_of(void *item)
@@ -22,7 +23,8 @@ static bool is_search(const EvSim *sim)
 /* In a plain run, where times are numbers. */
 static bool precedes(const EvSlot *a, const EvSlot *b)
 {
-    return a->time.bits != b->time.bits ? a->time.bits < b->time.bits : a->ticket < b->ticket;
+    /* Written without a branch, which the processor could not predict. */
+    return a->time.bits < b->time.bits + (a->ticket < b->ticket);
 }
 
 static void sink(EvAgenda *agenda, size_t at, EvSlot slot)
@@ -30,6 +32,10 @@ static void sink(EvAgenda *agenda, size_t at, EvSlot slot)
     EvSlot *slots = agenda->slots;
     for (size_t child; (child = at * ARITY + 1) < agenda->count;) {
         size_t best = child, end = child + ARITY < agenda->count ? child + ARITY : agenda->count;
+        /* A large heap is mostly outside the cache, so ask for the next level now. */
+        for (size_t next = child * ARITY + 1; next < end * ARITY + 1 && next < agenda->count;
+             next += 2)
+            __builtin_prefetch(&slots[next]);
         while (++child < end)
             best = precedes(&slots[child], &slots[best]) ? child : best;
         if (!precedes(&slots[best], &slot))
@@ -130,6 +136,10 @@ void ev_agenda_remove(EvSim *sim, EvAgenda **agenda, void *item)
         heap->removed--;
         if (heap->count > 0)
             sink(heap, 0, last);
+    }
+    for (size_t i = 0; i <= ARITY && i < heap->count; i++) {
+        __builtin_prefetch(heap->slots[i].item);
+        __builtin_prefetch((const EvWord *)heap->slots[i].item + LINE_WORDS);
     }
     if (heap->removed > heap->count / 2)
         purge(heap);

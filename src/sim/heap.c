@@ -5,6 +5,7 @@
 enum {
     CHUNK_WORDS = 8 * 1024,
     LARGE_WORDS = 1024,
+    FEW_CELLS = 64,
     MOST_WORDS = (1 << 27) - 1,
     LEAST_THRESHOLD = 256 * 1024 /* Small enough that short-lived cells stay in the cache. */
 };
@@ -57,11 +58,16 @@ void ev_heap_free(EvHeap *heap)
     free(heap->to_scan.items);
 }
 
+static void write_dead_cell(EvWord *from, const EvWord *to)
+{
+    if (from < to)
+        *(EvCell *)from = (EvCell){.words = (unsigned)(to - from)};
+}
+
 /* Gives up the current hole, leaving a dead cell there so that the chunk can be walked. */
 static void close_hole(EvHeap *heap)
 {
-    if (heap->free < heap->limit)
-        *(EvCell *)heap->free = (EvCell){.words = (unsigned)(heap->limit - heap->free)};
+    write_dead_cell(heap->free, heap->limit);
     heap->limit = heap->free;
 }
 
@@ -118,13 +124,43 @@ static void mark(EvHeap *heap, const EvWord *words, size_t count, size_t stride)
     }
 }
 
+typedef struct {
+    EvWord *cells[FEW_CELLS]; /* In the order of their addresses, while there are few. */
+    size_t count;
+} Survivors;
+
+static void note_survivor(Survivors *survivors, EvWord *cell)
+{
+    size_t at = survivors->count++;
+    if (at >= FEW_CELLS)
+        return;
+    for (; at > 0 && (uintptr_t)survivors->cells[at - 1] > (uintptr_t)cell; at--)
+        survivors->cells[at] = survivors->cells[at - 1];
+    survivors->cells[at] = cell;
+}
+
+/* Makes each gap between survivors one dead cell, so that the sweep need not walk through it. */
+static void bridge_gaps(const EvChunk *chunk, const Survivors *survivors)
+{
+    EvWord *at = chunk->start, *end = at + chunk->words;
+    for (size_t i = 0; i < survivors->count; i++) {
+        EvWord *cell = survivors->cells[i];
+        if ((uintptr_t)cell < (uintptr_t)at || (uintptr_t)cell >= (uintptr_t)end)
+            continue;
+        write_dead_cell(at, cell);
+        at = cell + ((const EvCell *)cell)->words;
+    }
+    write_dead_cell(at, end);
+}
+
 /* Returns the words in the cells marked. */
-static size_t mark_reachable(EvHeap *heap)
+static size_t mark_reachable(EvHeap *heap, Survivors *survivors)
 {
     size_t live = 0;
     while (heap->to_scan.count > 0) {
-        const EvCell *cell = heap->to_scan.items[--heap->to_scan.count];
-        const EvWord *words = (const EvWord *)cell;
+        EvCell *cell = heap->to_scan.items[--heap->to_scan.count];
+        EvWord *words = (EvWord *)cell;
+        note_survivor(survivors, words);
         size_t fixed = 1U + cell->refs + cell->times + cell->data + cell->quiet;
         mark(heap, words + 1, cell->refs, 1);
         if (cell->tail != EV_TAIL_DATA)
@@ -157,7 +193,10 @@ void ev_heap_collect(EvHeap *heap, const EvWord *extra, size_t extra_count)
     EvWord root = ev_cell_word(heap->root);
     mark(heap, &root, 1, 1);
     mark(heap, extra, extra_count, 1);
-    size_t live = mark_reachable(heap) * sizeof(EvWord);
+    Survivors survivors = {0};
+    size_t live = mark_reachable(heap, &survivors) * sizeof(EvWord);
+    for (size_t i = 0; survivors.count <= FEW_CELLS && i < heap->chunks.count; i++)
+        bridge_gaps(&heap->chunks.items[i], &survivors);
     sweep_large(heap);
     heap->sweep_chunk = 0;
     heap->sweep_at = heap->chunks.items[0].start;

@@ -130,19 +130,22 @@ static inline void suspend(EvVm *vm, const EvValue *frame, const EvValue *awaite
 static EvValue call_from_code(EvVm *vm, EvValue *args, size_t count, bool has_block);
 
 /* clang-format off */
+/* Each operation jumps straight to the next, which a processor predicts better than one switch. */
+#define NEXT() goto *labels[(op = next++)->code]
+#define LABEL(name, ...) &&op_##name,
 #define LEAVE() (vm->top = top, vm->span = &spans[op - code])
 #define TAKE(taken, given) do { values = top - (taken); top_after = values + (given); goto general; } while (0)
 #define NUMERIC(result) \
     if (EV_UNLIKELY(!ev_is_number(top[-2]) || !ev_is_number(top[-1]))) TAKE(2, 1); \
     { double a = ev_as_number(top[-2]), b = ev_as_number(top[-1]); top[-2] = (result); top--; } \
-    continue
+    NEXT()
 #define LOAD(place) \
     if (EV_UNLIKELY((*top++ = (place)) == EV_UNDECLARED)) goto undeclared; \
-    continue
+    NEXT()
 #define STORE(place) \
     if (EV_UNLIKELY((place) == EV_UNDECLARED && op->b == 0)) goto undeclared; \
     (place) = *--top; \
-    continue
+    NEXT()
 #define BOX(word) ((EvBox *)ev_word_cell(word))
 /* clang-format on */
 
@@ -150,6 +153,7 @@ static EvValue call_from_code(EvVm *vm, EvValue *args, size_t count, bool has_bl
  * before `start` has thrown. */
 static EvValue execute(EvVm *vm, EvValue *frame, EvValue *top, size_t start, bool throws)
 {
+    static const void *const labels[] = {EV_OPCODES(LABEL)};
     const EvClosure *closure = ev_word_cell(frame[-1]);
     const EvOp *code = closure->function->code.items, *next = code + start, *op;
     const EvSpan *spans = closure->function->spans.items;
@@ -161,130 +165,126 @@ static EvValue execute(EvVm *vm, EvValue *frame, EvValue *top, size_t start, boo
         op = next - 1;
         goto unwind;
     }
-    for (;;) {
-        op = next++;
-        /* clang-format off */
-        switch ((EvOpcode)op->code) {
-        case EV_OP_NULL:          *top++ = EV_NULL; continue;
-        case EV_OP_BOOLEAN:       *top++ = ev_boolean(op->a); continue;
-        case EV_OP_NUMBER:        *top++ = ev_number(numbers[op->a]); continue;
-        case EV_OP_STRING:        *top++ = vm->strings[op->a]; continue;
-        case EV_OP_BUILTIN:       *top++ = (EvValue)op->a << 3 | EV_BUILTIN_TAG; continue;
-        case EV_OP_CLOSURE:       *top++ = ev_closure_new(vm, vm->program->events.items[op->a], frame); continue;
-        case EV_OP_POP:           top -= op->b; continue;
-        case EV_OP_SLIDE:         top[-1 - op->b] = top[-1]; top -= op->b; continue;
-        case EV_OP_COPY:          *top = top[-1 - op->a]; top++; continue;
-        case EV_OP_GET_LOCAL:     *top++ = frame[op->a]; continue;
-        case EV_OP_SET_LOCAL:     frame[op->a] = *--top; continue;
-        case EV_OP_NEW_BOX:       *top++ = box_new(vm, EV_UNDECLARED); continue;
-        case EV_OP_BOX_LOCAL:     frame[op->a] = box_new(vm, frame[op->a]); continue;
-        case EV_OP_GET_BOXED:     LOAD(BOX(frame[op->a])->value);
-        case EV_OP_SET_BOXED:     STORE(BOX(frame[op->a])->value);
-        case EV_OP_GET_CAPTURED:  LOAD(closure->boxes[op->a]->value);
-        case EV_OP_SET_CAPTURED:  STORE(closure->boxes[op->a]->value);
-        case EV_OP_GET_GLOBAL:    LOAD(globals[op->a]);
-        case EV_OP_SET_GLOBAL:    STORE(globals[op->a]);
-        case EV_OP_ADD:           NUMERIC(ev_number(a + b));
-        case EV_OP_SUBTRACT:      NUMERIC(ev_number(a - b));
-        case EV_OP_MULTIPLY:      NUMERIC(ev_number(a * b));
-        case EV_OP_DIVIDE:        NUMERIC(ev_number(a / b));
-        case EV_OP_LESS:          NUMERIC(ev_boolean(a < b));
-        case EV_OP_LESS_EQUAL:    NUMERIC(ev_boolean(a <= b));
-        case EV_OP_GREATER:       NUMERIC(ev_boolean(a > b));
-        case EV_OP_GREATER_EQUAL: NUMERIC(ev_boolean(a >= b));
-        case EV_OP_EQUAL:         top--; top[-1] = ev_boolean(ev_equal(top[-1], *top)); continue;
-        case EV_OP_NOT_EQUAL:     top--; top[-1] = ev_boolean(!ev_equal(top[-1], *top)); continue;
-        case EV_OP_NOT:           top[-1] = ev_boolean(!ev_is_truthy(top[-1])); continue;
-        case EV_OP_JUMP:          next = code + op->a; continue;
-        case EV_OP_AND:           if (ev_is_truthy(top[-1])) top--; else next = code + op->a; continue;
-        case EV_OP_OR:            if (ev_is_truthy(top[-1])) next = code + op->a; else top--; continue;
-        case EV_OP_FINALLY:       *top++ = ev_number((double)(next - code)); next = code + op->a; continue;
-        case EV_OP_END_FINALLY:   next = code + (size_t)ev_as_number(*--top); continue;
-        case EV_OP_RETURN:        return top[-1];
-        case EV_OP_RETHROW:       vm->thrown.value = top[-1]; goto unwind;
-        case EV_OP_ANYTIME:       TAKE(0, 1);
-        case EV_OP_LIST:
-        case EV_OP_CONCAT:        TAKE(op->b, 1);
-        case EV_OP_APPEND:        TAKE(op->b + 1, 1);
-        case EV_OP_LOG:           TAKE(op->b, 0);
-        case EV_OP_GET_PROPERTY:
-        case EV_OP_NEGATE:        TAKE(1, 1);
-        case EV_OP_THROW:
-        case EV_OP_WORK:          TAKE(1, 0);
-        case EV_OP_RANGE:
-        case EV_OP_REMAINDER:
-        case EV_OP_GET_INDEX:     TAKE(2, 1);
-        case EV_OP_SET_TEXT:      TAKE(2, 0);
-        case EV_OP_SET_INDEX:     TAKE(3, 0);
-        /* clang-format on */
-        case EV_OP_JUMP_IF_FALSE:
-            top--;
-            if (*top != EV_TRUE && !ev_is_truthy(*top))
-                next = code + op->a;
-            continue;
-        case EV_OP_LOOP:
-            ev_sim_count(vm->sim, 1, &spans[op - code]);
-            collect_if_due(vm, top);
-            next = code + op->a;
-            continue;
-        case EV_OP_NEXT:
-            LEAVE();
-            result = ev_next_item(vm, top[-2], &top[-1]);
-            if (result == EV_THROWN)
-                goto unwind;
-            if (result == EV_UNDECLARED)
-                next = code + op->a;
-            else
-                *top++ = result;
-            continue;
-        case EV_OP_COUNT_DOWN:
-            LEAVE();
-            if (ev_to_number(vm, top[-1]) >= 1)
-                top[-1] = ev_number(ev_to_number(vm, top[-1]) - 1);
-            else
-                next = code + op->a;
-            continue;
-        case EV_OP_CALL:
-            LEAVE();
-            top -= op->b;
-            if ((top[-1] = call_from_code(vm, top, op->b, op->a)) == EV_THROWN)
-                goto unwind;
-            continue;
-        case EV_OP_CALL_BUILTIN:
-            LEAVE();
-            top -= op->b;
-            result = ev_call_builtin(vm, (EvBuiltinId)op->a, top, op->b);
-            if ((*top++ = result) == EV_THROWN)
-                goto unwind;
-            continue;
-        case EV_OP_AWAIT:
-            LEAVE();
-            suspend(vm, frame, top - 1, (size_t)(next - code));
-            return EV_UNDECLARED;
-        default:
-            __builtin_unreachable();
-        }
+    NEXT();
 
-    undeclared:
-        LEAVE();
-        throw_undeclared(vm);
+    /* clang-format off */
+op_NULL:          *top++ = EV_NULL; NEXT();
+op_BOOLEAN:       *top++ = ev_boolean(op->a); NEXT();
+op_NUMBER:        *top++ = ev_number(numbers[op->a]); NEXT();
+op_STRING:        *top++ = vm->strings[op->a]; NEXT();
+op_BUILTIN:       *top++ = (EvValue)op->a << 3 | EV_BUILTIN_TAG; NEXT();
+op_CLOSURE:       *top++ = ev_closure_new(vm, vm->program->events.items[op->a], frame); NEXT();
+op_POP:           top -= op->b; NEXT();
+op_SLIDE:         top[-1 - op->b] = top[-1]; top -= op->b; NEXT();
+op_COPY:          *top = top[-1 - op->a]; top++; NEXT();
+op_GET_LOCAL:     *top++ = frame[op->a]; NEXT();
+op_SET_LOCAL:     frame[op->a] = *--top; NEXT();
+op_NEW_BOX:       *top++ = box_new(vm, EV_UNDECLARED); NEXT();
+op_BOX_LOCAL:     frame[op->a] = box_new(vm, frame[op->a]); NEXT();
+op_GET_BOXED:     LOAD(BOX(frame[op->a])->value);
+op_SET_BOXED:     STORE(BOX(frame[op->a])->value);
+op_GET_CAPTURED:  LOAD(closure->boxes[op->a]->value);
+op_SET_CAPTURED:  STORE(closure->boxes[op->a]->value);
+op_GET_GLOBAL:    LOAD(globals[op->a]);
+op_SET_GLOBAL:    STORE(globals[op->a]);
+op_ADD:           NUMERIC(ev_number(a + b));
+op_SUBTRACT:      NUMERIC(ev_number(a - b));
+op_MULTIPLY:      NUMERIC(ev_number(a * b));
+op_DIVIDE:        NUMERIC(ev_number(a / b));
+op_LESS:          NUMERIC(ev_boolean(a < b));
+op_LESS_EQUAL:    NUMERIC(ev_boolean(a <= b));
+op_GREATER:       NUMERIC(ev_boolean(a > b));
+op_GREATER_EQUAL: NUMERIC(ev_boolean(a >= b));
+op_EQUAL:         top--; top[-1] = ev_boolean(ev_equal(top[-1], *top)); NEXT();
+op_NOT_EQUAL:     top--; top[-1] = ev_boolean(!ev_equal(top[-1], *top)); NEXT();
+op_NOT:           top[-1] = ev_boolean(!ev_is_truthy(top[-1])); NEXT();
+op_JUMP:          next = code + op->a; NEXT();
+op_AND:           if (ev_is_truthy(top[-1])) top--; else next = code + op->a; NEXT();
+op_OR:            if (ev_is_truthy(top[-1])) next = code + op->a; else top--; NEXT();
+op_FINALLY:       *top++ = ev_number((double)(next - code)); next = code + op->a; NEXT();
+op_END_FINALLY:   next = code + (size_t)ev_as_number(*--top); NEXT();
+op_RETURN:        return top[-1];
+op_RETHROW:       vm->thrown.value = top[-1]; goto unwind;
+op_ANYTIME:       TAKE(0, 1);
+op_LIST:
+op_CONCAT:        TAKE(op->b, 1);
+op_APPEND:        TAKE(op->b + 1, 1);
+op_LOG:           TAKE(op->b, 0);
+op_GET_PROPERTY:
+op_NEGATE:        TAKE(1, 1);
+op_THROW:
+op_WORK:          TAKE(1, 0);
+op_RANGE:
+op_REMAINDER:
+op_GET_INDEX:     TAKE(2, 1);
+op_SET_TEXT:      TAKE(2, 0);
+op_SET_INDEX:     TAKE(3, 0);
+/* clang-format on */
+op_JUMP_IF_FALSE:
+    top--;
+    if (*top != EV_TRUE && !ev_is_truthy(*top))
+        next = code + op->a;
+    NEXT();
+op_LOOP:
+    ev_sim_count(vm->sim, 1, &spans[op - code]);
+    collect_if_due(vm, top);
+    next = code + op->a;
+    NEXT();
+op_NEXT:
+    LEAVE();
+    result = ev_next_item(vm, top[-2], &top[-1]);
+    if (result == EV_THROWN)
         goto unwind;
-    general:
-        LEAVE();
-        result = perform(vm, *op, values);
-        if (result != EV_THROWN) {
-            *values = result;
-            top = top_after;
-            continue;
-        }
-    unwind:;
-        const EvHandler *handler = find_handler(closure->function, op);
-        if (handler == NULL)
-            return EV_THROWN;
-        top = frame + handler->depth;
-        *top++ = vm->thrown.value;
-        next = code + handler->target;
+    if (result == EV_UNDECLARED)
+        next = code + op->a;
+    else
+        *top++ = result;
+    NEXT();
+op_COUNT_DOWN:
+    LEAVE();
+    if (ev_to_number(vm, top[-1]) >= 1)
+        top[-1] = ev_number(ev_to_number(vm, top[-1]) - 1);
+    else
+        next = code + op->a;
+    NEXT();
+op_CALL:
+    LEAVE();
+    top -= op->b;
+    if ((top[-1] = call_from_code(vm, top, op->b, op->a)) == EV_THROWN)
+        goto unwind;
+    NEXT();
+op_CALL_BUILTIN:
+    LEAVE();
+    top -= op->b;
+    result = ev_call_builtin(vm, (EvBuiltinId)op->a, top, op->b);
+    if ((*top++ = result) == EV_THROWN)
+        goto unwind;
+    NEXT();
+op_AWAIT:
+    LEAVE();
+    suspend(vm, frame, top - 1, (size_t)(next - code));
+    return EV_UNDECLARED;
+
+undeclared:
+    LEAVE();
+    throw_undeclared(vm);
+    goto unwind;
+general:
+    LEAVE();
+    result = perform(vm, *op, values);
+    if (result != EV_THROWN) {
+        *values = result;
+        top = top_after;
+        NEXT();
     }
+unwind:;
+    const EvHandler *handler = find_handler(closure->function, op);
+    if (handler == NULL)
+        return EV_THROWN;
+    top = frame + handler->depth;
+    *top++ = vm->thrown.value;
+    next = code + handler->target;
+    NEXT();
 }
 
 static inline EvValue enter(EvVm *vm, EvValue *frame, EvValue *top, size_t start, bool throws)

@@ -1,45 +1,12 @@
-/* The builtins: a function for each row of lang/builtins.h. By the time that one is called, its
- * callback is where the signature says and is a function, and arguments left out are null. */
+/* The builtins of every host, and the way from a call to any builtin. */
 #include <math.h>
 
-#include "host/browser.h"
-#include "host/node.h"
-#include "host/page.h"
 #include "host/ports.h"
-#include "vm/promise.h"
+#include "vm/natives.h"
 
 enum {
     MOST_NAMED_ARGUMENTS = 3
 };
-
-typedef EvValue Native(EvVm *vm, EvValue *args, size_t count);
-
-#define NATIVE(id)                                                                                 \
-    static EvValue native_##id(EvVm *vm __attribute__((unused)),                                   \
-                               EvValue *args __attribute__((unused)),                              \
-                               size_t count __attribute__((unused)))
-
-static EvValue throw_needs(EvVm *vm, const char *needed, EvValue given)
-{
-    return ev_throw_error(vm, "TypeError: `%s` needs %s, not %s", vm->name, needed,
-                          ev_kind_of(given));
-}
-
-/* Returns the task if the value is one of that kind, else NULL. */
-static EvTask *as_task(EvValue value, EvTaskKind kind)
-{
-    EvTask *task = ev_as(value, EV_CELL_TASK);
-    return task != NULL && task->kind == kind ? task : NULL;
-}
-
-/* The callback args[0], to be called with the arguments from `first` on. */
-static EvValue bind(EvVm *vm, const EvValue *args, size_t count, size_t first)
-{
-    if (count <= first)
-        return args[0];
-    return ev_thunk(vm, EV_THUNK_BOUND, args[0],
-                    ev_cell_word(ev_list_new(vm, args + first, count - first)));
-}
 
 /* ---- Times ---- */
 
@@ -107,7 +74,7 @@ static EvValue start_timer(EvVm *vm, EvValue callback, EvValue time, bool repeat
     return ev_cell_word(ev_set_timer(vm->loop, callback, delay, repeats, ev_vm_site(vm)));
 }
 
-static EvValue start_request(EvVm *vm, EvValue callback, EvValue time)
+EvValue ev_start_request(EvVm *vm, EvValue callback, EvValue time)
 {
     EvWindow window = EV_ANYTIME;
     if (time != EV_NULL && !read_window(vm, time, true, &window))
@@ -118,11 +85,11 @@ static EvValue start_request(EvVm *vm, EvValue callback, EvValue time)
 
 NATIVE(set_timeout)
 {
-    return start_timer(vm, bind(vm, args, count, 2), args[1], false);
+    return start_timer(vm, bind_arguments(vm, args, count, 2), args[1], false);
 }
 NATIVE(set_interval)
 {
-    return start_timer(vm, bind(vm, args, count, 2), args[1], true);
+    return start_timer(vm, bind_arguments(vm, args, count, 2), args[1], true);
 }
 
 NATIVE(clear_timeout)
@@ -134,7 +101,7 @@ NATIVE(clear_timeout)
 
 NATIVE(clear_interval)
 {
-    return native_clear_timeout(vm, args, count);
+    return ev_native_clear_timeout(vm, args, count);
 }
 
 /* A promise given to the host as a callback is fulfilled with null when it is called. */
@@ -149,7 +116,7 @@ NATIVE(fetch)
     EvValue promise = ev_cell_word(ev_promise_new(vm));
     EvValue callback =
         args[1] == EV_NULL ? promise : ev_thunk(vm, EV_THUNK_DELIVER, promise, args[1]);
-    return start_request(vm, callback, args[0]) == EV_THROWN ? EV_THROWN : promise;
+    return ev_start_request(vm, callback, args[0]) == EV_THROWN ? EV_THROWN : promise;
 }
 
 NATIVE(now)
@@ -331,241 +298,10 @@ NATIVE(on)
     return ev_throw_error(vm, "TypeError: this host has no event \"%.*s\"", EV_STR_ARG(name));
 }
 
-/* ---- Node ---- */
-
-NATIVE(next_tick)
-{
-    ev_next_tick(vm->loop, bind(vm, args, count, 1), (EvSite){"nextTick", *vm->span});
-    return EV_NULL;
-}
-
-NATIVE(process_tick)
-{
-    return native_next_tick(vm, args, count);
-}
-NATIVE(set_immediate)
-{
-    return ev_cell_word(ev_set_immediate(vm->loop, bind(vm, args, count, 1), ev_vm_site(vm)));
-}
-
-NATIVE(clear_immediate)
-{
-    if (as_task(args[0], EV_TASK_IMMEDIATE) != NULL)
-        ev_clear_immediate(vm->loop, ev_word_cell(args[0]), *vm->span);
-    return EV_NULL;
-}
-
-NATIVE(io)
-{
-    return start_request(vm, args[0], args[1]);
-}
-
-NATIVE(on_close)
-{
-    ev_on_close(vm->loop, args[0], ev_vm_site(vm));
-    return EV_NULL;
-}
-
-static EvValue set_referenced(EvVm *vm, EvValue handle, bool referenced)
-{
-    if (as_task(handle, EV_TASK_TIMER) == NULL && as_task(handle, EV_TASK_IMMEDIATE) == NULL)
-        return throw_needs(vm, "a timer or an immediate", handle);
-    ev_set_referenced(vm->loop, ev_word_cell(handle), referenced);
-    return handle;
-}
-
-NATIVE(unref)
-{
-    return set_referenced(vm, args[0], false);
-}
-NATIVE(ref)
-{
-    return set_referenced(vm, args[0], true);
-}
-
-NATIVE(refresh)
-{
-    if (as_task(args[0], EV_TASK_TIMER) == NULL)
-        return throw_needs(vm, "a timer", args[0]);
-    ev_refresh_timer(vm->loop, ev_word_cell(args[0]), *vm->span);
-    return args[0];
-}
-
-NATIVE(exit)
-{
-    double code = args[0] == EV_NULL ? ev_root(vm->sim)->exit_code : ev_to_number(vm, args[0]);
-    if (!(fabs(code) <= INT32_MAX) || code != floor(code))
-        return ev_throw_error(vm, "RangeError: an exit code must be a whole number");
-    ev_exit(vm->loop, (int)code);
-}
-
-/* ---- Browser ---- */
-
-static EvValue throw_needs_page(EvVm *vm)
-{
-    return ev_throw_error(vm, "ReferenceError: a worker has no `%s`", vm->name);
-}
-
-NATIVE(request_frame)
-{
-    return vm->loop->thread == 0 ? ev_cell_word(ev_request_frame(vm->loop, args[0], ev_vm_site(vm)))
-                                 : throw_needs_page(vm);
-}
-
-NATIVE(cancel_frame)
-{
-    if (as_task(args[0], EV_TASK_ANIMATION) != NULL)
-        ev_cancel_frame(vm->loop, ev_word_cell(args[0]), *vm->span);
-    return EV_NULL;
-}
-
-NATIVE(request_idle)
-{
-    /* The language has no deadline object, so the callback is called with nothing. */
-    EvValue callback =
-        ev_thunk(vm, EV_THUNK_BOUND, args[0], ev_cell_word(ev_list_new(vm, NULL, 0)));
-    return vm->loop->thread == 0
-               ? ev_cell_word(ev_request_idle(vm->loop, callback, 0, ev_vm_site(vm)))
-               : throw_needs_page(vm);
-}
-
-NATIVE(cancel_idle)
-{
-    if (as_task(args[0], EV_TASK_IDLE) != NULL)
-        ev_cancel_task(vm->loop, ev_word_cell(args[0]), *vm->span);
-    return EV_NULL;
-}
-
-NATIVE(post_task)
-{
-    EvPriority priority = EV_USER_VISIBLE;
-    EvPromise *promise = ev_promise_new(vm);
-    if (args[1] != EV_NULL && !ev_priority_find(ev_join(vm, args + 1, 1, ""), &priority)) {
-        ev_conclude(
-            vm, promise,
-            ev_throw_error(
-                vm,
-                "TypeError: a priority is \"user-blocking\", \"user-visible\" or \"background\""));
-    } else {
-        EvValue settle = ev_thunk(vm, EV_THUNK_DELIVER, ev_cell_word(promise), EV_NULL);
-        ev_post_task(vm->loop, ev_thunk(vm, EV_THUNK_ATTEMPT, settle, args[0]), settle, priority, 0,
-                     ev_vm_site(vm));
-    }
-    return ev_cell_word(promise);
-}
-
-NATIVE(yield)
-{
-    EvPromise *promise = ev_promise_new(vm);
-    promise->is_yield = true;
-    ev_yield(vm->loop, ev_cell_word(promise), ev_vm_site(vm));
-    return ev_cell_word(promise);
-}
-
-/* The words after an element, a type and a listener, as EV_CAPTURE and EV_ONCE; -1 once it has
- * thrown. */
-static int read_listener_options(EvVm *vm, const EvValue *args, size_t count)
-{
-    if (ev_as(args[0], EV_CELL_TARGET) == NULL) {
-        throw_needs(vm, "an element", args[0]);
-        return -1;
-    }
-    int how = 0;
-    for (size_t i = 3; i < count; i++) {
-        EvStr word = ev_join(vm, args + i, 1, "");
-        if (!ev_str_is(word, "capture") && !ev_str_is(word, "once")) {
-            ev_throw_error(vm, "TypeError: a listener's options are \"capture\" and \"once\"");
-            return -1;
-        }
-        how |= ev_str_is(word, "once") ? EV_ONCE : EV_CAPTURE;
-    }
-    return how;
-}
-
-NATIVE(add_listener)
-{
-    int how = read_listener_options(vm, args, count);
-    if (how < 0)
-        return EV_THROWN;
-    EvTarget *element = ev_word_cell(args[0]);
-    EvStr type = ev_join(vm, args + 1, 1, "");
-    EvClosure *closure = ev_as(args[2], EV_CELL_CLOSURE);
-    bool is_new = closure != NULL && !closure->has_listened;
-    if (is_new)
-        closure->has_listened = true;
-    if (is_new || ev_find_listener(element, type, args[2], (how & EV_CAPTURE) != 0) == NULL)
-        ev_listen(vm->loop, element, type, args[2], how, ev_vm_site(vm));
-    return EV_NULL;
-}
-
-NATIVE(remove_listener)
-{
-    int how = read_listener_options(vm, args, count);
-    if (how < 0)
-        return EV_THROWN;
-    EvTask *listener = ev_find_listener(ev_word_cell(args[0]), ev_join(vm, args + 1, 1, ""),
-                                        args[2], (how & EV_CAPTURE) != 0);
-    if (listener != NULL)
-        ev_unlisten(ev_word_cell(args[0]), listener);
-    return EV_NULL;
-}
-
-NATIVE(click)
-{
-    if (ev_as(args[0], EV_CELL_TARGET) == NULL)
-        return throw_needs(vm, "an element", args[0]);
-    ev_click(vm->loop, ev_word_cell(args[0]));
-    return EV_NULL;
-}
-
-NATIVE(dispatch_event)
-{
-    if (ev_as(args[0], EV_CELL_TARGET) == NULL)
-        return throw_needs(vm, "an element", args[0]);
-    EvEvent *event = ev_event_new(vm->loop, ev_join(vm, args + 1, 1, ""), args[2]);
-    event->bubbles = true;
-    ev_dispatch(vm->loop, ev_word_cell(args[0]), event);
-    return EV_TRUE;
-}
-
-static EvValue stop_event(EvVm *vm, EvValue value, bool at_once)
-{
-    EvEvent *event = ev_as(value, EV_CELL_EVENT);
-    if (event == NULL)
-        return throw_needs(vm, "an event", value);
-    event->is_stopped = true;
-    event->is_stopped_at_once |= at_once;
-    return EV_NULL;
-}
-
-NATIVE(stop_propagation)
-{
-    return stop_event(vm, args[0], false);
-}
-NATIVE(stop_immediate)
-{
-    return stop_event(vm, args[0], true);
-}
-
-NATIVE(observer)
-{
-    if (ev_as(args[0], EV_CELL_TARGET) == NULL)
-        return throw_needs(vm, "an element", args[0]);
-    return ev_cell_word(ev_observer_new(vm->loop, ev_word_cell(args[0]), args[1], ev_vm_site(vm)));
-}
-
-NATIVE(disconnect)
-{
-    if (as_task(args[0], EV_TASK_OBSERVER) == NULL)
-        return throw_needs(vm, "an observer", args[0]);
-    ev_observer_disconnect(ev_word_cell(args[0]));
-    return EV_NULL;
-}
-
 /* ---- Calling them ---- */
 
-#define NATIVE_ROW(id, ...) native_##id,
-static Native *const natives[EV_BUILTIN_COUNT] = {EV_BUILTINS(NATIVE_ROW)};
+#define NATIVE_ROW(id, ...) ev_native_##id,
+static EvNative *const natives[EV_BUILTIN_COUNT] = {EV_BUILTINS(NATIVE_ROW)};
 
 static void move_argument(EvValue *args, size_t from, size_t to)
 {
