@@ -352,6 +352,7 @@ CLEANFILES = src/js/runtime.inc $(EMBEDDED_INCLUDES)
 
 # ---- What is installed beside the program ----
 
+dist_man1_MANS = man/evsim.1
 dist_man5_MANS = man/evl.5
 
 bashcompletiondir = $(datadir)/bash-completion/completions
@@ -387,7 +388,9 @@ uninstall-local:
 
 EXTRA_DIST = $(EMBEDDED) .clang-format .clang-tidy .prettierignore .prettierrc.json \
 	bench contrib dev docs eslint.config.js \
-	examples package-lock.json package.json tests tools tsconfig.json
+	examples package-lock.json package.json tests tools tsconfig.json \
+	src/export/js/given.d.ts src/js/runtime/host.d.ts src/js/runtime/tsconfig.json \
+	src/viewer/tsconfig.json
 
 # Whole folders were copied, and with them whatever was built there.
 dist-hook:

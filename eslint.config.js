@@ -23,6 +23,16 @@ module.exports = [
     languageOptions: { sourceType: 'commonjs', globals: { host: 'readonly' } },
   },
   {
+    // These share one scope, where tsc checks the names, and hold lines that exclude each other.
+    files: ['src/export/js/**'],
+    languageOptions: { sourceType: 'script' },
+    rules: {
+      'no-undef': 'off',
+      'no-unreachable': 'off',
+      'no-unused-vars': ['error', { vars: 'local', argsIgnorePattern: '^_' }],
+    },
+  },
+  {
     files: ['src/viewer/**'],
     languageOptions: { sourceType: 'script', globals: globals.browser },
   },

@@ -26,8 +26,8 @@ static const char *const anywhere[] = {
     "async { await sleep($); log #; await fetch(~); log # }",
     "Promise.race([fetch(~, #), fetch(~, #)]).then { v => log v }",
     "if (true) { let t = setTimeout($) @; fetch(~).then { clearTimeout(t) } }",
-    "if (true) { let n = 0; let t = setInterval($) { log #; n += 1; if (n == 2) { clearInterval(t) "
-    "} } }",
+    ("if (true) { let n = 0; let t = setInterval($) { log #; n += 1; "
+     "if (n == 2) { clearInterval(t) } } }"),
 };
 
 static const char *const rarely[] = {

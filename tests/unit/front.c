@@ -52,8 +52,8 @@ END_TEST
 static const char *const spellings[] = {
     "\xEF\xBB\xBFhost node\r\nio(5ms) {\r\nlog `a\r\nb`\r\n}\r\nexpect \"a\"\r\n",
     "host\tnode\nio(5ms)\t{\n\tlog\t`a\nb`\n}\nexpect \"a\"",
-    "host\xC2\xA0node\xC2\xA0\nio(5ms)\xE2\x80\xAF{\n\xE3\x80\x80log\xC2\xA0`a\nb`\n}\nexpect "
-    "\"a\"\n",
+    ("host\xC2\xA0node\xC2\xA0\nio(5ms)\xE2\x80\xAF{\n\xE3\x80\x80log\xC2\xA0`a\nb`\n}\nexpect "
+     "\"a\"\n"),
     "host node;\nio(5ms) {\nlog `a\nb`;\n};\nexpect \"a\";\n",
 };
 

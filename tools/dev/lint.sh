@@ -62,12 +62,22 @@ lint_eslint() {
     node_modules/.bin/eslint --max-warnings 0 .
 }
 
+# An export's helpers share one scope, so those of a host are checked as one file.
+check_helpers() {
+    cat src/export/js/shared.js "src/export/js/$1.js" "src/export/js/$1-pace.js" >"$build/$1-helpers.js"
+    node_modules/.bin/tsc --allowJs --checkJs --noEmit --strict --skipLibCheck --allowUnreachableCode \
+        --target es2022 --module node16 --typeRoots node_modules/@types "${@:2}" \
+        src/export/js/given.d.ts "$build/$1-helpers.js"
+}
+
 lint_types() {
-    { ls tsconfig*.json && files 'tsconfig*.json'; } | xargs -n 1 node_modules/.bin/tsc -p
+    { ls tsconfig*.json && files 'tsconfig*.json'; } | xargs -n 1 node_modules/.bin/tsc -p &&
+        check_helpers node --lib es2023 --types node &&
+        check_helpers browser --lib es2023,dom,dom.iterable --typeRoots none
 }
 
 lint_man() {
-    mandoc -Tlint man/evsim.1 man/evl.5
+    mandoc -Tlint -Wwarning man/evsim.1 man/evl.5
 }
 
 [ $# -gt 0 ] || set -- "${checks[@]}"

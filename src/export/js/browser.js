@@ -69,7 +69,9 @@ function pageElement(id, parent = document.body) {
   return Object.defineProperty(element, 'textContent', {
     configurable: true,
     get: () => text.data,
-    set: (value) => (text.data = String(primitive(value))),
+    set(value) {
+      text.data = String(primitive(value));
+    },
   });
 }
 

@@ -55,7 +55,9 @@ function isDeepEqual(left, right, isStrict) {
     const isSame =
       keys.length === otherKeys.length &&
       essence(a).every((part, i) => Object.is(part, essence(b)[i])) &&
-      keys.every((key) => Object.hasOwn(b, key) && equal(a[key], b[key])) &&
+      keys.every(
+        (key) => Object.hasOwn(b, key) && equal(Reflect.get(a, key), Reflect.get(b, key)),
+      ) &&
       (!(a instanceof Map || a instanceof Set) || haveSameItems(a, b));
     open.pop();
     return isSame;

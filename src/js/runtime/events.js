@@ -269,6 +269,7 @@ function defineHandlers(prototype, types) {
 function eventFor({ type, value, promise, element, isInput }) {
   if (element >= 0) {
     const event = new Event(type, { bubbles: true, cancelable: true });
+    /** @type {any} */
     const target = require('./page').elements[element];
     Object.assign(stateOf(event), { target, isSwallowed: type === 'click' && target.disabled });
     return value === undefined

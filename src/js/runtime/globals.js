@@ -49,7 +49,9 @@ if (host.isNode) {
   for (const type of ['error', 'message', 'unhandledrejection', 'rejectionhandled', 'click']) {
     Object.defineProperty(globalThis, `on${type}`, {
       get: () => require('./events').handlerOf(require('./window').window, type),
-      set: (handler) => require('./events').setHandler(require('./window').window, type, handler),
+      set(handler) {
+        require('./events').setHandler(require('./window').window, type, handler);
+      },
       configurable: true,
     });
   }

@@ -46,7 +46,8 @@ class Loop {
   /** @param {any} source */
   open(source) {
     const method = source?.[Symbol.asyncIterator];
-    const iterate = (this.#isSync = method == null) ? source?.[Symbol.iterator] : method;
+    this.#isSync = method == null;
+    const iterate = this.#isSync ? source?.[Symbol.iterator] : method;
     if (typeof iterate !== 'function') throw new TypeError('the value is not async iterable');
     this.#iterator = apply(iterate, source, []);
     this.#method = this.#iterator.next;

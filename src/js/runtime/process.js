@@ -88,7 +88,10 @@ const process = Object.assign(new EventEmitter(), {
 
 Object.defineProperty(process, 'exitCode', {
   get: () => exitCode,
-  set: (code) => host.setExitCode(Number((exitCode = code) ?? 0)),
+  set(code) {
+    exitCode = code;
+    host.setExitCode(Number(code ?? 0));
+  },
 });
 for (const method of ['on', 'addListener', 'prependListener', 'off', 'removeListener']) {
   /** @type {(name: string, listener: Callback) => object} */

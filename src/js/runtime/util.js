@@ -33,7 +33,7 @@ function callbackify(original) {
    */
   return function (...values) {
     const callback = values.pop();
-    const { nextTick } = require('./process');
+    const { nextTick } = Object(require('./process'));
     original.apply(this, values).then(
       (/** @type {unknown} */ value) => nextTick(callback, null, value),
       (/** @type {unknown} */ error) => nextTick(callback, error),
