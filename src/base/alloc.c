@@ -40,7 +40,9 @@ void *ev_arena_alloc(EvArena *arena, size_t size)
         size_t room = size > ARENA_BLOCK_SIZE ? size : ARENA_BLOCK_SIZE;
         struct EvArenaBlock *block = ev_realloc(NULL, sizeof *block + room);
         block->next = arena->blocks;
-        *arena = (EvArena){block, (char *)(block + 1), room};
+        arena->blocks = block;
+        arena->free = (char *)(block + 1);
+        arena->left = room;
     }
     void *memory = memset(arena->free, 0, size);
     arena->free += size;

@@ -97,7 +97,7 @@ void ev_browser_run_idle(EvLoop *loop, EvTask *task);
 
 /* page.c */
 void ev_page_start(EvLoop *loop);
-void ev_page_run_input(EvLoop *loop, EvTask *input);
+void ev_page_run_input(EvLoop *loop, EvTask *task);
 void ev_page_run_frame(EvLoop *loop, EvTask *frame);
 void ev_page_forget_last_frame(EvLoop *loop);
 

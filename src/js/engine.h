@@ -217,7 +217,7 @@ void ev_js_flush(EvJs *js, EvLoop *loop);
 void ev_js_make_trips(EvJs *js, EvHandle callback, EvHandle step, int count, EvSite site);
 /* A handle that is a cell stands for such trips. This takes a step, and then starts the next trip
  * and returns 0, or returns the callback if the step was the last. */
-EvHandle ev_js_next_trip(EvJs *js, EvHandle trips);
+EvHandle ev_js_next_trip(EvJs *js, EvHandle handle);
 /* natives_events.c: the object for the event that is being dispatched. */
 JSValue ev_js_event_object(EvJs *js, EvEvent *event);
 

@@ -130,7 +130,7 @@ JSValue ev_js_call_async(JSContext *context, JSValueConst function, JSValueConst
     js->memory.watch = &call;
     JSValue promise = js->peek.call_async(context, function, receiver, count, values, flags);
     js->memory.watch = NULL;
-    if (!JS_IsException(promise))
+    if (!JS_IsException(promise) && call != NULL)
         note_pause(js, call);
     return promise;
 }

@@ -32,7 +32,7 @@ static Rows merge(const EvSide *sides, size_t count)
             for (size_t j = 0; j < lines.count; j++)
                 ev_append_quoted(&key, lines.items[j]);
             size_t row = ev_names_add(&keys, ev_buffer_str(&key));
-            if (row == rows.count)
+            while (row >= rows.count)
                 EV_PUSH(rows, (Row){.side = side});
             rows.items[row].on[side] = outcome;
         }

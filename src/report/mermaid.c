@@ -72,6 +72,8 @@ static void end_with_words(Mermaid *mermaid)
 
 static void begin_line(Mermaid *mermaid, const char *start, size_t participant)
 {
+    while (mermaid->takes_part.count <= participant)
+        EV_PUSH(mermaid->takes_part, false);
     mermaid->takes_part.items[participant] = true;
     ev_append(&mermaid->body, ev_str(start));
     put_id(&mermaid->body, participant);

@@ -130,7 +130,7 @@ void ev_agenda_remove(EvSim *sim, EvAgenda **agenda, void *item)
     /* The first slot is always kept live. */
     EvAgenda *heap = *agenda;
     heap->removed++;
-    while (heap->removed > 0 && !ev_slot_is_live(&heap->slots[0])) {
+    while (heap->count > 0 && heap->removed > 0 && !ev_slot_is_live(&heap->slots[0])) {
         EvSlot last = heap->slots[--heap->count];
         heap->slots[heap->count] = (EvSlot){0};
         heap->removed--;

@@ -16,7 +16,8 @@ static void make_room(EvZone *zone, uint32_t count)
     for (uint32_t i = 0; i < zone->count; i++)
         memcpy(row(&wider, i), row(zone, i), zone->count * sizeof(int64_t));
     free(zone->bounds);
-    *zone = wider;
+    zone->bounds = wider.bounds;
+    zone->stride = wider.stride;
 }
 
 EvTime ev_zone_add(EvZone *zone, EvTime earliest, EvTime latest)

@@ -36,7 +36,8 @@ gather_seeds "$build/seeds"
 write_dictionary >"$build/dictionary"
 status=0
 for target; do
-    corpus=("$build/corpus/$target" "tests/fuzz/inputs/$target")
+    corpus=("$build/corpus/$target")
+    [ ! -d "tests/fuzz/inputs/$target" ] || corpus+=("tests/fuzz/inputs/$target")
     [ "$target" = readers ] || corpus+=("$build/seeds" "-dict=$build/dictionary")
     mkdir -p "${corpus[0]}"
     EVSIM_FUZZ=$target "$build/tests/fuzz/fuzzer" -max_total_time="$seconds" -max_len=2048 \

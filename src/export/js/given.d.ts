@@ -13,5 +13,7 @@ declare const SCHEDULE: Step[];
 /** For each thread, what its windows took. */
 declare const WINDOWS: number[][];
 declare const UNTIL: number;
+/** Only Node's pace has it. */
+declare function skipsWork(): boolean;
 declare const helpers: object;
 declare function makeHelpers(): object;
