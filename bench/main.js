@@ -6,10 +6,11 @@
 const assert = require('node:assert/strict');
 const os = require('node:os');
 const path = require('node:path');
+const { timeViewer } = require('./viewer.js');
 const { measure, runOnce, saveScenario } = require('./measure.js');
 
 /** @typedef {import('./measure.js').Measurement} Measurement */
-/** @typedef {{name: string, cells: () => string[]}} Row */
+/** @typedef {{name: string, cells: () => string[] | Promise<string[]>}} Row */
 
 const EVSIM = process.env.EVSIM ?? path.join(__dirname, '../build/evsim');
 
@@ -200,6 +201,16 @@ function wideWindows(host) {
   return { name: `five fetches (${host})`, cells };
 }
 
+/** @returns {Row} */
+function viewer() {
+  const cells = async () => {
+    const { callbacks, steps, openMs, stepMs } = await timeViewer(EVSIM);
+    const times = [openMs, stepMs].map((ms) => `${round(ms)} ms`);
+    return [round(callbacks), round(steps), ...times, verdict(openMs <= 2000 && stepMs <= 100)];
+  };
+  return { name: 'viewer', cells };
+}
+
 const tables = [
   {
     headings: ['Workload', 'evsim', 'Peer', 'Speed-up', 'Target', 'Result'],
@@ -221,6 +232,10 @@ const tables = [
   {
     headings: ['120 orders', '1ms..100ms', '1ms..100s', 'Time ratio', 'At most 2x'],
     rows: [wideWindows('browser'), wideWindows('node')],
+  },
+  {
+    headings: ['Page', 'Callbacks', 'Steps', 'Opens in', 'Slowest step', 'Within 2 s and 100 ms'],
+    rows: [viewer()],
   },
   {
     headings: ['Input', 'n', 'At n', 'At 10n', 'Time ratio', 'At most 15x'],
@@ -246,7 +261,7 @@ const tables = [
 /** @param {string[]} cells */
 const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
-function main() {
+async function main() {
   const names = process.argv.slice(2);
   /** @param {Row} row */
   const isWanted = (row) => names.length === 0 || names.some((name) => row.name.includes(name));
@@ -262,7 +277,7 @@ function main() {
     printRow(headings.map(() => '---'));
     for (const row of rows.filter(isWanted)) {
       try {
-        printRow([row.name, ...row.cells()]);
+        printRow([row.name, ...(await row.cells())]);
       } catch (error) {
         printRow([row.name, 'FAILED']);
         console.error(String(error).slice(0, 2000));

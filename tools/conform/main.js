@@ -22,6 +22,7 @@ it takes the examples, the test scenarios and generated ones.
   --generated    leaves out the examples and the test scenarios
   --force N      on each Node, tries to force every order of N racy scenarios (100)
   --shrink S     seconds to spend on shrinking each disagreement (60)
+  --unusual      also shows each scenario whose commonest order is not that of \`run\`
 
 Exits with 1 if a real order is missing or a target is missed, and with 2 if it cannot run.
 `;
@@ -67,6 +68,7 @@ function readOptions() {
       generated: { type: 'boolean' },
       force: { type: 'string' },
       shrink: { type: 'string' },
+      unusual: { type: 'boolean' },
       help: { type: 'boolean', short: 'h' },
     },
   });
@@ -87,7 +89,11 @@ function readOptions() {
     places: positionals.length > 0 ? positionals : own,
     count: whole('count') ?? (positionals.length > 0 ? 0 : undefined),
     seed: whole('seed') ?? 1,
-    limits: { racy: whole('force') ?? 100, shrinkMs: 1000 * (whole('shrink') ?? 60) },
+    limits: {
+      racy: whole('force') ?? 100,
+      shrinkMs: 1000 * (whole('shrink') ?? 60),
+      tellsUnusual: values.unusual,
+    },
   };
 }
 

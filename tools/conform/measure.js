@@ -62,7 +62,7 @@ async function forceOrders(name, trial, tally) {
   }
 }
 
-/** @param {Scenario} scenario @param {Tally} tally @param {{racy: number, shrinkMs: number}} limits */
+/** @param {Scenario} scenario @param {Tally} tally @param {{racy: number, shrinkMs: number, tellsUnusual?: boolean}} limits */
 async function measure({ name, text }, tally, limits) {
   const { runtime } = tally;
   const trial = await prepare(text, runtime);
@@ -76,7 +76,7 @@ async function measure({ name, text }, tally, limits) {
     const common = await mostFrequent(trial, output);
     tally.polled++;
     if (common === trial.usual.output) tally.usual++;
-    else if (process.env.TELL)
+    else if (limits.tellsUnusual)
       tell(`UNUSUAL on ${runtime.name}: ${name}`, text, {
         'real ': common,
         evsim: trial.usual.output,
