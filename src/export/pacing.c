@@ -63,6 +63,8 @@ static void add_step(Planner *planner, const char *kind, int64_t at, EvSpan span
 static void note_reading(Planner *planner, EvSite site, int64_t time, bool is_stall)
 {
     Thread *thread = running_thread(planner);
+    if (strcmp(site.name, "message") == 0)
+        return; /* Sending it is a step already. */
     if (planner->sim->causes.count > 0) {
         add_step(planner, "set", time, site.span);
     } else if (strcmp(site.name, "timers phase") == 0) {

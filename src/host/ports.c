@@ -32,6 +32,9 @@ EvTask *ev_port_send(EvLoop *loop, EvPort *port, EvTaskKind kind, EvHandle value
     EvPort *to = port->peer;
     if (to->is_closed || to->loop->is_stopped || (port->is_closed && kind != EV_TASK_PEER_CLOSED))
         return NULL;
+    /* Threads really run side by side, so the other may act between two messages of one task. */
+    if (to->loop != loop)
+        ev_clock_read(loop->sim, (EvSite){"message", site.span});
     EvTask *message = ev_link_new(loop, kind, 0, site);
     message->data = value;
     message->link = to;
@@ -142,9 +145,9 @@ EvPort *ev_worker_new(EvLoop *loop, EvHandle script, EvSite site)
     worker->script = ev_task_new(loop, EV_TASK_SCRIPT, script, site);
     ev_task_queued(worker, worker->script, EV_QUEUE_WORKER);
     ev_rules(worker)->init(worker);
+    worker->parent = port_new(worker, site);
     sim->guest->type->start(sim->guest, worker);
 
-    worker->parent = port_new(worker, site);
     EvPort *outer = entangle(port_new(loop, site), worker->parent);
     outer->worker = worker;
     outer->is_started = outer->is_referenced = true;

@@ -71,7 +71,7 @@ async function openNode(binary) {
     close: async () => {},
     run: (code, usual) =>
       withFile(/^(import|export) /m.test(code) ? 'mjs' : 'cjs', code, async (file) => {
-        const silence = 2 * usual.ms + (usual.lingers ? 3000 : 20000);
+        const silence = 2 * usual.ms + (usual.lingers ? 1500 : 20000);
         const env = { UV_THREADPOOL_SIZE: '32', NODE_OPTIONS: '' };
         const { status, stdout: output } = await execute(binary, [file], {
           silence,

@@ -3,7 +3,7 @@
 //// pace
 // The scenario passes the steps of SCHEDULE one by one. Each happens in millisecond `at`. Then the
 // requests in `finish` complete, and the thread stays busy until millisecond `until`, which is what
-// the loop's next look at the clock must see.
+// the loop's next look at the clock must see. A worker with no step left waits to be terminated.
 const thread = threads.isMainThread ? 0 : threads.workerData;
 const steps = SCHEDULE.filter((step) => (step.thread ?? 0) === thread);
 const windows = WINDOWS[thread] ?? [];
@@ -17,6 +17,7 @@ function pace(kind, act) {
   if (kind === 'start') isPacing = true;
   const step = isPacing ? steps.shift() : undefined;
   if (step?.kind !== kind) {
+    if (isPacing && step === undefined && thread > 0) nap(200); // if runWorker
     if (isPacing) stopPacing(step);
     return act?.();
   }
@@ -112,13 +113,19 @@ function spareThread(script) {
 function awaitScript(compile) {
   warmUp().then(() => {
     threads.parentPort?.postMessage({ kind: 'ready' });
-    threads.parentPort?.once('message', (text) => runWorker(compile(text)));
+    // From a younger port, so that the parent's messages wait for the next poll, as they really do.
+    threads.parentPort?.once('message', (text) => {
+      const { port1, port2 } = new threads.MessageChannel();
+      port1.once('message', () => runWorker(compile(text)));
+      port2.postMessage(null);
+    });
   });
 }
 
 //// warmUp
 // Code is slow the first time that it runs, and a schedule may leave less than a millisecond.
 async function warmUp() {
+  process.on('rejectionHandled', () => {}); // In place of a warning, which is slow to print.
   for (let round = 0; round < 3; round++) {
     if (threads.isMainThread) warmOutput();
     clearInterval(setInterval(() => {}).refresh());
