@@ -54,6 +54,7 @@ typedef struct {
     uint8_t engine; /* The main thread's holds for all. */
     uint8_t nesting;
     bool has_input_since_frame, awaits_frame, has_put_off_idle;
+    bool is_on_beat; /* The latest frame followed another within a period. */
     bool is_in_frame, is_notifying;
 
     int64_t frame_ended_ms; /* Quiet. */

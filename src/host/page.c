@@ -106,7 +106,8 @@ static int64_t longest_period(const EvLoop *loop)
     return 999 / loop->sim->scenario->refresh + 1;
 }
 
-/* A frame falls due one period after the last if that was recent, and else within a period. */
+/* A frame falls due within a period. On a quiet page the first can come at once, off the display's
+ * beat, so the second may follow it closely. From then on they are a period apart. */
 static void want_frame(EvLoop *loop, EvSpan span)
 {
     EvSim *sim = loop->sim;
@@ -117,17 +118,16 @@ static void want_frame(EvLoop *loop, EvSpan span)
     bool is_recent =
         !ev_is_never(last) && ev_no_later(sim, now, ev_after(last, shortest_period(loop)));
     EvTime from = is_recent ? last : now;
+    int64_t gap = browser->is_on_beat ? shortest_period(loop) : 1;
+    EvTime earliest = is_recent ? ev_latest(sim, now, ev_after(last, gap)) : now;
     EvTask *frame = browser->frame = ev_task_new(loop, EV_TASK_FRAME, 0, (EvSite){"frame", span});
-    EvLeeway leeway = {EV_CHOICE_FRAME,
-                       frame->site,
-                       from,
-                       is_recent ? ev_after(last, shortest_period(loop)) : now,
-                       ev_after(from, longest_period(loop)),
-                       0,
-                       sim->scenario->refresh};
+    EvLeeway leeway = {
+        EV_CHOICE_FRAME,       frame->site, from, earliest, ev_after(from, longest_period(loop)), 0,
+        sim->scenario->refresh};
     frame->due = ev_clock_choose(sim, &leeway);
     frame->ticket = ++sim->counters.tickets;
     browser->last_frame = EV_NEVER;
+    browser->is_on_beat = is_recent;
     ev_task_queued(loop, frame, EV_QUEUE_VSYNC);
 }
 
@@ -136,8 +136,10 @@ void ev_page_forget_last_frame(EvLoop *loop)
     EvBrowserLoop *browser = ev_browser(loop);
     if (!ev_is_never(browser->last_frame) &&
         !ev_could_be_no_later(loop->sim, loop->clock->now,
-                              ev_after(browser->last_frame, shortest_period(loop))))
+                              ev_after(browser->last_frame, shortest_period(loop)))) {
         browser->last_frame = EV_NEVER;
+        browser->is_on_beat = false;
+    }
 }
 
 EvTask *ev_request_frame(EvLoop *loop, EvHandle callback, EvSite site)
