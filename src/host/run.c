@@ -69,10 +69,11 @@ static EvLoop *earliest_loop(EvSim *sim)
 static void decide_start(EvSim *sim, const EvLoop *parent, EvLoop *worker)
 {
     EvTime now = parent->clock->now;
+    EvTime earliest = ev_is_node(parent) ? worker->clock->now : now;
     EvLeeway leeway = {EV_CHOICE_START,
                        worker->script->site,
-                       now,
-                       ev_is_node(parent) ? worker->clock->now : now,
+                       earliest,
+                       earliest,
                        ev_after(now, LATEST_WORKER_START),
                        ev_is_node(parent) ? USUAL_START_ON_NODE : USUAL_START_IN_BROWSER,
                        0};

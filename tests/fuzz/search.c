@@ -34,12 +34,25 @@ static void try_random_runs(EvOutcomes *outcomes, const EvSettings *settings)
     ev_sim_free(sim);
 }
 
+static void read_back(const EvOutcomes *outcomes)
+{
+    for (size_t i = 0; i < outcomes->list.count; i++) {
+        EvBuffer word = {0};
+        EvSchedule again = {0};
+        ev_schedule_append(&word, &outcomes->list.items[i].schedule);
+        require(ev_schedule_parse(ev_buffer_text(&word), &again) == NULL, "a schedule reads back");
+        free(again.departures.items);
+        free(word.items);
+    }
+}
+
 static void search_on(EvScenario *scenario)
 {
     EvSearchSettings settings = {.run = small_settings(scenario), .max_states = MAX_STATES};
     EvOutcomes *outcomes = ev_explore(&settings);
     if (outcomes->coverage.cut == EV_CUT_NONE)
         try_random_runs(outcomes, &settings.run);
+    read_back(outcomes);
     ev_outcomes_free(outcomes);
     EvJudgement judgement = ev_judge_scenario(&settings);
     ev_judgement_free(&judgement);

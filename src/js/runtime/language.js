@@ -50,6 +50,7 @@ class WeakRef {
 
 replace(globalThis, { Date: VirtualDate, WeakRef });
 withhold(globalThis, '', 'FinalizationRegistry()');
+if (!('fromAsync' in Array)) withhold(Array, 'Array.', 'fromAsync()');
 if (typeof Atomics === 'object') withhold(Atomics, 'Atomics.', 'wait() waitAsync()');
 
 // V8's, and libraries call it without asking. The stack that QuickJS gave the error stays.
