@@ -38,6 +38,11 @@ testOnNode('an order that needs a stall is forced', async (node) => {
   assert.ok((await force(await prepare(text, node), outcomes[1])) > 0);
 });
 
+testOnNode('an async close callback that throws is a rejection', async (node) => {
+  const text = 'on("unhandledRejection") { e => log "rejected", e }\nonClose async { throw 1 }';
+  assert.equal((await observe(await prepare(text, node))).output, 'rejected 1\n');
+});
+
 test('an order that no schedule prints counts as missed', async () => {
   const text = 'nextTick { log "tick" }\nqueueMicrotask { log "micro" }';
   assert.equal(await judge(text, 'node', 'tick\nmicro\n'), 'listed');

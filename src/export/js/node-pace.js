@@ -36,16 +36,27 @@ function pace(kind, act) {
   return result;
 }
 
+// Printing can take much of a millisecond, so lines wait, in order, until there is time.
+/** @type {string[]} */
+const heldLines = [];
+process.on('exit', printHeldLines);
+
+function printHeldLines() {
+  if (heldLines.length > 0) console.log(heldLines.splice(0).join('\n'));
+}
+
 /** @type {(ms: number) => void} */
 function busyUntil(ms) {
   for (let left; (left = zero[0] + ms - monotonic()) > 0; ) {
-    if (left > 3) nap(left - 3);
+    if (left > 3 && heldLines.length > 0) printHeldLines();
+    else if (left > 3) nap(left - 3);
   }
 }
 
 /** @type {(missed?: Step) => void} */
 function stopPacing(missed) {
   isPacing = false;
+  printHeldLines();
   if (missed !== undefined) console.error(`note: this run left the schedule at ${missed.at} ms`);
   requests.forEach((_, number) => finishRequest(number)); // if holdRequest
 }

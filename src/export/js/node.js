@@ -118,10 +118,11 @@ function io(callback, ms = 10) {
 }
 
 //// onClose
+// A port would make an uncaught exception of a rejected promise that its listener returns.
 /** @type {(callback: () => void) => void} */
 function onClose(callback) {
   callback = paced('close', callback); // if pace
-  new MessageChannel().port1.once('close', () => callback()).close();
+  new MessageChannel().port1.once('close', () => void callback()).close();
 }
 
 //// sendMessage
@@ -228,7 +229,8 @@ function runWorker(script) {
   pace('start'); // if pace
   script({
     post: (value = null) => tellParent('value', value),
-    onMessage: (listener = () => {}) => void threads.parentPort?.on('message', listener.bind(null)),
+    onMessage: (/** @type {Function} */ listener) =>
+      void threads.parentPort?.on('message', (value) => void listener(value)),
   });
 }
 
@@ -243,7 +245,8 @@ function tellParent(kind, value) {
 function printLine(line) {
   if (!threads.isMainThread) return tellParent('line', line); // if runWorker
   console.log(line); // unless pace
-  pace('log', () => console.log(line)); // if pace
+  pace('log', () => heldLines.push(line)); // if pace
+  if (!isPacing || steps.length === 0) printHeldLines(); // if pace
 }
 
 //// now
