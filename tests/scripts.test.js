@@ -63,6 +63,16 @@ test('a BOM, CRLF and a #! line change nothing', needsQuickJs, () => {
   assert.match(stderr, /app\.js:4:5: error/);
 });
 
+test('a starved script stops at the same step in every run, traced or not', needsQuickJs, () => {
+  const script =
+    'let n = 0; (function again() { console.log({ n: ++n }); queueMicrotask(again) })()';
+  const args = ['--max-steps', '3000', harness.fileWith('app.js', script)];
+  const { outcomes } = JSON.parse(printed(['explore', '--format', 'json', ...args]));
+  const traced = evsim(['trace', '--format', 'jsonl', ...args]).stdout.match(/"logged"/g);
+  assert.equal(evsim(args).stdout, harness.lines(outcomes[0].output));
+  assert.equal(traced.length, outcomes[0].output.length);
+});
+
 test('scripts are checked side by side', needsQuickJs, () => {
   const folder = path.join(root, 'examples/9-javascript');
   assert.equal(printed(['check', '-j', '4', folder]), printed(['check', folder]));

@@ -89,7 +89,7 @@ typedef struct {
     bool has_started;
     bool is_linking;   /* QuickJS is evaluating modules. */
     bool is_importing; /* It is doing so for import(). */
-    bool is_locating;
+    bool is_aside;
     EvNames names;
     EvBuffer text, path, source;
     EvSpan import_span; /* Of the name that is being resolved. */
@@ -112,6 +112,26 @@ typedef struct {
 static inline EvJs *ev_js_of(JSContext *context)
 {
     return JS_GetContextOpaque(context);
+}
+
+/* Brackets JavaScript that evsim runs for its own ends, in some runs and not in others. It must
+ * count no steps, or a schedule would not replay. */
+typedef struct {
+    int countdown;
+    bool was_aside;
+} EvJsAside;
+
+static inline EvJsAside ev_js_step_aside(EvJs *js)
+{
+    EvJsAside aside = {*js->peek.countdown, js->is_aside};
+    js->is_aside = true;
+    return aside;
+}
+
+static inline void ev_js_step_back(EvJs *js, EvJsAside aside)
+{
+    *js->peek.countdown = aside.countdown;
+    js->is_aside = aside.was_aside;
 }
 
 /* ---- guest.c ---- */

@@ -61,7 +61,7 @@ static JSValue call_native(JSContext *context, JSValueConst receiver, int count,
 {
     (void)receiver, (void)count;
     EvJs *js = ev_js_of(context);
-    if (js->sim->tracer != NULL && !js->is_locating)
+    if (js->sim->tracer != NULL && !js->is_aside)
         ev_js_trace_jobs(js);
     js->loop_calls += tables[which >> TABLE_SHIFT] != ev_js_file_natives;
     return tables[which >> TABLE_SHIFT][which % (1 << TABLE_SHIFT)].call(js, js->sim->loop, args);
@@ -90,7 +90,7 @@ static int interrupt(JSRuntime *runtime, void *opaque)
 {
     (void)runtime;
     EvJs *js = opaque;
-    if (!js->is_locating) {
+    if (!js->is_aside) {
         EvSpan span = ev_js_here(js);
         ev_sim_count(js->sim, STEPS_PER_INTERRUPT, &span);
     }
@@ -247,7 +247,10 @@ static void describe(EvGuest *guest, EvHandle handle, EvBuffer *text)
     EvJs *js = (EvJs *)guest;
     const EvJsSlot *slot = ev_js_slot(js, handle);
     JSValue value = slot != NULL ? JS_DupValue(js->context, slot->value) : JS_UNDEFINED;
+    /* This can run the script's own getters, so interrupts stay on. */
+    int countdown = *js->peek.countdown;
     JSValue described = ev_js_hook(js, "describe", 1, &value);
+    *js->peek.countdown = countdown;
     if (JS_IsException(described)) {
         JS_FreeValue(js->context, JS_GetException(js->context));
         ev_append(text, ev_str("a value that cannot be printed"));
@@ -260,7 +263,7 @@ static void describe(EvGuest *guest, EvHandle handle, EvBuffer *text)
 static void unwind(EvGuest *guest)
 {
     EvJs *js = (EvJs *)guest;
-    js->is_linking = js->is_importing = js->is_locating = false;
+    js->is_linking = js->is_importing = js->is_aside = false;
     js->import_span = (EvSpan){0};
 }
 

@@ -91,7 +91,9 @@ JSValue ev_js_require(EvJs *js, const char *name)
         return exports;
     }
     uint64_t loop_calls = js->loop_calls;
+    EvJsAside aside = ev_js_step_aside(js);
     exports = run_unit(js, name);
+    ev_js_step_back(js, aside);
     if (JS_IsException(exports))
         return exports;
     JS_SetPropertyStr(js->context, js->loaded_units, name, JS_DupValue(js->context, exports));
@@ -102,12 +104,10 @@ JSValue ev_js_require(EvJs *js, const char *name)
 
 void ev_js_preload(EvJs *js)
 {
-    js->is_locating = true;
     for (size_t i = 0; i < EV_JS_MOST_UNITS; i++) {
         if ((js->pure_units >> i & 1) != 0)
             JS_FreeValue(js->context, ev_js_require(js, ev_js_unit(i)->name));
     }
-    js->is_locating = false;
     js->booted_units = js->pure_units;
 }
 
@@ -135,9 +135,9 @@ static bool may_have_async_loop(const char *text)
 static void rewrite_loops(EvJs *js, EvJsScript *script)
 {
     JSContext *context = js->context;
-    js->is_locating = true;
+    EvJsAside aside = ev_js_step_aside(js);
     JSValue found = ev_js_hook(js, "rewrite", 1, (JSValue[]){ev_js_string(js, script->file->text)});
-    js->is_locating = false;
+    ev_js_step_back(js, aside);
     if (JS_IsException(found)) {
         JS_FreeValue(context, JS_GetException(context));
         return;

@@ -136,6 +136,26 @@ static JSJobFunc *job_of(const EvJsPeek *peek, JSContext *context, const char *c
     return kind;
 }
 
+static int *find_countdown(JSContext *context)
+{
+    enum {
+        MOST_FIELDS = 512,
+        CALLS = 7
+    };
+    int before[MOST_FIELDS], *fields = (int *)context;
+    size_t count = (size_t)ev_min((int64_t)(ev_js_block_size(context) / sizeof(int)), MOST_FIELDS);
+    JSValue function = evaluate(context, "() => {}");
+    memcpy(before, fields, count * sizeof(int));
+    for (int i = 0; i < CALLS; i++)
+        JS_Call(context, function, JS_UNDEFINED, 0, NULL);
+    JS_FreeValue(context, function);
+    for (size_t i = 0; i < count; i++) {
+        if ((int64_t)before[i] - fields[i] == CALLS)
+            return &fields[i];
+    }
+    return NULL;
+}
+
 bool ev_js_peek_open(EvJsPeek *peek, EvJsMemory *memory, JSContext *context,
                      JSClassCall *call_async)
 {
@@ -156,7 +176,9 @@ bool ev_js_peek_open(EvJsPeek *peek, EvJsMemory *memory, JSContext *context,
     classes[JS_GetClassID(function)].call = call_async;
     JS_FreeValue(context, function);
     JS_FreeValue(context, study.native);
-    return peek->thenable_job != NULL && peek->import_job != NULL && peek->call_async != NULL;
+    peek->countdown = find_countdown(context);
+    return peek->countdown != NULL && peek->thenable_job != NULL && peek->import_job != NULL &&
+           peek->call_async != NULL;
 }
 
 EvJsAsyncCall *ev_js_resumed_by(const EvJsPeek *peek, const EvJsJob *job)

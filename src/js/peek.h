@@ -44,6 +44,7 @@ enum {
 typedef struct {
     EvJsFrame **stack; /* Where the runtime keeps its innermost frame. */
     size_t counter_word;
+    int *countdown; /* Of calls and jumps, to the next interrupt. */
     EvJsJob *jobs;
     JSJobFunc *reaction_job, *thenable_job, *import_job;
     JSClassID native_class, resume_class;

@@ -51,9 +51,9 @@ EvSpan ev_js_frame_span(EvJs *js, const EvJsFrame *frame)
     EvJsKnownPlace *known = &js->places[ev_mix(0, counter) % EV_JS_KNOWN_PLACES];
     if (known->counter == counter && known->code_version == js->state->code_version)
         return known->span;
-    js->is_locating = true;
+    EvJsAside aside = ev_js_step_aside(js);
     JSValue error = ev_js_frame_error(&js->peek, js->context, js->error_class, frame);
-    js->is_locating = false;
+    ev_js_step_back(js, aside);
     if (JS_IsException(error)) {
         JS_FreeValue(js->context, JS_GetException(js->context));
         return (EvSpan){0};
@@ -99,9 +99,9 @@ EvSite ev_js_function_site(EvJs *js, JSValue function)
 {
     if (!JS_IsFunction(js->context, function))
         return (EvSite){0};
-    js->is_locating = true;
+    EvJsAside aside = ev_js_step_aside(js);
     JSValue facts = ev_js_hook(js, "locate", 1, (JSValue[]){JS_DupValue(js->context, function)});
-    js->is_locating = false;
+    ev_js_step_back(js, aside);
     if (JS_IsException(facts)) {
         JS_FreeValue(js->context, JS_GetException(js->context));
         return (EvSite){0};
