@@ -85,6 +85,8 @@ expect "endless async recursion" 3 'deep' <<<'async function f() { await f() }; 
 expect "recursion through Promise" 3 'deep' <<<'function f() { Promise(f) }; f()'
 expect "recursion through dispatchEvent" 3 'deep' \
     <<<'element a; a.addEventListener("x") { a.dispatchEvent("x") }; a.dispatchEvent("x")'
+(ulimit -s 1024 && confined run - >messages 2>&1 <<<'function f() { f() }; f()')
+judge "endless recursion on a small stack" $? 3 'deep'
 expect "workers without end" 3 'workers' <<<'while (true) { Worker { parent => } }'
 expect "work 1e300" 3 'time' <<<'work 1e300'
 expect "a fetch of 1e300" 3 'time' <<<'fetch(1e300).then { log now() }'

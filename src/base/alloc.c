@@ -1,6 +1,7 @@
 #include "base/alloc.h"
 
 #include <string.h>
+#include <sys/resource.h>
 
 enum {
     ARENA_BLOCK_SIZE = 32 * 1024
@@ -63,4 +64,14 @@ void ev_arena_free(EvArena *arena)
         free(block);
     }
     *arena = (EvArena){0};
+}
+
+size_t ev_stack_budget(void)
+{
+    enum {
+        USUAL_STACK = 8 << 20
+    };
+    struct rlimit limit;
+    bool is_small = getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < USUAL_STACK;
+    return (is_small ? (size_t)limit.rlim_cur : USUAL_STACK) / 4 * 3;
 }

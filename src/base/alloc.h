@@ -71,4 +71,7 @@ static inline int64_t ev_clamp(int64_t value, int64_t least, int64_t most)
     return ev_max(least, ev_min(value, most));
 }
 
+/* How many bytes of the C stack a guest may use. */
+size_t ev_stack_budget(void);
+
 #endif

@@ -47,8 +47,8 @@ static void note_pacing(const EvExport *export, EvBuffer *notes)
     else if (pacing->threads > 1)
         ev_appendf(notes, "the order of two threads' actions within one millisecond cannot always "
                           "be forced\n");
-    const char *line = pacing->unforced.items,
-               *end = line + (line != NULL ? pacing->unforced.count : 0);
+    EvStr unforced = ev_buffer_str(&pacing->unforced);
+    const char *line = unforced.bytes, *end = line + unforced.size;
     for (size_t count = 0; line != end && count < MOST_NOTES_OF_A_KIND; count++) {
         const char *next = (const char *)memchr(line, '\n', (size_t)(end - line)) + 1;
         ev_appendf(notes, "cannot be forced: %.*s", (int)(next - line), line);

@@ -101,7 +101,7 @@ static void make_runtime(EvJs *js)
 {
     ev_js_memory_reset(&js->memory);
     JSRuntime *runtime = JS_NewRuntime2(&ev_js_allocator, &js->memory);
-    JS_SetMaxStackSize(runtime, ev_js_stack_size());
+    JS_SetMaxStackSize(runtime, ev_stack_budget());
     js->context = JS_NewContext(runtime);
     JS_SetContextOpaque(js->context, js);
     if (!ev_js_peek_open(&js->peek, &js->memory, js->context, ev_js_call_async))

@@ -131,7 +131,7 @@ bool ev_js_prepare(EvScenario *scenario, EvDiags *diags)
     JSContext *context = runtime != NULL ? JS_NewContext(runtime) : NULL;
     if (context == NULL)
         ev_out_of_memory();
-    JS_SetMaxStackSize(runtime, ev_js_stack_size());
+    JS_SetMaxStackSize(runtime, ev_stack_budget());
     JS_SetModuleLoaderFunc(runtime, NULL, skip_import, NULL);
     bool is_valid = check_syntax(context, scenario, file, hints, diags);
     JS_FreeContext(context);

@@ -1,7 +1,6 @@
 #include "js/source.h"
 
 #include <errno.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 /* It shares the first line, so that only that line's columns need correcting. */
@@ -120,14 +119,4 @@ bool ev_js_place_in_stack(const EvFile *file, EvStr text, int64_t *line, int64_t
     return *line != 0 && text.size > size &&
            text.bytes[text.size - size - 1] == (has_name ? '(' : ' ') &&
            memcmp(text.bytes + text.size - size, file->path, size) == 0;
-}
-
-size_t ev_js_stack_size(void)
-{
-    enum {
-        USUAL_STACK = 8 << 20
-    };
-    struct rlimit limit;
-    bool is_small = getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < USUAL_STACK;
-    return (is_small ? (size_t)limit.rlim_cur : USUAL_STACK) / 4 * 3;
 }

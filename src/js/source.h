@@ -34,9 +34,6 @@ EvSpan ev_js_span_at(const EvFile *file, int64_t line, int64_t column);
 /* Reads one line of an error's `stack`. Returns false unless it names `file`. */
 bool ev_js_place_in_stack(const EvFile *file, EvStr text, int64_t *line, int64_t *column);
 
-/* How much of the C stack QuickJS may use. */
-size_t ev_js_stack_size(void);
-
 static inline bool ev_js_is_word_byte(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||

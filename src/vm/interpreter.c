@@ -16,7 +16,7 @@ static inline void collect_if_due(EvVm *vm, const EvValue *top)
 
 static void check_room(EvVm *vm, const EvValue *base, size_t values)
 {
-    if (vm->depth >= EV_MAX_CALL_DEPTH ||
+    if (vm->depth >= EV_MAX_CALL_DEPTH || (uintptr_t)__builtin_frame_address(0) < vm->stack_floor ||
         (size_t)(base - vm->stack) + values + STACK_SLACK > EV_STACK_SIZE)
         ev_sim_halt(vm->sim, EV_END_LIMIT, *vm->span,
                     "calls are nested too deeply (the limit is %d); is this recursion endless?",

@@ -36,8 +36,10 @@ struct EvVm {
     EvRealm *realm;
     EvValue *stack, *top;
     uint32_t depth, calls;
-    const EvSpan *span; /* Of the operation in hand, once it has left the interpreter. */
-    const char *name;   /* Of the builtin in hand. */
+    size_t stack_budget;
+    uintptr_t stack_floor; /* How far down the C stack may grow. */
+    const EvSpan *span;    /* Of the operation in hand, once it has left the interpreter. */
+    const char *name;      /* Of the builtin in hand. */
     EvThrown thrown;
     EvBuffer text;
     EV_VEC(EvList *) copied;

@@ -18,6 +18,7 @@ static EvVm *enter(EvGuest *guest, EvLoop *loop)
     vm->realm = loop->realm;
     if (vm->depth == 0) {
         vm->calls = 0;
+        vm->stack_floor = (uintptr_t)__builtin_frame_address(0) - vm->stack_budget;
         vm->span = &nowhere;
     }
     return vm;
@@ -149,6 +150,7 @@ EvGuest *ev_vm_open(EvSim *sim)
     EvVm *vm = ev_alloc(sizeof *vm);
     const EvProgram *program = &sim->scenario->program;
     *vm = (EvVm){.guest = {&vm_type}, .sim = sim, .program = program, .span = &nowhere};
+    vm->stack_budget = ev_stack_budget();
     vm->top = vm->stack = ev_realloc(NULL, EV_STACK_SIZE * sizeof(EvValue));
     vm->strings = ev_arena_alloc(&vm->constants, program->strings.count * sizeof(EvValue));
     for (size_t i = 0; i < program->strings.count; i++)
