@@ -93,6 +93,8 @@ expect "a fetch of 1e300" 3 'time' <<<'fetch(1e300).then { log now() }'
 expect "an interval of weeks, for ever" 3 'time' run --max-steps 0 <<<'setInterval(2000000000) { }'
 expect "an endless loop" 3 'starv' <<<'while (true) { }'
 expect "an endless interval" 3 'until' <<<'setInterval(1) { }'
+expect "a long run that keeps little needs little" 0 '^done$' run --max-steps 0 --max-memory 1M \
+    <<<'repeat (1000000) { let a = [[1], [2]] }; log "done"'
 hoard='let a = null; while (true) { a = [a, a, a, a, a, a, a, a] }'
 expect "memory past --max-memory" 3 'memory' run --max-steps 0 --max-memory 64M <<<"$hoard"
 if [ -z "${EVSIM_SANITIZED-}" ]; then

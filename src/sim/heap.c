@@ -89,6 +89,9 @@ static bool next_hole(EvHeap *heap)
         if (heap->sweep_chunk + 1 == heap->chunks.count)
             return false;
         heap->sweep_at = heap->chunks.items[++heap->sweep_chunk].start;
+        /* Ask while a chunk is left to go on with, or each collection would add one. */
+        if (heap->sweep_chunk + 1 == heap->chunks.count && heap->bytes > heap->threshold)
+            heap->wants_collection = true;
     }
 }
 

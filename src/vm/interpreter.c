@@ -14,7 +14,7 @@ static inline void collect_if_due(EvVm *vm, const EvValue *top)
         ev_heap_collect(ev_vm_heap(vm), vm->stack, (size_t)(top - vm->stack));
 }
 
-static void check_room(EvVm *vm, const EvValue *base, size_t values)
+static inline void check_room(EvVm *vm, const EvValue *base, size_t values)
 {
     if (vm->depth >= EV_MAX_CALL_DEPTH || (uintptr_t)__builtin_frame_address(0) < vm->stack_floor ||
         (size_t)(base - vm->stack) + values + STACK_SLACK > EV_STACK_SIZE)
