@@ -46,6 +46,7 @@ EvWord *ev_heap_reset(EvHeap *heap, size_t used)
     heap->root = used > 0 ? first->start : NULL;
     heap->bytes = first->words * sizeof(EvWord);
     heap->threshold = heap->bytes + LEAST_THRESHOLD;
+    heap->is_big_enough = false;
     heap->wants_collection = heap->collects_eagerly;
     return first->start;
 }
@@ -90,7 +91,7 @@ static bool next_hole(EvHeap *heap)
             return false;
         heap->sweep_at = heap->chunks.items[++heap->sweep_chunk].start;
         /* Ask while a chunk is left to go on with, or each collection would add one. */
-        if (heap->sweep_chunk + 1 == heap->chunks.count && heap->bytes > heap->threshold)
+        if (heap->sweep_chunk + 1 == heap->chunks.count && heap->is_big_enough)
             heap->wants_collection = true;
     }
 }
@@ -207,6 +208,7 @@ void ev_heap_collect(EvHeap *heap, const EvWord *extra, size_t extra_count)
     size_t wanted = live * (live > heap->bytes / 4 * 3 ? 3 : 2) + LEAST_THRESHOLD;
     heap->threshold =
         (size_t)ev_min((int64_t)wanted, (int64_t)(live / 4 + heap->max_bytes / 4 * 3));
+    heap->is_big_enough = heap->bytes > wanted;
     heap->wants_collection = heap->collects_eagerly;
 }
 
