@@ -284,10 +284,13 @@ EMBEDDED += \
 	src/export/js/node.js \
 	src/export/js/shared.js
 EMBEDDED += \
+	src/viewer/controls.css \
 	src/viewer/dom.js \
 	src/viewer/main.js \
+	src/viewer/narrow.css \
 	src/viewer/page.css \
 	src/viewer/page.html \
+	src/viewer/panels.css \
 	src/viewer/panels.js \
 	src/viewer/run.js \
 	src/viewer/source.js \

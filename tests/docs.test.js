@@ -9,22 +9,20 @@
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
-const os = require('node:os');
 const path = require('node:path');
 const { test } = require('node:test');
+const { folderWith, program, root } = require('./harness/evsim');
 
-const root = path.join(__dirname, '..');
-const evsim = path.resolve(process.env.EVSIM ?? path.join(root, 'build/evsim'));
 const COMMAND = /^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)/gm;
 const BLOCK = /(?<=^```console\n)[^]*?(?=^```$)/gm;
 
 function makeFolder() {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'evsim-docs-'));
+  const folder = folderWith();
   for (const name of ['examples', 'bench'])
     fs.cpSync(path.join(root, name), path.join(folder, name), { recursive: true });
   spawnSync('chmod', ['-R', 'u+w', folder]);
   fs.mkdirSync(path.join(folder, 'build'));
-  for (const name of ['dev', 'build/evsim']) fs.symlinkSync(evsim, path.join(folder, name));
+  for (const name of ['dev', 'build/evsim']) fs.symlinkSync(program, path.join(folder, name));
   return folder;
 }
 
@@ -70,7 +68,6 @@ function testPage(page) {
 
   const updated = text.replace(BLOCK, (block) => block.replace(COMMAND, testCommand));
   if (updated !== text) fs.writeFileSync(file, updated);
-  fs.rmSync(folder, { recursive: true });
 }
 
 test('an ellipsis stands for any text, and nothing else is loose', () => {

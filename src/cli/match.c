@@ -17,11 +17,12 @@ static const EvFile *read_log(const char *path, EvSources *sources)
     EvBuffer bytes = {0}, plain = {0};
     int error = ev_read_file(path, EV_MAX_FILE_SIZE, &bytes);
     ev_append_plain(&plain, ev_buffer_str(&bytes));
-    bool is_empty = plain.count == 0 || ev_str_is(ev_buffer_str(&plain), "\xEF\xBB\xBF");
-    if (!is_empty && EV_LAST(plain) != '\n')
-        EV_PUSH(plain, '\n');
     const EvFile *log =
         ev_sources_add(sources, strcmp(path, "-") == 0 ? "<stdin>" : path, ev_buffer_str(&plain));
+    if (log->text.size > 0 && log->text.bytes[log->text.size - 1] != '\n') {
+        EV_PUSH(plain, '\n');
+        log = ev_sources_add(sources, log->path, ev_buffer_str(&plain));
+    }
     free(bytes.items);
     free(plain.items);
     EvDiags diags = {0};

@@ -22,6 +22,15 @@ static const char page_html[] = {
 static const char page_css[] = {
 #include "viewer/page.css.inc"
 };
+static const char panels_css[] = {
+#include "viewer/panels.css.inc"
+};
+static const char controls_css[] = {
+#include "viewer/controls.css.inc"
+};
+static const char narrow_css[] = {
+#include "viewer/narrow.css.inc"
+};
 static const char run_js[] = {
 #include "viewer/run.js.inc"
 };
@@ -208,7 +217,7 @@ EvPage *ev_page_open(const EvReportSetup *setup)
     page->unwritten = page_html;
     page->json = (EvJson){.out = setup->out, .in_html = true};
     write_up_to(page, "/* style */");
-    fputs(page_css, setup->out);
+    fprintf(setup->out, "%s\n%s\n%s\n%s", page_css, panels_css, controls_css, narrow_css);
     write_up_to(page, "/* data */");
     ev_json_begin_object(&page->json, NULL);
     ev_json_integer(&page->json, "version", PAGE_VERSION);

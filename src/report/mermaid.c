@@ -223,8 +223,6 @@ static void declare(Mermaid *mermaid, EvBuffer *out, size_t participant)
 static void draw(const EvReportSetup *setup, const EvRecording *recording)
 {
     Mermaid mermaid = {.sources = &setup->scenario->sources, .recording = recording};
-    while (mermaid.takes_part.count <= CONSOLE)
-        EV_PUSH(mermaid.takes_part, false);
     size_t shown = 0;
     while (shown < recording->moments.count - 1 && mermaid.body.count < MOST_BYTES)
         write_moment(&mermaid, &recording->moments.items[shown++]);
