@@ -19,7 +19,7 @@ module.exports = [
     languageOptions: { globals: globals.node },
   },
   {
-    files: ['src/js/runtime/**'],
+    files: ['src/guest/quickjs/runtime/**'],
     languageOptions: { sourceType: 'commonjs', globals: { host: 'readonly' } },
   },
   {

@@ -1,5 +1,5 @@
 /* parser.y: the grammar of statements. Actions only build nodes; the resolver checks them.
- * The tokens come from src/lang/layout.c, which has taken the directives out, marked the end of
+ * The tokens come from src/guest/evl/lang/layout.c, which has taken the directives out, marked the end of
  * each statement, and made sure that the brackets pair up. */
 
 %require "3.6"
@@ -16,7 +16,7 @@
 %param {EvFront *front}
 
 %code requires {
-#include "lang/syntax.h"
+#include "guest/evl/lang/syntax.h"
 }
 
 %code {

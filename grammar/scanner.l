@@ -1,11 +1,11 @@
-/* scanner.l: splits the text into tokens. The work behind each rule is in src/lang/scan.c. The
+/* scanner.l: splits the text into tokens. The work behind each rule is in src/guest/evl/lang/scan.c. The
  * text is known to be UTF-8 with no NUL, and every line ends in LF. */
 
 %option reentrant prefix="ev_scanner_" outfile="lex.yy.c" extra-type="EvScan *"
 %option 8bit never-interactive nodefault noyywrap noinput nounput warn
 
 %{
-#include "lang/scan.h"
+#include "guest/evl/lang/scan.h"
 
 #define YY_FATAL_ERROR(message) ((void)yy_fatal_error, ev_out_of_memory())
 #define YY_USER_ACTION \

@@ -28,7 +28,7 @@ const samples = [
   ['log "a" # ', 'log', 'comment'],
   ['/* ', 'log */', 'comment'],
 ];
-const [builtins, properties] = read('src/lang/builtins.h')
+const [builtins, properties] = read('src/guest/evl/lang/builtins.h')
   .split('#define EV_PROPERTIES')
   .map((table) => [...table.matchAll(/^ *X\(\w+, *"([\w.]+)"/gm)].map((row) => row[1]));
 for (const name of [...builtins, ...properties.map((property) => `.${property}`)]) {

@@ -7,7 +7,7 @@ const { test } = require('node:test');
 
 const read = (name) => fs.readFileSync(path.join(__dirname, '..', name), 'utf8');
 const page = read('man/evl.5');
-const [builtins, properties] = read('src/lang/builtins.h').split('#define EV_PROPERTIES');
+const [builtins, properties] = read('src/guest/evl/lang/builtins.h').split('#define EV_PROPERTIES');
 
 test('the reference has an entry for each builtin, under its hosts', () => {
   const headings = { ALL: 'On every host', NODE: 'On Node', BROWSER: 'In a browser' };
@@ -27,7 +27,9 @@ test('the reference names each property', () => {
 
 test('the reference states each limit of the compiler', () => {
   const limits = [
-    ...(read('src/lang/front.h') + read('src/lang/ast.h')).matchAll(/EV_MAX_\w+ = (\d+)/g),
+    ...(read('src/guest/evl/lang/front.h') + read('src/guest/evl/lang/ast.h')).matchAll(
+      /EV_MAX_\w+ = (\d+)/g,
+    ),
   ];
   assert.ok(limits.length > 0, 'the limits were not found');
   for (const [row, limit] of limits) {

@@ -3,7 +3,7 @@
 #include <pthread.h>
 
 #include "cli/cli.h"
-#include "report/checklist.h"
+#include "explain/checklist.h"
 
 enum {
     STACK_SIZE = 16 * 1024 * 1024
@@ -40,12 +40,12 @@ static void check_file(const Batch *batch, Job *job)
         return;
     }
     for (size_t i = 0;
-         i < scenario->host_count && ev_findings_worst(findings) != EV_FOUND_BAD_INPUT; i++) {
-        EvSearchSettings settings = ev_search_settings(options, scenario, scenario->hosts[i]);
+         i < scenario->world.host_count && ev_findings_worst(findings) != EV_FOUND_BAD_INPUT; i++) {
+        EvSearchSettings settings = ev_search_settings(options, scenario, scenario->world.hosts[i]);
         EvBuffer words = {0};
         ev_findings_gather(findings, &(EvInquiry){&settings,
                                                   ev_invocation(options, findings->path,
-                                                                scenario->hosts[i], &words),
+                                                                scenario->world.hosts[i], &words),
                                                   options->margin, batch->tally.colour});
         free(words.items);
     }

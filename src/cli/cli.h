@@ -5,7 +5,8 @@
 
 #include <stdio.h>
 
-#include "report/retell.h"
+#include "explain/retell.h"
+#include "guest/evl/lang/scenario.h"
 
 typedef enum {
     EV_EXIT_OK,
@@ -37,6 +38,7 @@ typedef struct {
     double deadline;
     int jobs;
     bool margin, help;
+    EvBuffer wanted; /* Holds what a bad value should have been. */
 } EvOptions;
 
 struct EvCommand {
@@ -73,7 +75,7 @@ bool ev_format_is(const EvOptions *options, const char *name);
 EvExit ev_complain(const char *format, ...) EV_PRINTF(1);
 bool ev_wants_colour(FILE *stream);
 /* Prints the messages to standard error, and empties the list. */
-void ev_print_diags(EvDiags *diags, const EvScenario *scenario);
+void ev_print_diags(EvDiags *diags, const EvWorld *world);
 /* Writes the buffer and empties it. */
 void ev_flush_buffer(EvBuffer *buffer, FILE *stream);
 
@@ -121,7 +123,7 @@ bool ev_paths_add(EvPaths *paths, const char *path);
 EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenario, EvHost host);
 
 /* OK for a whole search and LIMIT for a cut one. BAD, once it has complained, for a refused one. */
-EvExit ev_coverage_status(const EvCoverage *coverage, const EvScenario *scenario);
+EvExit ev_coverage_status(const EvCoverage *coverage, const EvWorld *world);
 
 /* The result borrows `words`, which start empty. */
 EvInvocation ev_invocation(const EvOptions *options, const char *path, EvHost host,

@@ -1,6 +1,6 @@
 /* evsim compare: where do the hosts differ? With two files: what did my fix change? */
 #include "cli/cli.h"
-#include "report/comparison.h"
+#include "explain/comparison.h"
 
 static EvSide explore(const EvOptions *options, EvScenario *scenario, EvHost host,
                       const char *title)
@@ -13,7 +13,7 @@ static EvExit status_of(const EvSide *sides, size_t count)
 {
     EvExit status = EV_EXIT_OK;
     for (size_t i = 0; i < count && status != EV_EXIT_BAD; i++) {
-        EvExit own = ev_coverage_status(&sides[i].outcomes->coverage, sides[i].settings.scenario);
+        EvExit own = ev_coverage_status(&sides[i].outcomes->coverage, sides[i].settings.world);
         status = own != EV_EXIT_OK ? own : status;
     }
     return status;
@@ -23,10 +23,11 @@ static EvExit status_of(const EvSide *sides, size_t count)
 static size_t explore_hosts(const EvOptions *options, EvScenario *scenario, EvSide *sides)
 {
     size_t count = 0;
-    for (; count < scenario->host_count; count++)
-        sides[count] = explore(options, scenario, scenario->hosts[count],
-                               ev_host_name(scenario->hosts[count]));
-    unsigned others = count == 1 ? ~scenario->unfit_hosts & ~(1U << scenario->hosts[0]) : 0;
+    for (; count < scenario->world.host_count; count++)
+        sides[count] = explore(options, scenario, scenario->world.hosts[count],
+                               ev_host_name(scenario->world.hosts[count]));
+    unsigned others =
+        count == 1 ? ~scenario->world.unfit_hosts & ~(1U << scenario->world.hosts[0]) : 0;
     for (EvHost host = 0; host < EV_HOST_COUNT; host++) {
         if ((others >> host & 1) == 0)
             continue;
@@ -57,13 +58,15 @@ static EvExit compare_hosts(const EvOptions *options, EvScenario *scenario, EvBu
 static EvExit compare_files(const EvOptions *options, EvScenario *before, EvScenario *after,
                             EvBuffer *out)
 {
-    unsigned able = ~before->unfit_hosts & ~after->unfit_hosts;
-    bool follows_second = (able >> before->hosts[0] & 1) == 0 ||
-                          (before->host_is_guessed && (able >> after->hosts[0] & 1) != 0);
-    EvHost host = follows_second ? after->hosts[0] : before->hosts[0];
+    unsigned able = ~before->world.unfit_hosts & ~after->world.unfit_hosts;
+    bool follows_second =
+        (able >> before->world.hosts[0] & 1) == 0 ||
+        (before->world.host_is_guessed && (able >> after->world.hosts[0] & 1) != 0);
+    EvHost host = follows_second ? after->world.hosts[0] : before->world.hosts[0];
     if ((able >> host & 1) == 0)
         return ev_complain("the files have no host in common: one needs %s and the other %s",
-                           ev_host_name(before->hosts[0]), ev_host_name(after->hosts[0]));
+                           ev_host_name(before->world.hosts[0]),
+                           ev_host_name(after->world.hosts[0]));
     EvSide sides[] = {explore(options, before, host, options->operands.items[0]),
                       explore(options, after, host, options->operands.items[1])};
     EvExit status = status_of(sides, 2);

@@ -1,6 +1,6 @@
 /* evsim compile: what is the event list? */
 #include "cli/cli.h"
-#include "report/listing.h"
+#include "guest/evl/listing.h"
 
 EvExit ev_command_compile(const EvOptions *options)
 {
@@ -8,7 +8,7 @@ EvExit ev_command_compile(const EvOptions *options)
     if (scenario == NULL)
         return EV_EXIT_BAD;
     EvExit status = EV_EXIT_OK;
-    if (scenario->script != NULL)
+    if (scenario->world.script != NULL)
         status = ev_complain("`compile` is for .evl statements; JavaScript has no event list");
     else
         ev_listing_write(scenario, stdout);

@@ -1,12 +1,12 @@
 /* evsim explore: what else can it print? */
 #include "cli/cli.h"
-#include "report/exploration.h"
-#include "report/html.h"
+#include "explain/exploration.h"
+#include "trace/html.h"
 
 static void write_page(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes)
 {
     EvPage *page =
-        ev_page_open(&(EvReportSetup){settings->scenario, settings->host, NULL, out, false});
+        ev_page_open(&(EvReportSetup){settings->world, settings->host, NULL, out, false});
     EvSettings unhurried = ev_unhurried(*settings);
     EvSim *sim = ev_sim_new(&unhurried);
     EvBuffer word = {0};
@@ -36,9 +36,9 @@ static EvExit explore(const EvOptions *options, EvScenario *scenario)
     EvOutput output;
     if (!ev_output_open(&output, options))
         return EV_EXIT_BAD;
-    EvSearchSettings settings = ev_search_settings(options, scenario, scenario->hosts[0]);
+    EvSearchSettings settings = ev_search_settings(options, scenario, scenario->world.hosts[0]);
     EvOutcomes *outcomes = ev_explore(&settings);
-    EvExit status = ev_coverage_status(&outcomes->coverage, scenario);
+    EvExit status = ev_coverage_status(&outcomes->coverage, &scenario->world);
     if (status != EV_EXIT_BAD) {
         if (ev_format_is(options, "json"))
             ev_write_outcomes_json(output.stream, &settings.run, outcomes);
@@ -51,7 +51,7 @@ static EvExit explore(const EvOptions *options, EvScenario *scenario)
     if (status == EV_EXIT_LIMIT && (!ev_format_is(options, "text") || output.stream != stdout)) {
         EvBuffer note = {0};
         ev_appendf(&note, "evsim: the list is incomplete: ");
-        ev_say_shortfall(&note, &scenario->sources, &outcomes->coverage);
+        ev_say_shortfall(&note, &scenario->world.sources, &outcomes->coverage);
         ev_appendf(&note, "\n");
         ev_flush_buffer(&note, stderr);
     }

@@ -31,10 +31,10 @@ static EvExit export_plan(EvPlan *plan, const EvOptions *options)
 {
     EvExport export = {plan->scenario, plan->sim->settings.host, ev_format_is(options, "html"),
                        NULL};
-    if (plan->scenario->script != NULL)
+    if (plan->scenario->world.script != NULL)
         return ev_complain("`%s` is JavaScript already: export takes a scenario with statements",
-                           plan->scenario->script);
-    if (export.as_page && export.host != EV_BROWSER)
+                           plan->scenario->world.script);
+    if (export.as_page && ev_host_is_node(export.host))
         return ev_complain("a page needs the host browser, not %s; add --host browser",
                            ev_host_name(export.host));
     if (plan->schedule == NULL)

@@ -2,8 +2,8 @@
 #include <errno.h>
 
 #include "cli/cli.h"
-#include "js/js.h"
-#include "vm/vm.h"
+#include "guest/evl/vm/vm.h"
+#include "guest/quickjs/js.h"
 
 static EvScenario *compile_file(const EvOptions *options, const char *path, EvDiags *diags,
                                 EvBuffer *messages)
@@ -32,9 +32,9 @@ EvScenario *ev_load_quietly(const EvOptions *options, const char *path, bool col
                                                  : compile_file(options, path, &diags, messages);
     if (scenario == NULL)
         return NULL;
-    if (diags.errors == 0 && scenario->script != NULL)
-        ev_js_prepare(scenario, &diags);
-    ev_diags_render(&diags, &scenario->sources, colour, messages);
+    if (diags.errors == 0 && scenario->world.script != NULL)
+        ev_js_prepare(&scenario->world, &diags);
+    ev_diags_render(&diags, &scenario->world.sources, colour, messages);
     if (diags.errors > 0) {
         ev_scenario_free(scenario);
         scenario = NULL;
@@ -53,10 +53,10 @@ EvScenario *ev_load(const EvOptions *options, const char *path)
 
 EvSettings ev_settings(const EvOptions *options, EvScenario *scenario, EvHost host)
 {
-    return (EvSettings){.scenario = scenario,
-                        .open_guest = scenario->script != NULL ? ev_js_open : ev_vm_open,
+    return (EvSettings){.world = &scenario->world,
+                        .open_guest = scenario->world.script != NULL ? ev_js_open : ev_vm_open,
                         .host = host,
-                        .jitter = scenario->jitter,
+                        .jitter = scenario->world.jitter,
                         .max_steps = options->max_steps,
                         .max_memory = options->max_memory,
                         .deadline = options->deadline,

@@ -134,6 +134,7 @@ static EvExit dispatch(char **words)
     }
     EvExit status = run_command(&options, words);
     free(options.operands.items);
+    free(options.wanted.items);
     return status;
 }
 

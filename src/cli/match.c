@@ -2,8 +2,8 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "base/json.h"
 #include "cli/cli.h"
-#include "report/json.h"
 #include "search/match.h"
 
 /* If not even this stall explains a log, the answer is no, though longer ones went unsearched. */
@@ -122,12 +122,12 @@ static void write_json(const EvSettings *settings, const EvFile *log, const EvMa
 static EvExit match_log(const EvOptions *options, EvScenario *scenario, const EvSources *sources)
 {
     const EvFile *log = EV_LAST(sources->files);
-    EvSearchSettings settings = ev_search_settings(options, scenario, scenario->hosts[0]);
+    EvSearchSettings settings = ev_search_settings(options, scenario, scenario->world.hosts[0]);
     bool may_stall = !options->overrides.has_jitter;
     EvMatch match = ev_match(&settings, log->text, may_stall);
     const EvStall *stall = &match.stall;
-    EvExit status =
-        stall->answer == EV_YES ? EV_EXIT_OK : ev_coverage_status(&match.coverage, scenario);
+    EvExit status = stall->answer == EV_YES ? EV_EXIT_OK
+                                            : ev_coverage_status(&match.coverage, &scenario->world);
     if (status == EV_EXIT_OK && stall->answer != EV_YES)
         status = stall->answer == EV_NO || stall->safe_ms >= AMPLE_STALL ? EV_EXIT_FAILED
                                                                          : EV_EXIT_LIMIT;
@@ -145,7 +145,7 @@ static EvExit match_log(const EvOptions *options, EvScenario *scenario, const Ev
         ev_appendf(
             &text,
             "No verdict: no run that prints the log was found, and the search is incomplete: ");
-        ev_say_shortfall(&text, &scenario->sources, &match.coverage);
+        ev_say_shortfall(&text, &scenario->world.sources, &match.coverage);
         ev_appendf(&text, ".\n");
     }
     ev_flush_buffer(&text, stdout);

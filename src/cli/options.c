@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "cli/cli.h"
-#include "report/report.h"
+#include "trace/report.h"
 
 enum {
     DEFAULT_MAX_STATES = 10000000,
@@ -26,8 +26,10 @@ static const char *set_host(EvOptions *options, const char *value)
         at += strspn(at, " ");
         EvStr name = {at, strcspn(at, ",")};
         EvHost host;
-        if (!ev_host_find(name, &host))
-            return "browser, node, node20 or node18";
+        if (!ev_host_find(name, &host)) {
+            ev_append_hosts(&options->wanted, EV_ON_ALL, "or");
+            return ev_buffer_text(&options->wanted);
+        }
         size_t i = 0;
         while (i < overrides->host_count && overrides->hosts[i] != host)
             i++;
@@ -169,13 +171,13 @@ static const char *set_help(EvOptions *options, const char *value)
 }
 
 static const Option table[] = {
-    {"--format", NULL, "FORMAT", EV_TAKES_FORMAT, set_format, NULL},
+    {"--format", NULL, "FORMAT", EV_TAKES_FORMAT, set_format, ""},
     {"--output", "-o", "FILE", EV_TAKES_OUTPUT, set_output,
      "write to FILE; its extension picks the format"},
     {"--jobs", "-j", "N", EV_TAKES_JOBS, set_jobs, "check N files at once (default 1)"},
     {"--margin", NULL, NULL, EV_TAKES_MARGIN, set_margin,
      "find the smallest stall that would break each claim"},
-    {"--host", NULL, "HOST", 0, set_host, "browser, node, node20 or node18, in place of `host`"},
+    {"--host", NULL, "HOST", 0, set_host, ", in place of `host`"},
     {"--module", NULL, NULL, 0, set_module, "treat the script as an ES module"},
     {"--jitter", NULL, "TIME", EV_TAKES_TIMES, set_jitter,
      "how far the thread may fall behind (default 1ms)"},
@@ -206,8 +208,13 @@ void ev_options_describe(const EvCommand *command, FILE *out)
         int width = fprintf(out, "  %2s%s %s %s", option->letter != NULL ? option->letter : "",
                             option->letter != NULL ? "," : " ", option->name,
                             option->value != NULL ? option->value : "");
-        fprintf(out, "%*s%s\n", 26 - width, "",
-                option->summary != NULL ? option->summary : command->formats);
+        EvBuffer values = {0};
+        if (option->set == set_host)
+            ev_append_hosts(&values, EV_ON_ALL, "or");
+        else if (option->set == set_format)
+            ev_append(&values, ev_str(command->formats));
+        fprintf(out, "%*s%s%s\n", 26 - width, "", ev_buffer_text(&values), option->summary);
+        free(values.items);
     }
     if ((command->takes & EV_TAKES_TIMES) != 0)
         fputs("\nA limit of 0 means no limit.\n", out);

@@ -1,12 +1,12 @@
 /* One plain run, as `run`, `trace` and `export` make it: its schedule, and how it ended. */
 
 #include "cli/cli.h"
-#include "report/diagnosis.h"
+#include "explain/diagnosis.h"
 
 static bool covers(const EvScenario *scenario, EvHost host)
 {
-    for (size_t i = 0; i < scenario->host_count; i++) {
-        if (scenario->hosts[i] == host)
+    for (size_t i = 0; i < scenario->world.host_count; i++) {
+        if (scenario->world.hosts[i] == host)
             return true;
     }
     return false;
@@ -42,7 +42,7 @@ EvExit ev_plan_open(EvPlan *plan, const EvOptions *options)
         return EV_EXIT_BAD;
     EvSettings settings =
         ev_settings(options, plan->scenario,
-                    plan->schedule != NULL ? plan->parsed.host : plan->scenario->hosts[0]);
+                    plan->schedule != NULL ? plan->parsed.host : plan->scenario->world.hosts[0]);
     if (plan->schedule != NULL && plan->parsed.jitter >= 0 && !options->overrides.has_jitter)
         settings.jitter = plan->parsed.jitter;
     plan->sim = ev_sim_new(&settings);
@@ -68,7 +68,7 @@ EvExit ev_plan_conclude(EvPlan *plan)
     if (result.exit_code != 0 && result.end == EV_END_FINISHED)
         ev_diag_add(&diags, EV_NOTE, (EvSpan){0}, "the scenario exited with code %d",
                     result.exit_code);
-    ev_print_diags(&diags, plan->scenario);
+    ev_print_diags(&diags, &plan->scenario->world);
     if (result.is_bad_input)
         return EV_EXIT_BAD;
     if (result.end == EV_END_STARVED || result.end == EV_END_LIMIT)

@@ -24,13 +24,13 @@ EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenar
                               shows_progress ? show_progress : NULL};
 }
 
-EvExit ev_coverage_status(const EvCoverage *coverage, const EvScenario *scenario)
+EvExit ev_coverage_status(const EvCoverage *coverage, const EvWorld *world)
 {
     if (coverage->cut != EV_CUT_REFUSED)
         return coverage->cut == EV_CUT_NONE ? EV_EXIT_OK : EV_EXIT_LIMIT;
     EvDiags diags = {0};
     ev_diag_error(&diags, coverage->span, "%.*s", EV_STR_ARG(ev_buffer_str(&coverage->reason)));
-    ev_print_diags(&diags, scenario);
+    ev_print_diags(&diags, world);
     return EV_EXIT_BAD;
 }
 
@@ -48,5 +48,5 @@ EvInvocation ev_invocation(const EvOptions *options, const char *path, EvHost ho
         ev_appendf(words, " --until %" PRId64 "ms", overrides->until);
     if (options->max_steps != EV_DEFAULT_MAX_STEPS)
         ev_appendf(words, " --max-steps %" PRIu64, options->max_steps);
-    return (EvInvocation){path, ev_buffer_text(words)};
+    return (EvInvocation){path, ev_buffer_text(words), overrides->host_count > 0};
 }

@@ -40,11 +40,11 @@ EvExit ev_complain(const char *format, ...)
     return EV_EXIT_BAD;
 }
 
-void ev_print_diags(EvDiags *diags, const EvScenario *scenario)
+void ev_print_diags(EvDiags *diags, const EvWorld *world)
 {
     if (diags->list.count > 0) {
         EvBuffer text = {0};
-        ev_diags_render(diags, &scenario->sources, ev_wants_colour(stderr), &text);
+        ev_diags_render(diags, &world->sources, ev_wants_colour(stderr), &text);
         fflush(stdout);
         ev_flush_buffer(&text, stderr);
     }

@@ -1,6 +1,6 @@
 /* evsim trace: what happened, step by step? */
 #include "cli/cli.h"
-#include "report/report.h"
+#include "trace/report.h"
 
 /* Passes records on, and gives up the run once nothing can be written. */
 typedef struct {
@@ -26,7 +26,7 @@ static EvExit write_trace(EvPlan *plan, const EvOptions *options)
     const EvFormat *format = ev_formats;
     while (format[1].name != NULL && !ev_format_is(options, format->name))
         format++;
-    EvReportSetup setup = {plan->scenario, plan->sim->settings.host, options->schedule,
+    EvReportSetup setup = {&plan->scenario->world, plan->sim->settings.host, options->schedule,
                            output.stream, ev_wants_colour(output.stream)};
     Relay relay = {{relay_record}, format->open(&setup), output.stream, plan->sim};
     plan->sim->tracer = &relay.tracer;

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "cli/cli.h"
-#include "report/causes.h"
-#include "report/phrases.h"
+#include "explain/causes.h"
 #include "search/judge.h"
+#include "trace/phrases.h"
 
 enum {
     MOST_MOMENTS = 10000000
@@ -67,11 +67,11 @@ static void say_other_run(Question *question, const EvSchedule *schedule)
 
 static EvExit give_up(Question *question, const EvCoverage *coverage)
 {
-    const EvScenario *scenario = question->settings.run.scenario;
-    EvExit status = ev_coverage_status(coverage, scenario);
+    const EvWorld *world = question->settings.run.world;
+    EvExit status = ev_coverage_status(coverage, world);
     if (status != EV_EXIT_BAD) {
         ev_appendf(&question->out, "No verdict: the search is incomplete: ");
-        ev_say_shortfall(&question->out, &scenario->sources, coverage);
+        ev_say_shortfall(&question->out, &world->sources, coverage);
         ev_appendf(&question->out, ".\n");
     }
     return status;
@@ -103,7 +103,7 @@ static void explain(Question *question, const EvSchedule *schedule)
         ev_appendf(out, "\nWhat leads to ");
         ev_say_line(out, question->lines[i]);
         ev_appendf(out, ":\n");
-        ev_say_causes(out, &recorder.recording, &account->sim->scenario->sources, moments[i]);
+        ev_say_causes(out, &recorder.recording, &account->sim->world->sources, moments[i]);
     }
     if (moments[1] != EV_NO_MOMENT) {
         ev_appendf(out, "\nWhy in that order:\n");

@@ -16,7 +16,7 @@ static int64_t input_time(const EvExport *export, size_t index)
 {
     if (export->pacing != NULL && index < export->pacing->inputs.count)
         return export->pacing->inputs.items[index];
-    EvWindow window = export->scenario->inputs.items[index].window;
+    EvWindow window = export->scenario->world.inputs.items[index].window;
     return window.most == EV_FOREVER ? ev_max(window.least, EV_USUAL_ANYTIME) : window.least;
 }
 
@@ -24,16 +24,16 @@ static void note_inputs(const EvExport *export, EvBuffer *notes)
 {
     const EvScenario *scenario = export->scenario;
     size_t clicks = 0;
-    for (size_t i = 0; i < scenario->inputs.count; i++) {
-        const EvInput *input = &scenario->inputs.items[i];
+    for (size_t i = 0; i < scenario->world.inputs.count; i++) {
+        const EvInput *input = &scenario->world.inputs.items[i];
         if (ev_str_is(input->type, "click") && clicks++ < MOST_NOTES_OF_A_KIND)
             ev_appendf(notes, "a page cannot make a real click: click `%.*s` at %" PRId64 " ms\n",
-                       EV_STR_ARG(scenario->elements.items[input->element].name),
+                       EV_STR_ARG(scenario->world.elements.items[input->element].name),
                        input_time(export, i));
     }
     if (clicks > MOST_NOTES_OF_A_KIND)
         ev_appendf(notes, "%zu more clicks follow\n", clicks - MOST_NOTES_OF_A_KIND);
-    if (clicks < scenario->inputs.count)
+    if (clicks < scenario->world.inputs.count)
         ev_appendf(notes, "the page dispatches the user's other events itself, so no microtask "
                           "runs between their listeners\n");
 }
@@ -41,7 +41,7 @@ static void note_inputs(const EvExport *export, EvBuffer *notes)
 static void note_pacing(const EvExport *export, EvBuffer *notes)
 {
     const EvPacing *pacing = export->pacing;
-    if (export->host == EV_BROWSER)
+    if (!ev_host_is_node(export->host))
         ev_appendf(notes, "this file keeps the schedule's times, but a browser's pick among ready "
                           "sources, its frames and its workers cannot be forced\n");
     else if (pacing->threads > 1)
@@ -61,11 +61,11 @@ static void note_pacing(const EvExport *export, EvBuffer *notes)
 
 static void gather_notes(const EvExport *export, EvBuffer *notes)
 {
-    if (export->scenario->module && !export->as_page)
+    if (export->scenario->world.module && !export->as_page)
         ev_appendf(notes, "this is an ES module: %s\n",
-                   export->host == EV_BROWSER ? "load it with type=\"module\""
-                                              : "give it a name that ends in .mjs");
-    if (export->host == EV_BROWSER)
+                   !ev_host_is_node(export->host) ? "load it with type=\"module\""
+                                                  : "give it a name that ends in .mjs");
+    if (!ev_host_is_node(export->host))
         note_inputs(export, notes);
     if (export->pacing != NULL)
         note_pacing(export, notes);
@@ -73,7 +73,7 @@ static void gather_notes(const EvExport *export, EvBuffer *notes)
 
 static EvStr file_name(const EvScenario *scenario)
 {
-    const char *path = scenario->sources.files.items[0]->path, *slash = strrchr(path, '/');
+    const char *path = scenario->world.sources.files.items[0]->path, *slash = strrchr(path, '/');
     return ev_str(slash != NULL ? slash + 1 : path);
 }
 
@@ -99,10 +99,10 @@ typedef void ElementVisitor(void *state, const EvScenario *scenario, size_t elem
 static void visit_elements(const EvScenario *scenario, ElementVisitor *visit, void *state)
 {
     /* Elements count from 1 here, and 0 is the body. */
-    size_t count = scenario->elements.count;
+    size_t count = scenario->world.elements.count;
     size_t *child = ev_alloc(2 * (count + 1) * sizeof *child), *sibling = child + count + 1;
     for (size_t i = count; i > 0; i--) {
-        size_t parent = (size_t)scenario->elements.items[i - 1].parent + 1;
+        size_t parent = (size_t)scenario->world.elements.items[i - 1].parent + 1;
         sibling[i] = child[parent];
         child[parent] = i;
     }
@@ -111,20 +111,20 @@ static void visit_elements(const EvScenario *scenario, ElementVisitor *visit, vo
         if (next != 0)
             child[at] = sibling[next];
         visit(state, scenario, (next != 0 ? next : at) - 1, next == 0);
-        at = next != 0 ? next : (size_t)scenario->elements.items[at - 1].parent + 1;
+        at = next != 0 ? next : (size_t)scenario->world.elements.items[at - 1].parent + 1;
     }
     free(child);
 }
 
 static void write_element_name(EvWriter *writer, const EvScenario *scenario, size_t element)
 {
-    ev_append_js_name(&writer->out, &writer->survey, scenario->elements.items[element].name);
+    ev_append_js_name(&writer->out, &writer->survey, scenario->world.elements.items[element].name);
 }
 
 static void write_element(void *state, const EvScenario *scenario, size_t element, bool is_end)
 {
     EvWriter *writer = state;
-    const EvElementDecl *declared = &scenario->elements.items[element];
+    const EvElementDecl *declared = &scenario->world.elements.items[element];
     if (is_end)
         return;
     ev_write_indent(writer);
@@ -147,8 +147,8 @@ static void write_inputs(EvWriter *writer, const EvExport *export)
     ev_write_indent(writer);
     ev_write_helper(writer, "expectInput");
     ev_write(writer, "([\n");
-    for (size_t i = 0; i < scenario->inputs.count; i++) {
-        const EvInput *input = &scenario->inputs.items[i];
+    for (size_t i = 0; i < scenario->world.inputs.count; i++) {
+        const EvInput *input = &scenario->world.inputs.items[i];
         ev_write_indent(writer);
         ev_appendf(&writer->out, "  { ms: %" PRId64 ", type: ", input_time(export, i));
         ev_append_js_string(&writer->out, input->type);
@@ -177,7 +177,7 @@ static void write_scoped_statements(EvWriter *writer, const EvExport *export)
 {
     const EvScenario *scenario = export->scenario;
     const EvNode *body = scenario->tree->function.body;
-    bool has_names = body->block.variables != NULL || scenario->elements.count > 0;
+    bool has_names = body->block.variables != NULL || scenario->world.elements.count > 0;
     if (has_names) {
         ev_write_indent(writer);
         ev_write(writer, "{\n");
@@ -185,7 +185,7 @@ static void write_scoped_statements(EvWriter *writer, const EvExport *export)
     }
     if (!writer->is_node) {
         visit_elements(scenario, write_element, writer);
-        if (scenario->inputs.count > 0)
+        if (scenario->world.inputs.count > 0)
             write_inputs(writer, export);
     }
     ev_write_statements(writer, body->block.statements);
@@ -203,7 +203,7 @@ static bool write_warm_up(EvWriter *writer, const EvExport *export)
         write_helper_call(writer, "warmOutput", "();\n");
         return false;
     }
-    if (!export->scenario->module) {
+    if (!export->scenario->world.module) {
         write_helper_call(writer, "whenWarm", "(() => {\n");
         writer->depth++;
         return true;
@@ -211,9 +211,9 @@ static bool write_warm_up(EvWriter *writer, const EvExport *export)
     ev_write(writer, "await new Promise((resolve) => ");
     /* These versions run a module from the poll phase. */
     write_helper_call(writer, "whenWarm",
-                      export->host == EV_NODE
-                          ? "(resolve));\n"
-                          : "(() => require('node:fs').stat('.', resolve)));\n");
+                      ev_hosts[export->host].node.module_in_poll
+                          ? "(() => require('node:fs').stat('.', resolve)));\n"
+                          : "(resolve));\n");
     return false;
 }
 
@@ -223,7 +223,7 @@ static void write_scenario(EvWriter *writer, const EvExport *export)
     bool is_in_callback = writer->is_paced && writer->is_node && write_warm_up(writer, export);
     if (writer->is_paced)
         write_helper_call(writer, "pace", "('start');\n");
-    if (scenario->until != EV_FOREVER) {
+    if (scenario->world.until != EV_FOREVER) {
         ev_snippets_use(&writer->snippets, "checkTime");
         if (writer->is_node)
             write_helper_call(writer, "watchTime", "();\n");
@@ -235,7 +235,8 @@ static void write_scenario(EvWriter *writer, const EvExport *export)
     if (scenario->uses[EV_BUILTIN_worker])
         ev_snippets_use(&writer->snippets, "runWorker");
     if (scenario->uses[EV_BUILTIN_worker] || writer->is_paced ||
-        (!writer->is_node && (scenario->until != EV_FOREVER || scenario->uses[EV_BUILTIN_assert])))
+        (!writer->is_node &&
+         (scenario->world.until != EV_FOREVER || scenario->uses[EV_BUILTIN_assert])))
         ev_snippets_use(&writer->snippets, "printLine");
 }
 
@@ -257,7 +258,7 @@ static void append_pacing(const EvExport *export, const char *indent, EvBuffer *
         ev_appendf(out, " },");
         if (step->span.start != 0)
             ev_appendf(out, " // line %" PRIu32,
-                       ev_place(&export->scenario->sources, step->span).line);
+                       ev_place(&export->scenario->world.sources, step->span).line);
         ev_appendf(out, "\n");
     }
     ev_appendf(out, "%s];\n\n%s// What each thread's windows take, in order.\n%sconst WINDOWS = [",
@@ -282,8 +283,8 @@ static void append_helpers(const EvExport *export, EvSnippets *snippets, EvBuffe
     const char *indent = has_workers ? "  " : "";
     if (has_workers)
         ev_appendf(out, "// Each thread makes its own helpers.\nfunction makeHelpers() {\n");
-    if (export->scenario->until != EV_FOREVER)
-        ev_appendf(out, "%sconst UNTIL = %" PRId64 ";\n\n", indent, export->scenario->until);
+    if (export->scenario->world.until != EV_FOREVER)
+        ev_appendf(out, "%sconst UNTIL = %" PRId64 ";\n\n", indent, export->scenario->world.until);
     if (export->pacing != NULL)
         append_pacing(export, indent, out);
     ev_snippets_append(snippets, out, indent);
@@ -298,7 +299,8 @@ static void append_helpers(const EvExport *export, EvSnippets *snippets, EvBuffe
 
 static void append_script(const EvExport *export, EvStr notes, EvBuffer *out)
 {
-    EvWriter writer = {.is_node = export->host != EV_BROWSER, .is_paced = export->pacing != NULL};
+    EvWriter writer = {.is_node = ev_host_is_node(export->host),
+                       .is_paced = export->pacing != NULL};
     ev_survey(&writer.survey, export->scenario);
     ev_snippets_load(&writer.snippets, writer.is_node);
     write_scenario(&writer, export);
@@ -306,7 +308,7 @@ static void append_script(const EvExport *export, EvStr notes, EvBuffer *out)
     append_helpers(export, &writer.snippets, &helpers);
 
     append_first_comment(export, notes, out);
-    if (!export->scenario->module)
+    if (!export->scenario->world.module)
         ev_appendf(out, "'use strict';\n\n");
     else if (strstr(ev_buffer_text(&helpers), "require(") == NULL)
         ev_appendf(out, "export {};\n\n");
@@ -327,7 +329,7 @@ static void append_script(const EvExport *export, EvStr notes, EvBuffer *out)
 
 static void append_tag(void *out, const EvScenario *scenario, size_t element, bool is_end)
 {
-    const EvElementDecl *declared = &scenario->elements.items[element];
+    const EvElementDecl *declared = &scenario->world.elements.items[element];
     if (is_end) {
         ev_appendf(out, "</div>%s", declared->parent < 0 ? "\n" : "");
         return;
@@ -348,7 +350,7 @@ static void append_page(const EvExport *export, EvStr notes, EvBuffer *out)
                "  div::before { content: attr(id) ': '; color: gray; }\n"
                "</style>\n<body>\n<p>The output goes to the console.</p>\n");
     visit_elements(export->scenario, append_tag, out);
-    ev_appendf(out, "<script%s>\n", export->scenario->module ? " type=\"module\"" : "");
+    ev_appendf(out, "<script%s>\n", export->scenario->world.module ? " type=\"module\"" : "");
     append_script(export, notes, out);
     ev_appendf(out, "</script>\n</body>\n</html>\n");
 }

@@ -3,6 +3,7 @@
 #define EV_EXPORT_EXPORT_H
 
 #include "export/pacing.h"
+#include "guest/evl/lang/scenario.h"
 
 typedef struct {
     const EvScenario *scenario; /* It has statements, not a script. */

@@ -63,11 +63,11 @@ static void add_step(Planner *planner, const char *kind, int64_t at, EvSpan span
 static void note_reading(Planner *planner, EvSite site, int64_t time, bool is_stall)
 {
     Thread *thread = running_thread(planner);
-    if (strcmp(site.name, "message") == 0)
+    if (site.origin == EV_FROM_SEND)
         return; /* Sending it is a step already. */
     if (planner->sim->causes.count > 0) {
         add_step(planner, "set", time, site.span);
-    } else if (strcmp(site.name, "timers phase") == 0) {
+    } else if (site.origin == EV_FROM_TIMERS_PHASE) {
         if (thread->timers_read < 0 && !thread->has_waited)
             last_step(planner)->until = time;
         thread->timers_read = time;
@@ -83,15 +83,14 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
     EvPacing *pacing = planner->pacing;
     int64_t given = planner->inner->answer(planner->inner, sim, choice);
     EvChoiceKind kind = choice->kind;
-    bool is_window = kind == EV_CHOICE_WORK || kind == EV_CHOICE_ARRIVAL || kind == EV_CHOICE_DELAY;
+    bool is_handed_over = ev_choice_has(kind, EV_IS_HANDED_OVER);
     planner->is_unforced =
-        !planner->is_node &&
-        (sim->thread != 0 || !(is_window || kind == EV_CHOICE_STALL || kind == EV_CHOICE_INPUT));
+        !planner->is_node && (sim->thread != 0 || !ev_choice_has(kind, EV_IS_FORCED_IN_PAGE));
     if (kind == EV_CHOICE_INPUT)
         EV_PUSH(pacing->inputs, choice->from + given);
     else if (is_recording(planner) && kind == EV_CHOICE_STALL)
         note_reading(planner, choice->site, choice->from + given, given > 0);
-    else if (is_recording(planner) && is_window && choice->least < choice->most)
+    else if (is_recording(planner) && is_handed_over && choice->least < choice->most)
         EV_PUSH(pacing->windows, (EvWindowTaken){sim->thread, given});
     return given;
 }
@@ -114,7 +113,7 @@ static const Pending *find_pending(const Planner *planner, uint64_t id)
 
 static void note_queued(Planner *planner, const EvRecord *record, int64_t at)
 {
-    bool is_message = record->queue == EV_QUEUE_MESSAGE && !ev_str_is(record->name, "worker exit");
+    bool is_message = record->queue == EV_QUEUE_MESSAGE && record->origin != EV_FROM_WORKER_EXIT;
     if (is_message && record->thread == planner->sim->thread) {
         EV_PUSH(planner->pending, (Pending){record->id, 0});
     } else if (!planner->is_node) {
@@ -148,7 +147,7 @@ static void note_began(Planner *planner, const EvRecord *record, int64_t at)
         if (planner->is_node)
             last_step(planner)->until = read >= 0 ? read : at;
         add_step(planner, "timer", at, record->span);
-    } else if (queue == EV_QUEUE_IMMEDIATE && !ev_str_is(record->name, "empty immediate")) {
+    } else if (queue == EV_QUEUE_IMMEDIATE && record->origin != EV_FROM_EMPTY_IMMEDIATE) {
         add_step(planner, "immediate", at, record->span);
     } else if (queue == EV_QUEUE_CLOSE) {
         add_step(planner, "close", at, record->span);
@@ -157,14 +156,6 @@ static void note_began(Planner *planner, const EvRecord *record, int64_t at)
     } else if (queue == EV_QUEUE_REQUEST && planner->is_node) {
         note_response(planner, record, at);
     }
-}
-
-/* Spinning costs time too, but passes no step. */
-static bool is_work_statement(const Planner *planner, EvSpan span)
-{
-    EvStr text =
-        span.start != 0 ? ev_span_text(&planner->sim->scenario->sources, span) : ev_str("");
-    return text.size > 0 && !(text.size >= 4 && memcmp(text.bytes, "now(", 4) == 0);
 }
 
 static void note_record(EvTracer *tracer, const EvRecord *record)
@@ -187,21 +178,21 @@ static void note_record(EvTracer *tracer, const EvRecord *record)
         add_step(planner, "log", at, record->span);
         break;
     case EV_RECORD_WORKED:
-        if (planner->is_node && is_work_statement(planner, record->span))
+        if (planner->is_node && record->origin != EV_FROM_SPIN)
             add_step(planner, "work", at, record->span);
         break;
     case EV_RECORD_WAITED:
         running_thread(planner)->has_waited = true;
         break;
     case EV_RECORD_PHASE:
-        if (ev_str_is(record->name, "poll"))
+        if (record->origin == EV_FROM_POLL_PHASE)
             running_thread(planner)->before_poll = running_thread(planner)->last;
-        else if (ev_str_is(record->name, "beforeExit"))
+        else if (record->origin == EV_FROM_BEFORE_EXIT)
             pacing->starts_cold |= !planner->has_turned && record->thread == 0;
         break;
     case EV_RECORD_THREW:
         pacing->starts_cold |=
-            !planner->has_turned && record->thread == 0 && ev_str_is(record->name, "exception");
+            !planner->has_turned && record->thread == 0 && record->origin == EV_FROM_EXCEPTION;
         break;
     default:
         break;
@@ -224,7 +215,7 @@ void ev_pacing_make(EvPacing *pacing, EvSim *sim, EvChooser *chooser)
                        .inner = chooser,
                        .sim = sim,
                        .pacing = pacing,
-                       .is_node = sim->settings.host != EV_BROWSER};
+                       .is_node = ev_host_is_node(sim->settings.host)};
     sim->chooser = &planner.chooser;
     sim->tracer = &planner.tracer;
     ev_run(sim);

@@ -176,8 +176,8 @@ static void walk(EvSurvey *survey, const EvNode *first)
 void ev_survey(EvSurvey *survey, const EvScenario *scenario)
 {
     *survey = (EvSurvey){0};
-    for (size_t i = 0; i < scenario->elements.count; i++)
-        ev_names_add(&survey->names, scenario->elements.items[i].name);
+    for (size_t i = 0; i < scenario->world.elements.count; i++)
+        ev_names_add(&survey->names, scenario->world.elements.items[i].name);
     walk(survey, scenario->tree);
 }
 

@@ -3,8 +3,8 @@
 #define EV_EXPORT_SURVEY_H
 
 #include "base/names.h"
-#include "lang/ast.h"
-#include "lang/scenario.h"
+#include "guest/evl/lang/ast.h"
+#include "guest/evl/lang/scenario.h"
 
 typedef struct {
     EvNames names;    /* Every name that the scenario declares. */

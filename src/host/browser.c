@@ -56,7 +56,7 @@ void ev_browser_checkpoint(EvLoop *loop)
     if (loop->rejected == NULL)
         return;
     EvTask *task = ev_link_new(loop, EV_TASK_REJECTIONS, 0,
-                               (EvSite){"rejection report", loop->rejected->site.span});
+                               ev_site("rejection report", loop->rejected->site.span));
     for (EvTask *rejection = loop->rejected; rejection != NULL;
          rejection = ev_fifo_next(loop->rejected, rejection))
         rejection->is_open = false;
@@ -77,7 +77,7 @@ static void report_uncaught(EvLoop *loop, EvThrown thrown, bool is_rejection)
         loop->is_reporting = false;
     } else if (loop->parent != NULL) {
         ev_port_send(loop, loop->parent, EV_TASK_WORKER_ERROR, thrown.value,
-                     (EvSite){"worker error", thrown.span});
+                     ev_site("worker error", thrown.span));
     } else {
         ev_root(loop->sim)->has_crashed = true;
     }
@@ -113,7 +113,7 @@ static void handled_late(EvLoop *loop, EvTask *rejection)
     if (!ev_has_listener(loop->global, "rejectionhandled"))
         return;
     EvTask *task = ev_link_new(loop, EV_TASK_REJECTION_HANDLED, 0,
-                               (EvSite){"rejectionhandled", rejection->site.span});
+                               ev_site("rejectionhandled", rejection->site.span));
     task->link = rejection;
     ev_browser_enqueue(loop, task, EV_SOURCE_REJECTIONS, EV_QUEUE_REJECTION);
 }
@@ -287,7 +287,7 @@ static void step(EvLoop *loop)
     ev_release_thread(loop);
     ev_ports_prune(loop);
     if (has_work(loop)) {
-        ev_clock_read(loop->sim, (EvSite){"next task", {0}});
+        ev_clock_read(loop->sim, ev_site("next task", (EvSpan){0}));
         ev_browser_admit(loop);
     }
 }

@@ -4,7 +4,6 @@
 #ifndef EV_HOST_BROWSER_LOOP_H
 #define EV_HOST_BROWSER_LOOP_H
 
-#include "host/browser.h"
 #include "host/page.h"
 #include "host/ports.h"
 #include "sim/agenda.h"

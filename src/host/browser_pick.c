@@ -299,7 +299,7 @@ static void offer_rest(Picker *picker)
     if (may_idle)
         offer(picker, browser->idle, browser->frame != NULL ? IDLE_BEFORE_FRAME : IDLE);
     if (!may_idle || browser->frame != NULL)
-        offer_option(picker, (EvOption){EV_OPTION_SLEEP, {"idle wait", {0}}, NULL}, SLEEP, 0, 0);
+        offer_option(picker, (EvOption){EV_OPTION_SLEEP, {.name = "idle wait"}, NULL}, SLEEP, 0, 0);
 }
 
 /* An idle period says that no response has arrived yet. */

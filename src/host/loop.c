@@ -63,9 +63,10 @@ void ev_task_queued(EvLoop *loop, EvTask *task, EvQueue queue)
     EvRecord record = record_of(EV_RECORD_QUEUED, loop, task);
     record.name = ev_str(task->site.name);
     record.span = task->site.span;
+    record.origin = task->site.origin;
     if (task->kind == EV_TASK_INPUT)
         record.text =
-            sim->scenario->elements.items[sim->scenario->inputs.items[task->amount].element].name;
+            sim->world->elements.items[sim->world->inputs.items[task->amount].element].name;
     task->id = ev_emit(sim, record);
 }
 
@@ -90,7 +91,7 @@ static EvSite callback_site(const EvLoop *loop, const EvTask *task)
 {
     EvGuest *guest = loop->sim->guest;
     EvSite site = task->callback != 0 ? guest->type->locate(guest, task->callback) : (EvSite){0};
-    return site.name != NULL ? site : (EvSite){task->site.name, {0}};
+    return site.name != NULL ? site : (EvSite){task->site.name, {0}, task->site.origin};
 }
 
 static void hold_thread(EvLoop *loop, const EvTask *task)
@@ -124,7 +125,7 @@ void ev_task_begin(EvLoop *loop, EvTask *task)
         loop->running = task;
         loop->links = task->links % SPINS_PER_MS;
         if (task->links == SPINS_PER_MS)
-            ev_clock_work(sim, 1000, (EvSpan){0});
+            ev_clock_spin(sim, (EvSpan){0});
         if (task->kind != EV_TASK_REQUEST)
             sim->counters.lineage = task->site.span.start;
     }
@@ -164,7 +165,7 @@ void ev_log(EvLoop *loop, EvStr line, EvSpan span)
     EvSim *sim = loop->sim;
     if (loop->parent != NULL) {
         ev_port_send(loop, loop->parent, EV_TASK_WORKER_LOG,
-                     ev_cell_word(ev_text_new(&sim->heap, line)), (EvSite){"log", span});
+                     ev_cell_word(ev_text_new(&sim->heap, line)), ev_site("log", span));
         return;
     }
     if (sim->tracer != NULL)
@@ -177,13 +178,15 @@ int64_t ev_now(EvLoop *loop, EvSpan span)
 {
     if (++loop->readings == SPINS_PER_MS) {
         loop->readings = 0;
-        ev_clock_work(loop->sim, 1000, span);
+        ev_clock_spin(loop->sim, span);
     }
     return ev_clock_pin(loop->sim, &loop->clock->now, span);
 }
 
 EvTask *ev_set_timer(EvLoop *loop, EvHandle callback, double delay, bool repeats, EvSite site)
 {
+    if (repeats)
+        site.origin = EV_FROM_INTERVAL;
     EvTask *timer = ev_task_new(loop, EV_TASK_TIMER, callback, site);
     timer->repeats = repeats;
     ev_rules(loop)->set_timer(loop, timer, delay);
@@ -202,12 +205,17 @@ EvTask *ev_request(EvLoop *loop, EvHandle callback, EvWindow window, EvSite site
     return request;
 }
 
+void ev_request_at_once(EvLoop *loop, EvHandle callback, EvWindow window, EvSite site)
+{
+    ev_request(loop, callback, window, site)->links = loop->links + 1;
+}
+
 /* A rejection keeps its reason as `callback`. It is open while it is in loop->rejected, flagged
  * once it has been reported, and cleared once it has a handler. */
 EvTask *ev_rejection(EvLoop *loop, EvHandle promise, EvHandle reason, EvSpan span)
 {
     EvSim *sim = loop->sim;
-    EvTask *rejection = ev_task_new(loop, EV_TASK_REJECTION, reason, (EvSite){"rejection", span});
+    EvTask *rejection = ev_task_new(loop, EV_TASK_REJECTION, reason, ev_site("rejection", span));
     rejection->data = promise;
     rejection->is_open = true;
     rejection->id = sim->causes.count > 0 ? EV_LAST(sim->causes) : 0;
@@ -235,6 +243,7 @@ void ev_trace_threw(EvLoop *loop, EvThrown thrown, bool is_rejection, bool is_ha
                             .name = ev_str(is_rejection ? "rejection" : "exception"),
                             .text = ev_buffer_str(&sim->scratch),
                             .span = thrown.span,
+                            .origin = is_rejection ? EV_FROM_REJECTION : EV_FROM_EXCEPTION,
                             .handled = is_handled});
 }
 
@@ -249,7 +258,7 @@ static void pass_module_error_on(EvLoop *loop)
     if (loop->module_rounds > 0) {
         loop->module_rounds--;
         loop->sim->guest->type->queue_job(loop->sim->guest, loop, EV_JOB_MODULE_FAILED,
-                                          (EvSite){"module", thrown.span});
+                                          ev_site("module", thrown.span));
     } else {
         ev_report_uncaught(loop, thrown);
     }

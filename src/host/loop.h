@@ -1,13 +1,10 @@
-/* loop.h: one thread's event loop: what Node and the browser have in common, and the calls that a
- * guest can make on either. node.h, browser.h, events.h and ports.h have the rest. */
+/* loop.h: one thread's event loop: what Node and the browser have in common. Guests see only
+ * calls.h. */
 #ifndef EV_HOST_LOOP_H
 #define EV_HOST_LOOP_H
 
 #include "host/task.h"
 #include "sim/clock.h"
-
-typedef struct EvTarget EvTarget;
-typedef struct EvPort EvPort;
 
 struct EvLoop {
     EvCell cell;
@@ -31,7 +28,7 @@ struct EvLoop {
     uint32_t depth;   /* Calls into the guest that have not returned. */
     uint8_t links;    /* Of the running task. */
     uint8_t readings; /* Of the clock, by the running task. */
-    uint8_t context; /* An EvPriority and its flag (browser.h). The guest sets it for microtasks. */
+    uint8_t context;  /* An EvPriority and its flag (calls.h). The guest sets it for microtasks. */
     uint8_t module_rounds;
     bool is_waiting;  /* Its next step starts with an idle wait. */
     bool is_starting; /* A worker whose start is not decided yet. */
@@ -71,42 +68,10 @@ typedef struct {
 
 extern const EvRules ev_node_rules, ev_browser_rules;
 
-static inline bool ev_is_node(const EvLoop *loop)
-{
-    return loop->sim->settings.host != EV_BROWSER;
-}
 static inline const EvRules *ev_rules(const EvLoop *loop)
 {
-    return ev_is_node(loop) ? &ev_node_rules : &ev_browser_rules;
+    return ev_host_is_node(loop->sim->settings.host) ? &ev_node_rules : &ev_browser_rules;
 }
-
-/* ---- For guests ---- */
-
-void ev_log(EvLoop *loop, EvStr line, EvSpan span);
-/* Whole milliseconds since the start. Every 100th reading by one task costs 1 ms. */
-int64_t ev_now(EvLoop *loop, EvSpan span);
-
-/* `delay` is as the program gave it: each host has its own way to make it whole. */
-EvTask *ev_set_timer(EvLoop *loop, EvHandle callback, double delay, bool repeats, EvSite site);
-void ev_clear_timer(EvLoop *loop, EvTask *timer, EvSpan span);
-
-/* Calls back from outside after `window`: from Node's thread pool, or a browser's network. */
-EvTask *ev_request(EvLoop *loop, EvHandle callback, EvWindow window, EvSite site);
-
-/* A promise was rejected with no handler. Pass the result to ev_rejection_handled if it gains one.
- */
-EvTask *ev_rejection(EvLoop *loop, EvHandle promise, EvHandle reason, EvSpan span);
-void ev_rejection_handled(EvLoop *loop, EvTask *rejection);
-
-/* Returns only if the thread carries on. */
-void ev_report_uncaught(EvLoop *loop, EvThrown thrown);
-
-/* The entry module's evaluation has failed. */
-void ev_module_failed(EvLoop *loop, EvThrown thrown);
-
-void ev_run_job(EvLoop *loop, EvJob job);
-
-/* ---- For the hosts' rules ---- */
 
 EvLoop *ev_loop_new(EvSim *sim, EvTime start, uint32_t thread);
 

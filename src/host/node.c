@@ -1,4 +1,4 @@
-/* Node's event loop: a function for each phase, and the versions as rows of a table.
+/* Node's event loop: a function for each phase. model/hosts.h says how the versions differ.
  *
  *     script; DRAIN; repeat { RUN; beforeExit; DRAIN } while alive; exit
  *     RUN, Node 18:  while alive { timers; poll; check; close }
@@ -10,23 +10,6 @@
 enum {
     LEAST_DELIVERIES = 1000
 };
-
-static const EvNodeVersion versions[EV_HOST_COUNT] = {
-    [EV_NODE18] = {.timers_repeat = true,
-                   .module_in_poll = true,
-                   .skips_caught = true,
-                   .module_rounds = 3},
-    [EV_NODE20] = {.timers_at_bottom = true,
-                   .timers_repeat = true,
-                   .module_in_poll = true,
-                   .module_rounds = 3},
-    [EV_NODE] = {.timers_at_bottom = true, .tells_exit_13 = true, .module_rounds = 4},
-};
-
-const EvNodeVersion *ev_node_version(const EvLoop *loop)
-{
-    return &versions[loop->sim->settings.host];
-}
 
 static bool go_to(EvLoop *loop, EvNodeStage stage)
 {
@@ -46,7 +29,7 @@ static bool is_alive(const EvLoop *loop)
 
 static bool is_module(const EvLoop *loop)
 {
-    return loop->sim->scenario->module && loop->thread == 0;
+    return loop->sim->world->module && loop->thread == 0;
 }
 
 static void init(EvLoop *loop)
@@ -64,7 +47,7 @@ static bool script_stage(EvLoop *loop)
 {
     EvNodeLoop *node = ev_node(loop);
     if (node->is_sweeping)
-        ev_node_trace_phase(loop, "poll");
+        ev_node_trace_phase(loop, "poll", EV_FROM_POLL_PHASE);
     go_to(loop, node->is_sweeping ? EV_NODE_PORTS : EV_NODE_RUN);
     ev_run_script(loop);
     /* A module's body is itself a microtask, so the others go before its ticks. */
@@ -104,8 +87,9 @@ static bool pass_if_due(EvLoop *loop)
 
 static bool timers_phase(EvLoop *loop)
 {
-    ev_node_trace_phase(loop, "timers");
-    ev_node(loop)->cached = ev_clock_read(loop->sim, (EvSite){"timers phase", {0}});
+    ev_node_trace_phase(loop, "timers", EV_FROM_TIMERS_PHASE);
+    ev_node(loop)->cached =
+        ev_clock_read(loop->sim, (EvSite){"timers phase", {0}, EV_FROM_TIMERS_PHASE});
     return pass_if_due(loop);
 }
 
@@ -185,13 +169,13 @@ static bool poll_phase(EvLoop *loop)
     if (waits && ev_yields_before_wait(loop))
         return true;
     loop->is_waiting = false;
-    ev_node_trace_phase(loop, "poll");
+    ev_node_trace_phase(loop, "poll", EV_FROM_POLL_PHASE);
     if (waits) {
         EvTime alarm = alarm_time(loop);
         node->chosen = ev_arrivals_first_by(sim, node->requests, alarm, ev_task_option);
         ev_wait_until(loop, node->chosen != NULL ? node->chosen->due : alarm);
     }
-    node->now = ev_clock_read(sim, (EvSite){"poll phase", {0}});
+    node->now = ev_clock_read(sim, (EvSite){"poll phase", {0}, EV_FROM_POLL_PHASE});
     node->is_sweeping = true;
     return go_to(loop, EV_NODE_POOL);
 }
@@ -291,7 +275,7 @@ void ev_set_referenced(EvLoop *loop, EvTask *task, bool referenced)
 static bool check_phase(EvLoop *loop)
 {
     EvNodeLoop *node = ev_node(loop);
-    ev_node_trace_phase(loop, "check");
+    ev_node_trace_phase(loop, "check", EV_FROM_CHECK_PHASE);
     ev_node_drain(loop);
     node->batch = ev_fifo_detach(&node->immediates);
     return go_to(loop, EV_NODE_IMMEDIATES);
@@ -323,7 +307,7 @@ EvTask *ev_on_close(EvLoop *loop, EvHandle callback, EvSite site)
 
 static bool close_phase(EvLoop *loop)
 {
-    ev_node_trace_phase(loop, "close");
+    ev_node_trace_phase(loop, "close", EV_FROM_CLOSE_PHASE);
     ev_node(loop)->batch = ev_fifo_detach(&ev_node(loop)->closing);
     return go_to(loop, EV_NODE_CLOSING);
 }

@@ -8,10 +8,11 @@ enum {
     EXIT_UNSETTLED_AWAIT = 13
 };
 
-void ev_node_trace_phase(EvLoop *loop, const char *name)
+void ev_node_trace_phase(EvLoop *loop, const char *name, EvOrigin phase)
 {
     if (loop->sim->tracer != NULL)
-        ev_emit(loop->sim, (EvRecord){.kind = EV_RECORD_PHASE, .name = ev_str(name)});
+        ev_emit(loop->sim,
+                (EvRecord){.kind = EV_RECORD_PHASE, .name = ev_str(name), .origin = phase});
 }
 
 static EvTask *queue_tick(EvLoop *loop, EvTaskKind kind, EvHandle callback, EvSite site)
@@ -32,7 +33,7 @@ void ev_next_tick(EvLoop *loop, EvHandle callback, EvSite site)
 void ev_node_after_listener(EvLoop *loop, EvThrown thrown)
 {
     if (thrown.value != 0)
-        queue_tick(loop, EV_TASK_RETHROW, 0, (EvSite){"rethrow", thrown.span})->data = thrown.value;
+        queue_tick(loop, EV_TASK_RETHROW, 0, ev_site("rethrow", thrown.span))->data = thrown.value;
     ev_task_end(loop);
 }
 
@@ -117,11 +118,11 @@ bool ev_node_drain(EvLoop *loop)
     }
 }
 
-static void emit_code(EvLoop *loop, const char *type, int code)
+static void emit_code(EvLoop *loop, const char *type, EvOrigin phase, int code)
 {
     if (!ev_has_listener(loop->global, type))
         return;
-    ev_node_trace_phase(loop, type);
+    ev_node_trace_phase(loop, type, phase);
     EvEvent *event = ev_event_new(loop, ev_str(type), 0);
     event->number = code;
     event->has_number = true;
@@ -146,7 +147,7 @@ static void emit_exit(EvLoop *loop, int code)
         return;
     ev_node(loop)->is_exiting = true;
     loop->is_reporting = false;
-    emit_code(loop, "exit", code);
+    emit_code(loop, "exit", EV_FROM_EXIT, code);
 }
 
 static _Noreturn void end_thread(EvLoop *loop)
@@ -167,7 +168,7 @@ void ev_exit(EvLoop *loop, int code)
 void ev_node_before_exit(EvLoop *loop)
 {
     ev_sim_turn(loop->sim);
-    emit_code(loop, "beforeExit", exit_code(loop));
+    emit_code(loop, "beforeExit", EV_FROM_BEFORE_EXIT, exit_code(loop));
     ev_node_drain(loop);
 }
 
@@ -191,7 +192,7 @@ static _Noreturn void crash(EvLoop *loop, EvThrown thrown)
         ev_root(loop->sim)->has_crashed = ev_root(loop->sim)->has_exited = true;
     else
         ev_port_send(loop, loop->parent, EV_TASK_WORKER_ERROR, thrown.value,
-                     (EvSite){"worker error", thrown.span});
+                     ev_site("worker error", thrown.span));
     if (!loop->is_reporting)
         emit_exit(loop, EXIT_UNCAUGHT);
     end_thread(loop);
@@ -210,5 +211,5 @@ void ev_node_report_uncaught(EvLoop *loop, EvThrown thrown, bool is_rejection)
     emit(loop, event);
     loop->is_reporting = false;
     /* This is how Node makes sure that ticks left behind by the throw get their drain. */
-    ev_set_immediate(loop, 0, (EvSite){"empty immediate", thrown.span});
+    ev_set_immediate(loop, 0, (EvSite){"empty immediate", thrown.span, EV_FROM_EMPTY_IMMEDIATE});
 }

@@ -3,7 +3,6 @@
 #ifndef EV_HOST_NODE_LOOP_H
 #define EV_HOST_NODE_LOOP_H
 
-#include "host/node.h"
 #include "host/ports.h"
 #include "sim/agenda.h"
 
@@ -53,17 +52,10 @@ typedef struct {
     bool is_first_timers, has_run_list, has_run_timer, is_sweeping, is_exiting;
 } EvNodeLoop;
 
-/* How the versions differ. */
-typedef struct {
-    bool timers_at_bottom; /* The test for life follows the timers phase, not the close phase. */
-    bool timers_repeat;    /* The timers phase runs again if its alarm is due again. */
-    bool module_in_poll;   /* The entry module is read through the thread pool. */
-    bool skips_caught;     /* A rejection caught during its own batch is not reported. */
-    bool tells_exit_13;    /* Exit listeners hear of a top-level await that never settled. */
-    int module_rounds;
-} EvNodeVersion;
-
-const EvNodeVersion *ev_node_version(const EvLoop *loop);
+static inline const EvNodeVersion *ev_node_version(const EvLoop *loop)
+{
+    return &ev_hosts[loop->sim->settings.host].node;
+}
 
 static inline EvNodeLoop *ev_node(const EvLoop *loop)
 {
@@ -84,6 +76,6 @@ void ev_node_after_listener(EvLoop *loop, EvThrown thrown);
 void ev_node_handled_late(EvLoop *loop, EvTask *rejection);
 void ev_node_before_exit(EvLoop *loop);
 _Noreturn void ev_node_exit_naturally(EvLoop *loop);
-void ev_node_trace_phase(EvLoop *loop, const char *name);
+void ev_node_trace_phase(EvLoop *loop, const char *name, EvOrigin phase);
 
 #endif

@@ -133,7 +133,7 @@ void ev_node_set_timer(EvLoop *loop, EvTask *timer, double delay)
 void ev_refresh_timer(EvLoop *loop, EvTask *timer, EvSpan span)
 {
     if (!timer->is_cleared)
-        insert(loop, timer, read_clock(loop, (EvSite){"refresh", span}));
+        insert(loop, timer, read_clock(loop, ev_site("refresh", span)));
 }
 
 void ev_node_clear_timer(EvLoop *loop, EvTask *timer, EvSpan span)
@@ -231,7 +231,7 @@ void ev_node_begin_pass(EvLoop *loop)
 {
     EvNodeLoop *node = ev_node(loop);
     node->wake = EV_NEVER;
-    node->now = read_clock(loop, (EvSite){"timers phase", {0}});
+    node->now = read_clock(loop, (EvSite){"timers phase", {0}, EV_FROM_TIMERS_PHASE});
     node->stage = EV_NODE_PASS;
     restart_pass(node);
     choose_timer(loop);

@@ -14,18 +14,17 @@ EvTarget *ev_document(const EvLoop *loop)
 
 static void make_elements(EvLoop *loop)
 {
-    const EvScenario *scenario = loop->sim->scenario;
+    const EvWorld *world = loop->sim->world;
     EvBrowserLoop *browser = ev_browser(loop);
-    size_t count = scenario->elements.count;
+    size_t count = world->elements.count;
     browser->document = ev_target_new(loop, ev_global(loop));
     browser->elements = ev_row_new(&loop->sim->heap, count);
     for (size_t i = 0; i < count; i++)
         browser->elements->items[i] = ev_cell_word(ev_target_new(loop, browser->document));
     for (size_t i = 0; i < count; i++) {
         ev_element(loop, i)->element = (uint32_t)i;
-        if (scenario->elements.items[i].parent >= 0)
-            ev_element(loop, i)->parent =
-                ev_element(loop, (size_t)scenario->elements.items[i].parent);
+        if (world->elements.items[i].parent >= 0)
+            ev_element(loop, i)->parent = ev_element(loop, (size_t)world->elements.items[i].parent);
     }
 }
 
@@ -34,11 +33,10 @@ static void plan_inputs(EvLoop *loop)
 {
     EvSim *sim = loop->sim;
     EvTime origin = loop->clock->now, previous = origin;
-    for (uint32_t i = 0; i < sim->scenario->inputs.count; i++) {
-        const EvInput *input = &sim->scenario->inputs.items[i];
+    for (uint32_t i = 0; i < sim->world->inputs.count; i++) {
+        const EvInput *input = &sim->world->inputs.items[i];
         bool is_open = input->window.most == EV_FOREVER;
-        EvTask *task =
-            ev_task_new(loop, EV_TASK_INPUT, 0, (EvSite){input->type.bytes, input->span});
+        EvTask *task = ev_task_new(loop, EV_TASK_INPUT, 0, ev_site(input->type.bytes, input->span));
         EvLeeway leeway = {EV_CHOICE_INPUT,
                            task->site,
                            origin,
@@ -57,7 +55,7 @@ static void plan_inputs(EvLoop *loop)
 
 void ev_page_start(EvLoop *loop)
 {
-    if (loop->sim->scenario->elements.count > 0 || loop->sim->scenario->script != NULL)
+    if (loop->sim->world->elements.count > 0 || loop->sim->guest->traits.has_document)
         make_elements(loop);
     plan_inputs(loop);
 }
@@ -65,7 +63,7 @@ void ev_page_start(EvLoop *loop)
 void ev_page_run_input(EvLoop *loop, EvTask *task)
 {
     EvSim *sim = loop->sim;
-    const EvInput *input = &sim->scenario->inputs.items[task->amount];
+    const EvInput *input = &sim->world->inputs.items[task->amount];
     if (sim->watcher != NULL && sim->watcher->input_served != NULL)
         sim->watcher->input_served(sim->watcher, sim, (uint32_t)task->amount, task->due);
     ev_browser(loop)->has_input_since_frame = true;
@@ -82,7 +80,7 @@ size_t ev_inputs_served(const EvLoop *loop)
     const EvBrowserLoop *browser = ev_browser(loop);
     const EvTask *next =
         browser->ready[EV_SOURCE_INPUT] != NULL ? browser->ready[EV_SOURCE_INPUT] : browser->inputs;
-    return next != NULL ? (size_t)next->amount : loop->sim->scenario->inputs.count;
+    return next != NULL ? (size_t)next->amount : loop->sim->world->inputs.count;
 }
 
 void ev_click(EvLoop *loop, EvTarget *element)
@@ -99,11 +97,11 @@ void ev_click(EvLoop *loop, EvTarget *element)
 
 static int64_t shortest_period(const EvLoop *loop)
 {
-    return 1000 / loop->sim->scenario->refresh;
+    return 1000 / loop->sim->world->refresh;
 }
 static int64_t longest_period(const EvLoop *loop)
 {
-    return 999 / loop->sim->scenario->refresh + 1;
+    return 999 / loop->sim->world->refresh + 1;
 }
 
 /* A frame falls due within a period. On a quiet page the first can come at once, off the display's
@@ -120,10 +118,10 @@ static void want_frame(EvLoop *loop, EvSpan span)
     EvTime from = is_recent ? last : now;
     int64_t gap = browser->is_on_beat ? shortest_period(loop) : 1;
     EvTime earliest = is_recent ? ev_latest(sim, now, ev_after(last, gap)) : now;
-    EvTask *frame = browser->frame = ev_task_new(loop, EV_TASK_FRAME, 0, (EvSite){"frame", span});
+    EvTask *frame = browser->frame = ev_task_new(loop, EV_TASK_FRAME, 0, ev_site("frame", span));
     EvLeeway leeway = {
-        EV_CHOICE_FRAME,       frame->site, from, earliest, ev_after(from, longest_period(loop)), 0,
-        sim->scenario->refresh};
+        EV_CHOICE_FRAME,    frame->site, from, earliest, ev_after(from, longest_period(loop)), 0,
+        sim->world->refresh};
     frame->due = ev_clock_choose(sim, &leeway);
     frame->ticket = ++sim->counters.tickets;
     browser->last_frame = EV_NEVER;
@@ -170,13 +168,13 @@ static bool is_painted(const EvTarget *element)
 static void paint(EvLoop *loop)
 {
     EvSim *sim = loop->sim;
-    for (uint32_t i = 0; i < sim->scenario->elements.count; i++) {
+    for (uint32_t i = 0; i < sim->world->elements.count; i++) {
         EvTarget *element = ev_element(loop, i);
         element->painted = element->text;
         if (sim->watcher != NULL && sim->watcher->painted != NULL)
             sim->watcher->painted(sim->watcher, sim, i, ev_text_str(element->text));
     }
-    sim->counters.steps += sim->scenario->elements.count / 256;
+    sim->counters.steps += sim->world->elements.count / 256;
     if (sim->tracer != NULL)
         ev_emit(sim, (EvRecord){.kind = EV_RECORD_PAINTED});
 }
@@ -212,7 +210,7 @@ static void tell_if_unseen(EvLoop *loop, const EvTarget *element)
 
 void ev_page_end(EvLoop *loop)
 {
-    for (size_t i = 0; !ev_is_node(loop) && i < loop->sim->scenario->elements.count; i++)
+    for (size_t i = 0; !ev_is_node(loop) && i < loop->sim->world->elements.count; i++)
         tell_if_unseen(loop, ev_element(loop, i));
 }
 
@@ -222,7 +220,7 @@ void ev_set_text(EvLoop *loop, EvTarget *element, EvStr text, EvSpan span)
     EvBrowserLoop *browser = ev_browser(loop);
     if (sim->tracer != NULL)
         ev_emit(sim, (EvRecord){.kind = EV_RECORD_CHANGED,
-                                .name = sim->scenario->elements.items[element->element].name,
+                                .name = sim->world->elements.items[element->element].name,
                                 .text = text,
                                 .span = span});
     if (!ev_str_equal(text, ev_text_str(element->text))) {
@@ -257,7 +255,7 @@ void ev_observer_signal(EvLoop *loop, EvTask *observer, EvSpan span)
     observer->is_flagged = true;
     if (!ev_browser(loop)->is_notifying)
         guest->type->queue_job(guest, loop, EV_JOB_NOTIFY_OBSERVERS,
-                               (EvSite){"MutationObserver", span});
+                               ev_site("MutationObserver", span));
     ev_browser(loop)->is_notifying = true;
 }
 

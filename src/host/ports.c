@@ -1,7 +1,5 @@
 #include "host/ports.h"
 
-#include "host/node.h"
-
 static EvPort *port_new(EvLoop *loop, EvSite site)
 {
     EvPort *port = ev_heap_new(
@@ -34,7 +32,7 @@ EvTask *ev_port_send(EvLoop *loop, EvPort *port, EvTaskKind kind, EvHandle value
         return NULL;
     /* Threads really run side by side, so the other may act between two messages of one task. */
     if (to->loop != loop)
-        ev_clock_read(loop->sim, (EvSite){"message", site.span});
+        ev_clock_read(loop->sim, (EvSite){"message", site.span, EV_FROM_SEND});
     EvTask *message = ev_link_new(loop, kind, 0, site);
     message->data = value;
     message->link = to;
@@ -142,6 +140,7 @@ EvPort *ev_worker_new(EvLoop *loop, EvHandle script, EvSite site)
     EvLoop *worker = ev_loop_new(sim, loop->clock->now, ++ev_root(sim)->workers_made);
     last->next = worker;
     worker->is_starting = true;
+    site.origin = EV_FROM_WORKER;
     worker->script = ev_task_new(loop, EV_TASK_SCRIPT, script, site);
     ev_task_queued(worker, worker->script, EV_QUEUE_WORKER);
     ev_rules(worker)->init(worker);
@@ -171,7 +170,8 @@ void ev_worker_terminate(EvLoop *loop, EvPort *outer, EvSite site)
     ev_port_admit(loop, outer);
     while (outer->inbound != NULL)
         ev_task_cancelled(loop, ev_fifo_shift(&outer->inbound), site.span);
-    EvTask *notice = ev_link_new(loop, EV_TASK_PEER_CLOSED, 0, (EvSite){"worker exit", site.span});
+    EvTask *notice = ev_link_new(loop, EV_TASK_PEER_CLOSED, 0,
+                                 (EvSite){"worker exit", site.span, EV_FROM_WORKER_EXIT});
     ev_task_queued(loop, notice, EV_QUEUE_MESSAGE);
     ev_fifo_push(&outer->messages, notice);
     outer->count++;
@@ -180,7 +180,7 @@ void ev_worker_terminate(EvLoop *loop, EvPort *outer, EvSite site)
 void ev_worker_exit(EvLoop *loop)
 {
     ev_port_send(loop, loop->parent, EV_TASK_PEER_CLOSED, 0,
-                 (EvSite){"worker exit", loop->parent->site.span});
+                 (EvSite){"worker exit", loop->parent->site.span, EV_FROM_WORKER_EXIT});
     ev_sim_stop_thread(loop->sim, EV_STOP_THREAD);
 }
 

@@ -33,21 +33,6 @@ struct EvPort {
     uint64_t batch_ticket;
 };
 
-/* Makes two ports that are each other's peer, and returns the older. */
-EvPort *ev_channel_new(EvLoop *loop, EvSite site);
-
-/* Sends `value` to the peer of `port`. If the result is given a callback, that is called in place
- * of the listeners. Returns NULL if nobody can get it any more. */
-EvTask *ev_port_send(EvLoop *loop, EvPort *port, EvTaskKind kind, EvHandle value, EvSite site);
-
-void ev_port_close(EvLoop *loop, EvPort *port, EvSite site);
-
-/* Makes a thread that will call `script` with its own end of a channel. Returns the outer end. */
-EvPort *ev_worker_new(EvLoop *loop, EvHandle script, EvSite site);
-void ev_worker_terminate(EvLoop *loop, EvPort *outer, EvSite site);
-
-/* ---- For the hosts' rules ---- */
-
 /* Moves the messages whose time has come from `inbound` to `messages`. */
 void ev_port_admit(EvLoop *loop, EvPort *port);
 /* When the next message from another thread comes; never if none is on its way. */

@@ -21,29 +21,29 @@ static void switch_to(EvSim *sim, EvLoop *loop)
 static void begin(EvSim *sim)
 {
     EvRoot *root = ev_root(sim);
-    const EvScenario *scenario = sim->scenario;
     bool is_search = sim->zone.count > 0;
     /* A sleeping thread can be woken by another, which deciding late does not allow for. */
-    sim->decides_late = is_search && !scenario->uses[EV_BUILTIN_worker];
+    sim->decides_late = is_search && !sim->guest->traits.has_threads;
     EvLoop *loop = root->main = ev_loop_new(sim, root->origin, 0);
     switch_to(sim, loop);
     if (sim->watcher != NULL && sim->watcher->start != NULL)
         sim->watcher->start(sim->watcher, sim);
-    loop->script = ev_task_new(loop, EV_TASK_SCRIPT, 0, (EvSite){"main script", {0}});
+    loop->script =
+        ev_task_new(loop, EV_TASK_SCRIPT, 0, (EvSite){"main script", {0}, EV_FROM_MAIN_SCRIPT});
     ev_task_queued(loop, loop->script, EV_QUEUE_SCRIPT);
     ev_rules(loop)->init(loop);
     loop->script->callback = sim->guest->type->start(sim->guest, loop);
     loop->script->site.span = sim->guest->type->locate(sim->guest, loop->script->callback).span;
-    if (is_search && !scenario->reads_time)
+    if (is_search && !sim->guest->traits.reads_time)
         root->origin = EV_NEVER;
 }
 
 static EvOption thread_option(void *subject)
 {
     const EvLoop *loop = subject;
-    return (EvOption){loop->thread,
-                      loop->parent != NULL ? loop->parent->site : (EvSite){"main thread", {0}},
-                      subject};
+    return (EvOption){
+        loop->thread,
+        loop->parent != NULL ? loop->parent->site : ev_site("main thread", (EvSpan){0}), subject};
 }
 
 static EvLoop *earliest_loop(EvSim *sim)
@@ -146,7 +146,8 @@ static void finish(EvSim *sim)
         ev_emit(sim, (EvRecord){.kind = EV_RECORD_END,
                                 .name = ev_str(ev_end_names[result->end]),
                                 .text = ev_buffer_str(&result->detail),
-                                .span = result->span});
+                                .span = result->span,
+                                .end = result->end});
 }
 
 static bool take_steps(EvSim *sim, bool from_start)

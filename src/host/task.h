@@ -3,38 +3,9 @@
 #ifndef EV_HOST_TASK_H
 #define EV_HOST_TASK_H
 
-#include "sim/sim.h"
+#include "host/calls.h"
 
-typedef enum {
-    EV_TASK_SCRIPT,
-    EV_TASK_TIMER,
-    EV_TASK_REQUEST,
-    EV_TASK_LISTENER,
-    EV_TASK_REJECTION, /* A rejected promise that nobody handles so far. */
-    /* On a port. */
-    EV_TASK_MESSAGE,
-    EV_TASK_WORKER_LOG,
-    EV_TASK_WORKER_ERROR,
-    EV_TASK_PEER_CLOSED,
-    /* Node. */
-    EV_TASK_TICK,
-    EV_TASK_RETHROW,
-    EV_TASK_IMMEDIATE,
-    EV_TASK_CLOSE,
-    /* Browser. */
-    EV_TASK_BARRIER,
-    EV_TASK_POSTED,
-    EV_TASK_REJECTIONS,
-    EV_TASK_REJECTION_HANDLED,
-    EV_TASK_INPUT,
-    EV_TASK_FRAME,
-    EV_TASK_ANIMATION,
-    EV_TASK_IDLE,
-    EV_TASK_IDLE_TIMEOUT,
-    EV_TASK_OBSERVER
-} EvTaskKind;
-
-typedef struct EvTask {
+struct EvTask {
     EvCell cell;
     struct EvTask *next, *previous;
     EvHandle callback;
@@ -59,7 +30,7 @@ typedef struct EvTask {
     EvSite site;
     int64_t joined_ms; /* With `ticket`: its place in a browser's usual order. */
     uint64_t ticket;
-} EvTask;
+};
 
 /* A first-in, first-out queue is the pointer to its oldest task; the tasks form a ring. */
 

@@ -26,7 +26,7 @@ static void place_departure(EvAccount *account, EvSpan span)
     EvBuffer text = {0};
     ev_append(&text, EV_LAST(account->departures));
     ev_appendf(&text, ", ahead of ");
-    ev_append_line(&text, &account->sim->scenario->sources, span);
+    ev_append_line(&text, &account->sim->world->sources, span);
     EV_LAST(account->departures) = ev_str_copy(&account->arena, ev_buffer_str(&text));
     free(text.items);
 }
@@ -38,7 +38,7 @@ static void record(EvTracer *tracer, const EvRecord *record)
     if (record->kind == EV_RECORD_CHOSE) {
         EV_PUSH(account->departures, ev_str_copy(&account->arena, record->text));
         account->wants_place =
-            record->span.start == 0 && strstr(EV_LAST(account->departures).bytes, " lost ") != NULL;
+            record->span.start == 0 && record->choice == EV_CHOICE_STALL && record->answer > 0;
     } else if (record->kind == EV_RECORD_BEGAN && account->wants_place && record->span.start != 0) {
         place_departure(account, record->span);
         account->wants_place = false;
@@ -75,7 +75,7 @@ void ev_account_take(EvAccount *account, const EvSchedule *schedule)
     account->longest_task.us = -1;
     account->wants_place = false;
     sim->settings.jitter =
-        schedule != NULL && schedule->jitter >= 0 ? schedule->jitter : sim->scenario->jitter;
+        schedule != NULL && schedule->jitter >= 0 ? schedule->jitter : sim->world->jitter;
     sim->watcher = &account->watcher;
     sim->tracer = &account->tracer;
     ev_run_schedule(sim, schedule);

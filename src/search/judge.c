@@ -73,11 +73,11 @@ static void imply(EvJudgement *judgement, EvClaimKind kind)
 
 EvJudgement ev_judge_scenario(const EvSearchSettings *settings)
 {
-    const EvScenario *scenario = settings->run.scenario;
+    const EvWorld *world = settings->run.world;
     EvJudgement judgement = {0};
-    for (size_t i = 0; i < scenario->claims.count; i++) {
-        if ((scenario->claims.items[i].hosts >> settings->run.host & 1) != 0)
-            EV_PUSH(judgement.claims, scenario->claims.items[i]);
+    for (size_t i = 0; i < world->claims.count; i++) {
+        if ((world->claims.items[i].hosts >> settings->run.host & 1) != 0)
+            EV_PUSH(judgement.claims, world->claims.items[i]);
     }
     size_t written = judgement.claims.count;
     imply(&judgement, EV_CLAIM_CRASHED);

@@ -68,9 +68,9 @@ static void held(EvWatcher *watcher, EvSim *sim, EvTime began, int64_t began_us,
 
 static void input_served(EvWatcher *watcher, EvSim *sim, uint32_t input, EvTime time)
 {
-    const EvInput *declared = &sim->scenario->inputs.items[input];
+    const EvInput *declared = &sim->world->inputs.items[input];
     ev_worst_note(&((EvOutcomes *)watcher)->longest_input_wait, sim, time, 0,
-                  (EvSite){declared->type.bytes, declared->span});
+                  ev_site(declared->type.bytes, declared->span));
 }
 
 static void unseen(EvWatcher *watcher, EvSim *sim, uint32_t element, EvStr text, EvSpan span)
@@ -131,7 +131,7 @@ static int compare_outcomes(const void *left, const void *right)
 EvOutcomes *ev_explore(const EvSearchSettings *settings)
 {
     EvOutcomes *outcomes = ev_outcomes_new();
-    if (settings->run.host == EV_BROWSER) {
+    if (!ev_host_is_node(settings->run.host)) {
         outcomes->goal.watcher.held = held;
         outcomes->goal.watcher.input_served = input_served;
         outcomes->goal.watcher.unseen = unseen;

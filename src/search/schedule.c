@@ -11,7 +11,6 @@ enum {
     DIGEST_BITS = 30
 };
 
-static const char kind_letters[EV_CHOICE_KINDS + 1] = "swaifbdtche";
 static const char digest_digits[] = "0123456789abcdefghijklmnopqrstuv";
 
 /* Reads a whole number up to EV_MAX_TIME and moves past it. */
@@ -36,16 +35,18 @@ static bool read_digest(const char **at, uint32_t *digest)
 
 static bool read_departure(const char **at, EvSchedule *schedule)
 {
-    const char *letter =
-        (*at)[0] == '-' && (*at)[1] != '\0' ? strchr(kind_letters, (*at)[1]) : NULL;
-    if (letter == NULL)
+    if ((*at)[0] != '-')
+        return false;
+    EvChoiceKind kind = 0;
+    while (kind < EV_CHOICE_KINDS && ev_choices[kind].letter != (*at)[1])
+        kind++;
+    if (kind == EV_CHOICE_KINDS)
         return false;
     *at += 2;
     int64_t number, answer;
     if (!read_number(at, &number) || *(*at)++ != '.' || !read_number(at, &answer))
         return false;
-    EV_PUSH(schedule->departures,
-            (EvDeparture){(EvChoiceKind)(letter - kind_letters), (uint64_t)number, answer});
+    EV_PUSH(schedule->departures, (EvDeparture){kind, (uint64_t)number, answer});
     return true;
 }
 
@@ -85,7 +86,7 @@ void ev_schedule_append(EvBuffer *word, const EvSchedule *schedule)
         ev_appendf(word, "-j%" PRId64, schedule->jitter);
     for (size_t i = 0; i < schedule->departures.count; i++) {
         const EvDeparture *departure = &schedule->departures.items[i];
-        ev_appendf(word, "-%c%" PRIu64 ".%" PRId64, kind_letters[departure->kind],
+        ev_appendf(word, "-%c%" PRIu64 ".%" PRId64, ev_choices[departure->kind].letter,
                    departure->number, departure->answer);
     }
 }

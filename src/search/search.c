@@ -221,7 +221,7 @@ static void check_budget(EvSearch *search)
             shrink_advice);
     if (search->coverage.cut != EV_CUT_NONE && search->states > search->last_state)
         search->is_stopped = true;
-    if (search->stretches % STRETCHES_BETWEEN_CHECKS != 0 && search->sim->scenario->script == NULL)
+    if (search->stretches % STRETCHES_BETWEEN_CHECKS != 0 && !search->sim->guest->traits.is_costly)
         return;
     const char *reason = ev_reason_to_stop(&settings->run);
     if (reason != NULL)
@@ -271,6 +271,7 @@ EvCoverage ev_search(const EvSearchSettings *settings, EvGoal *goal)
                        .path = ev_path_new()};
     EvSim *sim = search.sim = ev_sim_new(&settings->run);
     sim->watcher = &goal->watcher;
+    search.coverage.has_asserts = sim->guest->traits.has_asserts;
     search.witnesser = (EvWitnesser){.settings = &settings->run, .goal = goal};
 
     search.is_default_run = true;

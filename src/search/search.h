@@ -51,6 +51,7 @@ typedef struct {
     EvCut cut;
     EvBuffer reason; /* Why it was cut, and what would help. */
     EvSpan span;
+    bool has_asserts; /* The program has. */
 } EvCoverage;
 
 EvCoverage ev_search(const EvSearchSettings *settings, EvGoal *goal);

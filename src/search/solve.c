@@ -73,7 +73,8 @@ int64_t *ev_solve(const EvJournal *journal)
 
     for (size_t i = 0; i < journal->entries.count; i++) {
         const EvJournalEntry *entry = &journal->entries.items[i];
-        if (entry->kind > EV_CHOICE_START || entry->is_late || entry->time.unknown < solver.fixed)
+        if (!ev_choice_has(entry->kind, EV_IS_TIME) || entry->is_late ||
+            entry->time.unknown < solver.fixed)
             continue;
         solver.fixed = entry->time.unknown;
         int64_t from = ev_point_value(solver.values, entry->from);

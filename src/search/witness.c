@@ -7,9 +7,9 @@ enum {
     /* The steps that may be spent on simplifying one schedule. */
     SHRINKING_STEPS = 30000,
     /* Only the first schedules of a search are simplified. Each takes dozens of runs, and a run of
-     * JavaScript costs many times what a scenario's does. */
+     * a costly guest takes many times as long. */
     MOST_SHRUNK = 2000,
-    MOST_SHRUNK_OF_SCRIPT = 50
+    MOST_SHRUNK_IF_COSTLY = 50
 };
 
 typedef struct {
@@ -50,7 +50,7 @@ static void wish_for_solution(EvWitnesser *witnesser)
 {
     const EvJournal *journal = witnesser->journal;
     int64_t *values = ev_solve(journal);
-    int64_t until = witnesser->settings->scenario->until;
+    int64_t until = witnesser->settings->world->until;
     int64_t end = until != EV_FOREVER ? until + 1 : EV_MAX_TIME / 2;
     ev_wishes_clear(&witnesser->trial);
     witnesser->trial.stalls_are_times = true;
@@ -59,7 +59,7 @@ static void wish_for_solution(EvWitnesser *witnesser)
         int64_t wish = (int64_t)entry->id;
         if (entry->is_late)
             wish = late_arrival(entry, values, end);
-        else if (entry->kind <= EV_CHOICE_START)
+        else if (ev_choice_has(entry->kind, EV_IS_TIME))
             wish = ev_point_value(values, entry->time) -
                    (entry->kind != EV_CHOICE_STALL ? ev_point_value(values, entry->from) : 0);
         EV_PUSH(witnesser->trial.of[entry->kind], (EvWish){.wish = wish});
@@ -177,7 +177,7 @@ static bool seal(Shrinker *shrinker)
     EvSchedule *schedule = shrinker->schedule;
     schedule->host = sim->settings.host;
     schedule->jitter =
-        sim->settings.jitter != sim->scenario->written_jitter ? sim->settings.jitter : -1;
+        sim->settings.jitter != sim->world->written_jitter ? sim->settings.jitter : -1;
     EvReplay replay = ev_replay(schedule);
     sim->chooser = &replay.chooser;
     ev_run(sim);
@@ -201,8 +201,8 @@ bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted
         journal_path(witnesser, path);
         wish_for_solution(witnesser);
         is_found = attempt(&shrinker, SIZE_MAX);
-        bool is_script = witnesser->settings->scenario->script != NULL;
-        if (++witnesser->found <= (is_script ? MOST_SHRUNK_OF_SCRIPT : MOST_SHRUNK))
+        bool is_costly = witnesser->sim->guest->traits.is_costly;
+        if (++witnesser->found <= (is_costly ? MOST_SHRUNK_IF_COSTLY : MOST_SHRUNK))
             shrink(&shrinker);
     }
     if (is_found && seal(&shrinker))

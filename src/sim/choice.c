@@ -1,71 +1,10 @@
 #include "sim/choice.h"
 
-#include <inttypes.h>
-
 #include "sim/journal.h"
-#include "sim/sim.h"
+#include "sim/tell.h"
 
-static void append_site(EvBuffer *text, const EvSim *sim, EvSite site)
-{
-    ev_appendf(text, "the ");
-    ev_append_visible(text, ev_str(site.name));
-    if (site.span.start != 0) {
-        ev_appendf(text, " at ");
-        ev_append_line(text, &sim->scenario->sources, site.span);
-    }
-}
-
-static void tell_stall(EvBuffer *text, const EvSim *sim, const EvChoice *choice, int64_t answer)
-{
-    if (answer == 0) {
-        ev_appendf(text, "no millisecond passed after the main script");
-        return;
-    }
-    ev_appendf(text, "%s lost %" PRId64 " ms before ", sim->thread == 0 ? "the thread" : "a worker",
-               answer);
-    append_site(text, sim, choice->site);
-}
-
-static void tell_pick(EvBuffer *text, const EvSim *sim, const EvChoice *choice, int64_t answer)
-{
-    const EvOption *taken = &choice->options[answer], *usual = &choice->options[choice->usual];
-    if (taken->id == EV_OPTION_SLEEP || taken->id == EV_OPTION_AWAIT_FRAME) {
-        ev_appendf(text, "the browser waited, and put off ");
-    } else {
-        append_site(text, sim, taken->site);
-        ev_appendf(text,
-                   choice->kind == EV_CHOICE_TIE ? " finished just before " : " went before ");
-    }
-    if (taken->site.span.start == usual->site.span.start && taken->site.name == usual->site.name)
-        ev_appendf(text, "another from that line");
-    else
-        append_site(text, sim, usual->site);
-}
-
-/* Traces a departure from the default schedule in the user's terms. */
-static void tell(EvSim *sim, const EvChoice *choice, int64_t answer)
-{
-    EvBuffer text = {0};
-    if (choice->options != NULL) {
-        tell_pick(&text, sim, choice, answer);
-    } else if (choice->kind == EV_CHOICE_STALL) {
-        tell_stall(&text, sim, choice, answer);
-    } else if (choice->kind == EV_CHOICE_ENGINE) {
-        ev_appendf(&text, "the browser was Firefox, which matters to ");
-        append_site(&text, sim, choice->site);
-    } else {
-        append_site(&text, sim, choice->site);
-        if (choice->kind == EV_CHOICE_WORK || choice->kind == EV_CHOICE_ARRIVAL ||
-            choice->kind == EV_CHOICE_DELAY)
-            ev_appendf(&text, " took %" PRId64 " ms", answer);
-        else
-            ev_appendf(&text, " %s at %" PRId64 " ms",
-                       choice->kind == EV_CHOICE_START ? "started" : "came", choice->from + answer);
-    }
-    EvSpan span = choice->options != NULL ? choice->options[answer].site.span : choice->site.span;
-    ev_emit(sim, (EvRecord){.kind = EV_RECORD_CHOSE, .text = ev_buffer_str(&text), .span = span});
-    free(text.items);
-}
+#define ROW(id, letter, flags, ...) {letter, flags},
+const EvChoiceInfo ev_choices[EV_CHOICE_KINDS + 1] = {EV_CHOICES(ROW)};
 
 int64_t ev_choose(EvSim *sim, const EvChoice *choice)
 {
@@ -78,7 +17,7 @@ int64_t ev_choose(EvSim *sim, const EvChoice *choice)
                         choice->options != NULL ? choice->options[answer].id : (uint64_t)answer,
                         sim->decides_late);
     if (sim->tracer != NULL && answer != choice->usual)
-        tell(sim, choice, answer);
+        ev_tell_choice(sim, choice, answer);
     return answer;
 }
 

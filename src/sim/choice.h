@@ -5,35 +5,57 @@
 #ifndef EV_SIM_CHOICE_H
 #define EV_SIM_CHOICE_H
 
-#include "base/source.h"
+#include "sim/site.h"
 
 typedef struct EvSim EvSim;
 
-/* The order is part of the schedule format. */
+enum {
+    /* The answer is a number of milliseconds, and in a search an unknown. Any other is an index
+     * into the options, or an amount. */
+    EV_IS_TIME = 1 << 0,
+    /* An exported file is given the answers, in the order that it asks for them. */
+    EV_IS_HANDED_OVER = 1 << 1,
+    /* An exported page can force the answer. Node can be made to take any. */
+    EV_IS_FORCED_IN_PAGE = 1 << 2
+};
+
+/* X(id, letter in a schedule, flags, function of tell.c that words it, verb for that). The order
+ * is part of the schedule format: add rows at the end. */
+/* clang-format off */
+#define EV_CHOICES(X) \
+    X(STALL,   's', EV_IS_TIME | EV_IS_FORCED_IN_PAGE,                     tell_stall,  "lost")    /* what the clock has gained when it is read */ \
+    X(WORK,    'w', EV_IS_TIME | EV_IS_FORCED_IN_PAGE | EV_IS_HANDED_OVER, tell_length, "took")    /* the length of `work` with a window */ \
+    X(ARRIVAL, 'a', EV_IS_TIME | EV_IS_FORCED_IN_PAGE | EV_IS_HANDED_OVER, tell_length, "took")    /* how long a fetch or io takes */ \
+    X(INPUT,   'i', EV_IS_TIME | EV_IS_FORCED_IN_PAGE,                     tell_moment, "came")    /* when a user's event comes */ \
+    X(FRAME,   'f', EV_IS_TIME,                                            tell_moment, "came")    /* when a wanted frame falls due */ \
+    X(START,   'b', EV_IS_TIME,                                            tell_moment, "started") /* when a worker starts */ \
+    X(DELAY,   'd', EV_IS_FORCED_IN_PAGE | EV_IS_HANDED_OVER,              tell_length, "took")    /* the delay of a timer that was given a window */ \
+    X(TASK,    't', 0, tell_pick,   "went before")          /* what a browser does next */ \
+    X(TIE,     'c', 0, tell_pick,   "finished just before") /* which of Node's completions in one millisecond is first */ \
+    X(THREAD,  'h', 0, tell_pick,   "went before")          /* which of the threads with the earliest clock runs */ \
+    X(ENGINE,  'e', 0, tell_engine, "matters to")           /* Chromium (0) or Firefox (1) */
+
+#define EV_CHOICE_ID(id, ...) EV_CHOICE_##id,
 typedef enum {
-    /* Times: the answer is a number of milliseconds. */
-    EV_CHOICE_STALL,   /* what the clock has gained when it is read */
-    EV_CHOICE_WORK,    /* the length of `work` with a window */
-    EV_CHOICE_ARRIVAL, /* how long a fetch or io takes */
-    EV_CHOICE_INPUT,   /* when a user's event comes */
-    EV_CHOICE_FRAME,   /* when a wanted frame falls due */
-    EV_CHOICE_START,   /* when a worker starts */
-    /* Picks: the answer is an index into the options, or an amount that is not an unknown. */
-    EV_CHOICE_DELAY,  /* the delay of a timer that was given a window */
-    EV_CHOICE_TASK,   /* what a browser does next */
-    EV_CHOICE_TIE,    /* which of Node's completions in one millisecond is first */
-    EV_CHOICE_THREAD, /* which of the threads with the earliest clock runs */
-    EV_CHOICE_ENGINE, /* Chromium (0) or Firefox (1) */
+    EV_CHOICES(EV_CHOICE_ID)
     EV_CHOICE_KINDS,
     /* In a search only: which way a question about unknown times goes. */
     EV_CHOICE_BRANCH = EV_CHOICE_KINDS
 } EvChoiceKind;
+/* clang-format on */
 
-/* Where something came from: the call's name, such as "fetch", and its place. */
 typedef struct {
-    const char *name;
-    EvSpan span;
-} EvSite;
+    char letter;
+    unsigned flags;
+} EvChoiceInfo;
+
+/* The last row is for EV_CHOICE_BRANCH. */
+extern const EvChoiceInfo ev_choices[EV_CHOICE_KINDS + 1];
+
+static inline bool ev_choice_has(EvChoiceKind kind, unsigned flag)
+{
+    return (ev_choices[kind].flags & flag) != 0;
+}
 
 typedef struct {
     uint64_t id; /* The same in two runs that have done the same so far. */

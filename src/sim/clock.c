@@ -202,38 +202,50 @@ void ev_clock_gain(EvSim *sim, EvSite site)
 }
 
 /* Lets time pass, busy or idle, and traces it. */
-static void pass(EvSim *sim, EvRecordKind kind, EvTime time, int64_t remainder_us, EvSpan span)
+static void pass(EvSim *sim, EvRecordKind kind, EvTime time, int64_t remainder_us, EvSite site)
 {
     int64_t before = sim->tracer != NULL ? ev_sim_time_us(sim) : 0;
-    bool in_time = advance(sim, time, remainder_us, span);
+    bool in_time = advance(sim, time, remainder_us, site.span);
     if (sim->tracer != NULL)
-        ev_emit(sim,
-                (EvRecord){.kind = kind, .span = span, .length_us = ev_sim_time_us(sim) - before});
+        ev_emit(sim, (EvRecord){.kind = kind,
+                                .span = site.span,
+                                .origin = site.origin,
+                                .length_us = ev_sim_time_us(sim) - before});
     if (!in_time)
         ev_sim_stop_thread(sim, EV_STOP_UNTIL);
 }
 
-void ev_clock_work(EvSim *sim, int64_t us, EvSpan span)
+static void be_busy(EvSim *sim, int64_t us, EvSite site)
 {
     EvClock *clock = sim->clock;
     us += clock->remainder_us;
     clock->latest = ev_after(clock->latest, us / 1000);
-    pass(sim, EV_RECORD_WORKED, ev_after(clock->now, us / 1000), us % 1000, span);
+    pass(sim, EV_RECORD_WORKED, ev_after(clock->now, us / 1000), us % 1000, site);
+}
+
+void ev_clock_work(EvSim *sim, int64_t us, EvSpan span)
+{
+    be_busy(sim, us, (EvSite){.span = span});
+}
+
+void ev_clock_spin(EvSim *sim, EvSpan span)
+{
+    be_busy(sim, 1000, (EvSite){.span = span, .origin = EV_FROM_SPIN});
 }
 
 void ev_clock_work_window(EvSim *sim, EvWindow window, EvSpan span)
 {
     EvClock *clock = sim->clock;
-    EvTime end = ev_clock_window(sim, EV_CHOICE_WORK, clock->now, window, (EvSite){"work", span});
+    EvTime end = ev_clock_window(sim, EV_CHOICE_WORK, clock->now, window, ev_site("work", span));
     clock->latest = ev_after(end, sim->settings.jitter);
-    pass(sim, EV_RECORD_WORKED, end, clock->remainder_us, span);
+    pass(sim, EV_RECORD_WORKED, end, clock->remainder_us, (EvSite){.span = span});
 }
 
 void ev_clock_sleep(EvSim *sim, EvTime time)
 {
     sim->clock->latest = ev_after(time, sim->settings.jitter);
     sim->clock->usual_gain = 0;
-    pass(sim, EV_RECORD_WAITED, time, 0, (EvSpan){0});
+    pass(sim, EV_RECORD_WAITED, time, 0, (EvSite){0});
 }
 
 void ev_clock_doze(EvSim *sim, EvTime earliest, EvTime latest)

@@ -84,6 +84,8 @@ EvTime ev_clock_window(EvSim *sim, EvChoiceKind kind, EvTime from, EvWindow wind
 void ev_clock_gain(EvSim *sim, EvSite site);
 void ev_clock_work(EvSim *sim, int64_t us, EvSpan span);
 void ev_clock_work_window(EvSim *sim, EvWindow window, EvSpan span);
+/* The millisecond that polling costs. */
+void ev_clock_spin(EvSim *sim, EvSpan span);
 /* An idle wait until `time`, which is after now. */
 void ev_clock_sleep(EvSim *sim, EvTime time);
 

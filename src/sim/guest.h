@@ -15,8 +15,8 @@
 /* A cell of the heap, or any other word that ev_word_is_cell rejects. 0 is no handle. */
 typedef EvWord EvHandle;
 
-typedef struct EvLoop EvLoop;   /* One thread's event loop (host/loop.h). */
-typedef struct EvEvent EvEvent; /* host/events.h */
+typedef struct EvLoop EvLoop;   /* One thread's event loop. It is opaque outside src/host/. */
+typedef struct EvEvent EvEvent; /* host/calls.h */
 
 /* What a callback is called with. */
 typedef struct {
@@ -66,24 +66,35 @@ typedef struct {
     void (*close)(EvGuest *guest);
     /* The calls in progress were left by a jump. May be NULL. */
     void (*unwind)(EvGuest *guest);
-    /* The run has ended: the last chance to log, or to amend sim->result. May be NULL. */
+    /* The run has ended: the last chance to log, or to call ev_fail_at_end. May be NULL. */
     void (*finish)(EvGuest *guest, EvLoop *loop);
 
-    /* For a guest with state outside the heap; otherwise NULL. Between steps, `save` returns a
-     * copy of that state with the memory that it takes, and `key` tells states apart: two with
-     * the same key and heap must act alike. */
+    /* Required of a guest that `has_outside_state`, and unused otherwise. Between steps, `save`
+     * returns a copy of that state with the memory that it takes, and `key` tells states apart: two
+     * with the same key and heap must act alike. */
     void *(*save)(EvGuest *guest, size_t *bytes);
     void (*restore)(EvGuest *guest, const void *saved);
     void (*discard)(EvGuest *guest, void *saved);
     EvHash (*key)(EvGuest *guest);
 } EvGuestType;
 
+/* All that the engine knows of a guest and its program. */
+typedef struct {
+    bool has_outside_state; /* Not all of its state is in the heap. */
+    bool is_costly;         /* A run takes far longer than the engine's own part of it. */
+    bool has_threads;
+    bool reads_time;   /* It may read the time as a number. */
+    bool has_document; /* It can reach the document, though no element is declared. */
+    bool has_asserts;  /* Known before it runs. */
+} EvTraits;
+
 /* Embed it as the first member of the guest's own state. */
 struct EvGuest {
     const EvGuestType *type;
+    EvTraits traits;
 };
 
-/* Makes a guest for sim->scenario. It serves any number of runs, one after another. */
+/* Makes a guest for sim->world. It serves any number of runs, one after another. */
 typedef EvGuest *EvGuestOpener(EvSim *sim);
 
 #endif

@@ -19,7 +19,7 @@ EvSim *ev_sim_new(const EvSettings *settings)
 {
     EvSim *sim = ev_alloc(sizeof *sim);
     sim->settings = *settings;
-    sim->scenario = settings->scenario;
+    sim->world = settings->world;
     ev_heap_init(&sim->heap, settings->max_memory, on_heap_full);
     sim->guest = settings->open_guest(sim);
     return sim;
@@ -45,8 +45,8 @@ void ev_sim_reset(EvSim *sim, bool is_search)
     sim->heap.root = root;
     sim->zone.count = 0;
     root->origin = is_search ? ev_zone_add(&sim->zone, EV_NEVER, EV_NEVER) : ev_time(1, 0);
-    if (sim->scenario->until != EV_FOREVER)
-        root->until = ev_after(root->origin, sim->scenario->until);
+    if (sim->world->until != EV_FOREVER)
+        root->until = ev_after(root->origin, sim->world->until);
     sim->counters = (EvCounters){0};
     ev_sim_plan_check(sim);
     sim->causes.count = 0;
@@ -160,7 +160,8 @@ void ev_trace_began(EvSim *sim, uint64_t task, EvQueue queue, EvSite callback)
                                           .task = task,
                                           .queue = queue,
                                           .name = ev_str(callback.name),
-                                          .span = callback.span});
+                                          .span = callback.span,
+                                          .origin = callback.origin});
     EV_PUSH(sim->causes, id);
 }
 

@@ -7,7 +7,7 @@
 
 #include <setjmp.h>
 
-#include "lang/scenario.h"
+#include "model/world.h"
 #include "sim/guest.h"
 #include "sim/trace.h"
 #include "sim/zone.h"
@@ -21,7 +21,7 @@ enum {
 #define EV_DEFAULT_MAX_MEMORY ((size_t)2 << 30)
 
 typedef struct {
-    EvScenario *scenario;
+    EvWorld *world;
     EvGuestOpener *open_guest;
     EvHost host;
     int64_t jitter;
@@ -94,7 +94,7 @@ typedef enum {
 struct EvSim {
     EvHeap heap;
     EvSettings settings;
-    EvScenario *scenario;
+    EvWorld *world;
     EvGuest *guest;
     EvCounters counters;
     uint64_t next_check; /* The step at which the limits are next looked at. */

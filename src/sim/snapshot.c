@@ -106,7 +106,7 @@ void ev_snapshot_take(EvSnapshot *snapshot, EvSim *sim, EvSnapshotKey *key)
     memset(copier.renamed, 0, (sim->zone.count + 1) * sizeof *copier.renamed);
     move(&copier, sim->heap.root);
     EvWord *key_end = copy_reachable(&copier);
-    if (sim->guest->type->key != NULL) {
+    if (sim->guest->traits.has_outside_state) {
         EvHash guest = sim->guest->type->key(sim->guest);
         *key_end++ = guest.low;
         *key_end++ = guest.high;
@@ -158,7 +158,7 @@ void ev_snapshot_restore(const EvSnapshot *snapshot, EvSim *sim)
 
 void ev_snapshot_add_guest(EvSnapshot *snapshot, EvSim *sim)
 {
-    if (sim->guest->type->save != NULL)
+    if (sim->guest->traits.has_outside_state)
         snapshot->guest = sim->guest->type->save(sim->guest, &snapshot->guest_bytes);
 }
 

@@ -8,7 +8,7 @@
 #ifndef EV_SIM_TRACE_H
 #define EV_SIM_TRACE_H
 
-#include "base/source.h"
+#include "sim/choice.h"
 
 /* clang-format off */
 /* X(id, name in JSON). Every record has an id, a thread and a time; the other fields are these. */
@@ -98,10 +98,14 @@ typedef struct {
     EvQueue queue;
     EvStr name, text;
     EvSpan span;
+    EvOrigin origin; /* What `name` stands for, where code needs to know. */
     int64_t
         due_us; /* When a task that waits outside will be ready. -1 where that has no meaning. */
     int64_t length_us;
     bool handled;
+    EvEnd end;           /* Of END. */
+    EvChoiceKind choice; /* Of CHOSE, with its answer. */
+    int64_t answer;
 } EvRecord;
 
 /* A reader of records. Embed it as the first member of the reader's own state. */

@@ -2,18 +2,19 @@
  * exported. */
 #include "export/export.h"
 #include "fuzz.h"
-#include "report/listing.h"
+#include "guest/evl/listing.h"
 
 static void write_out(const EvScenario *scenario, EvBuffer *text)
 {
     FILE *sink = open_sink();
     ev_listing_write(scenario, sink);
     fclose(sink);
-    if (scenario->script != NULL)
+    if (scenario->world.script != NULL)
         return;
     EvBuffer notes = {0};
-    EvExport export = {
-        .scenario = scenario, .host = scenario->hosts[0], .as_page = scenario->elements.count > 0};
+    EvExport export = {.scenario = scenario,
+                       .host = scenario->world.hosts[0],
+                       .as_page = scenario->world.elements.count > 0};
     ev_export(&export, text, &notes);
     free(notes.items);
 }
@@ -23,7 +24,7 @@ void fuzz_front(EvStr input)
     EvDiags diags = {0};
     EvBuffer text = {0};
     EvScenario *scenario = ev_scenario_compile("fuzz.evl", input, &(EvOverrides){0}, &diags);
-    ev_diags_render(&diags, &scenario->sources, false, &text);
+    ev_diags_render(&diags, &scenario->world.sources, false, &text);
     require(strlen(ev_buffer_text(&text)) == text.count && strchr(text.items, '\033') == NULL,
             "messages hold no NUL and no escape code");
     if (diags.errors == 0)

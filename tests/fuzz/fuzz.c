@@ -2,7 +2,7 @@
 #include "fuzz.h"
 
 #include "base/hash.h"
-#include "vm/vm.h"
+#include "guest/evl/vm/vm.h"
 
 void ev_out_of_memory(void)
 {
@@ -65,7 +65,7 @@ EvScenario *compile_for(EvStr text, EvHost host)
     EvDiags diags = {0};
     EvOverrides overrides = {.hosts = {host}, .host_count = 1};
     EvScenario *scenario = ev_scenario_compile("fuzz.evl", text, &overrides, &diags);
-    if (diags.errors > 0 || scenario->script != NULL) {
+    if (diags.errors > 0 || scenario->world.script != NULL) {
         ev_scenario_free(scenario);
         scenario = NULL;
     }
@@ -75,10 +75,10 @@ EvScenario *compile_for(EvStr text, EvHost host)
 
 EvSettings small_settings(EvScenario *scenario)
 {
-    return (EvSettings){.scenario = scenario,
+    return (EvSettings){.world = &scenario->world,
                         .open_guest = ev_vm_open,
-                        .host = scenario->hosts[0],
-                        .jitter = scenario->jitter,
+                        .host = scenario->world.hosts[0],
+                        .jitter = scenario->world.jitter,
                         .max_steps = 200,
                         .max_memory = 64 << 20};
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "guest/evl/lang/scenario.h"
 #include "sim/sim.h"
 
 /* The targets. */

@@ -3,7 +3,7 @@
 #include "host/run.h"
 #include "base/hash.h"
 #include "fuzz.h"
-#include "report/diagnosis.h"
+#include "trace/troubles.h"
 
 /* Seed 0 is the default schedule. `report` may be NULL, and is closed. */
 static EvEnd run_once(EvSim *sim, uint64_t seed, EvReport *report)
@@ -31,15 +31,15 @@ static void run_with_reports(EvScenario *scenario, uint64_t seed, const EvFormat
 {
     EvSettings settings = small_settings(scenario);
     EvSim *sim = ev_sim_new(&settings);
-    EvReportSetup setup = {.scenario = scenario, .host = settings.host, .out = open_sink()};
+    EvReportSetup setup = {.world = &scenario->world, .host = settings.host, .out = open_sink()};
     EvDiags diags = {0};
     EvBuffer text = {0};
 
     EvEnd plain = run_once(sim, seed, NULL);
     EvEnd traced = run_once(sim, seed, format->open(&setup));
     require(plain == traced || traced == EV_END_LIMIT, "tracing does not change a run");
-    run_once(sim, seed, ev_diagnosis_open(scenario, &diags));
-    ev_diags_render(&diags, &scenario->sources, false, &text);
+    run_once(sim, seed, ev_troubles_open(&scenario->world, &diags));
+    ev_diags_render(&diags, &scenario->world.sources, false, &text);
 
     free(text.items);
     ev_diags_free(&diags);

@@ -8,11 +8,12 @@
 #include <stdio.h>
 
 #include "generate.h"
+#include "guest/evl/lang/scenario.h"
+#include "guest/evl/vm/vm.h"
 #include "host/run.h"
 #include "search/account.h"
 #include "search/claims.h"
 #include "search/judge.h"
-#include "vm/vm.h"
 
 enum {
     MOST_RUNS = 5000,
@@ -46,7 +47,7 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
 {
     Odometer *odometer = (Odometer *)chooser;
     /* All arrivals after `until` are alike, and only such scenarios use `anytime`. */
-    int64_t most = choice->most == EV_MAX_TIME ? sim->scenario->until + 1 : choice->most;
+    int64_t most = choice->most == EV_MAX_TIME ? sim->world->until + 1 : choice->most;
     if (odometer->at == odometer->wheels.count)
         EV_PUSH(odometer->wheels, (Wheel){choice->least, most});
     return odometer->wheels.items[odometer->at++].answer;
@@ -72,10 +73,10 @@ static EvStr outcome_key(EvBuffer *key, const EvLines *lines, EvEnd end)
 
 static bool brute_force(const EvSettings *settings, Truth *truth)
 {
-    const EvScenario *scenario = settings->scenario;
+    const EvWorld *world = settings->world;
     Odometer odometer = {.chooser = {answer}};
     EvAccount *account = ev_account_new(settings);
-    EvClaimWatch watch = ev_claim_watch(scenario->claims.items, scenario->claims.count);
+    EvClaimWatch watch = ev_claim_watch(world->claims.items, world->claims.count);
     EvSim *sim = account->sim;
     EvBuffer key = {0};
     sim->chooser = &odometer.chooser;
@@ -121,7 +122,7 @@ static void check_outcomes(const EvSearchSettings *settings, const Truth *truth,
     EvBuffer key = {0}, replayed = {0};
     if (outcomes->coverage.cut != EV_CUT_NONE)
         ev_appendf(faults, "cut: %s\n", ev_buffer_text(&outcomes->coverage.reason));
-    if (settings->run.host == EV_BROWSER && outcomes->longest_task.us != truth->longest_task_us)
+    if (!ev_host_is_node(settings->run.host) && outcomes->longest_task.us != truth->longest_task_us)
         ev_appendf(faults, "longest task: %" PRId64 " us, not %" PRId64 "\n",
                    outcomes->longest_task.us, truth->longest_task_us);
     for (size_t i = 0; i < outcomes->list.count; i++) {
@@ -148,16 +149,15 @@ static void check_outcomes(const EvSearchSettings *settings, const Truth *truth,
 
 static void check_claims(const EvSearchSettings *settings, const Truth *truth, EvBuffer *faults)
 {
-    const EvScenario *scenario = settings->run.scenario;
+    const EvWorld *world = settings->run.world;
     EvJudgement judgement = ev_judge_scenario(settings);
-    for (size_t i = 0; i < scenario->claims.count; i++) {
-        EvQuantifier quantifier = scenario->claims.items[i].quantifier;
+    for (size_t i = 0; i < world->claims.count; i++) {
+        EvQuantifier quantifier = world->claims.items[i].quantifier;
         bool holds = quantifier == EV_SOMETIMES ? truth->can_be[i][true]
                                                 : !truth->can_be[i][quantifier != EV_ALWAYS];
         if (judgement.verdicts.items[i].standing != (holds ? EV_HOLDS : EV_FAILS))
-            ev_appendf(
-                faults, "misjudged: %.*s\n",
-                EV_STR_ARG(ev_span_text(&scenario->sources, scenario->claims.items[i].span)));
+            ev_appendf(faults, "misjudged: %.*s\n",
+                       EV_STR_ARG(ev_span_text(&world->sources, world->claims.items[i].span)));
     }
     ev_judgement_free(&judgement);
 }
@@ -167,15 +167,15 @@ static bool try_scenario(EvStr text, Truth *truth, EvBuffer *faults)
 {
     EvDiags diags = {0};
     EvScenario *scenario = ev_scenario_compile("random.evl", text, &(EvOverrides){0}, &diags);
-    EvSearchSettings settings = {.run = {.scenario = scenario,
+    EvSearchSettings settings = {.run = {.world = &scenario->world,
                                          .open_guest = ev_vm_open,
-                                         .host = scenario->hosts[0],
-                                         .jitter = scenario->jitter,
+                                         .host = scenario->world.hosts[0],
+                                         .jitter = scenario->world.jitter,
                                          .max_steps = EV_DEFAULT_MAX_STEPS,
                                          .max_memory = EV_DEFAULT_MAX_MEMORY}};
     bool counts = diags.errors > 0 || brute_force(&settings.run, truth);
     if (diags.errors > 0) {
-        ev_diags_render(&diags, &scenario->sources, false, faults);
+        ev_diags_render(&diags, &scenario->world.sources, false, faults);
     } else if (counts) {
         check_outcomes(&settings, truth, faults);
         check_claims(&settings, truth, faults);

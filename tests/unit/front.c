@@ -1,6 +1,6 @@
 /* front.c: what the compiler makes of a text, where a golden test cannot show it. */
-#include "lang/scenario.h"
-#include "report/listing.h"
+#include "guest/evl/lang/scenario.h"
+#include "guest/evl/listing.h"
 #include "unit.h"
 
 static const EvOverrides no_overrides;
@@ -11,7 +11,7 @@ static EvBuffer describe(EvStr text)
     EvDiags diags = {0};
     EvScenario *scenario = ev_scenario_compile("a.evl", text, &no_overrides, &diags);
     EvBuffer out = {0};
-    ev_diags_render(&diags, &scenario->sources, false, &out);
+    ev_diags_render(&diags, &scenario->world.sources, false, &out);
     if (diags.errors == 0) {
         EvBuffer listing = {0};
         FILE *stream = open_memstream(&listing.items, &listing.count);
@@ -114,8 +114,8 @@ static const struct {
 START_TEST(infers_from_the_builtins_used)
 {
     EvScenario *scenario = compile("a.evl", guesses[_i].text, &no_overrides);
-    ck_assert(scenario->host_is_guessed);
-    ck_assert_int_eq(scenario->hosts[0], guesses[_i].host);
+    ck_assert(scenario->world.host_is_guessed);
+    ck_assert_int_eq(scenario->world.hosts[0], guesses[_i].host);
     ck_assert(scenario->reads_time == guesses[_i].reads_time);
     ev_scenario_free(scenario);
 }
@@ -128,11 +128,11 @@ START_TEST(lets_options_replace_directives)
     EvScenario *scenario = compile(
         "a.evl", "host browser, node18\njitter 5\nuntil 2s\nawait 1\nexpect on browser output",
         &overrides);
-    ck_assert_uint_eq(scenario->host_count, 1);
-    ck_assert_int_eq(scenario->hosts[0], EV_NODE18);
-    ck_assert_int_eq(scenario->jitter, 0);
-    ck_assert_int_eq(scenario->written_jitter, 5);
-    ck_assert_int_eq(scenario->until, 2000);
+    ck_assert_uint_eq(scenario->world.host_count, 1);
+    ck_assert_int_eq(scenario->world.hosts[0], EV_NODE18);
+    ck_assert_int_eq(scenario->world.jitter, 0);
+    ck_assert_int_eq(scenario->world.written_jitter, 5);
+    ck_assert_int_eq(scenario->world.until, 2000);
     ev_scenario_free(scenario);
 }
 END_TEST
@@ -142,10 +142,10 @@ START_TEST(narrows_inputs_to_their_order)
     EvScenario *scenario =
         compile("a.evl", "at anytime click a\nat 5..90 key-up a 3\nat 20..30 click a\nelement a",
                 &no_overrides);
-    ck_assert_int_eq(scenario->inputs.items[0].window.most, 30);
-    ck_assert_int_eq(scenario->inputs.items[1].window.most, 30);
-    ck_assert(ev_str_is(scenario->inputs.items[1].type, "key-up"));
-    ck_assert(ev_str_is(scenario->inputs.items[1].value, "3"));
+    ck_assert_int_eq(scenario->world.inputs.items[0].window.most, 30);
+    ck_assert_int_eq(scenario->world.inputs.items[1].window.most, 30);
+    ck_assert(ev_str_is(scenario->world.inputs.items[1].type, "key-up"));
+    ck_assert(ev_str_is(scenario->world.inputs.items[1].value, "3"));
     ev_scenario_free(scenario);
 }
 END_TEST
@@ -154,8 +154,8 @@ START_TEST(finds_a_script_beside_the_scenario)
 {
     EvScenario *scenario =
         compile("some/where/a.evl", "network \"/*\" 5\nscript \"app.js\"", &no_overrides);
-    ck_assert_str_eq(scenario->script, "some/where/app.js");
-    ck_assert_uint_eq(scenario->routes.count, 1);
+    ck_assert_str_eq(scenario->world.script, "some/where/app.js");
+    ck_assert_uint_eq(scenario->world.routes.count, 1);
     ev_scenario_free(scenario);
 }
 END_TEST

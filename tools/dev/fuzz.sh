@@ -26,7 +26,7 @@ gather_seeds() {
 
 # The builtins, and the words that the highlighter knows.
 write_dictionary() {
-    grep -o '"[A-Za-z.]\{2,\}"' src/lang/builtins.h
+    grep -o '"[A-Za-z.]\{2,\}"' src/guest/evl/lang/builtins.h
     grep '^syntax keyword' contrib/vim/syntax/evl.vim | cut -d' ' -f4- | tr ' ' '\n' | sed 's/.*/"&"/'
     printf '"%s"\n' ' { }' '=>' '..' '1e300' '2147483648' '0..5' 'until 9' 'jitter 3' module
 }

@@ -21,7 +21,7 @@ files() {
 each_c_file() {
     local flag flags=() sources
     sources=$(files '*.c')
-    grep -q HAVE_QUICKJS=1 "$build/Makefile" || sources=$(grep -v ^src/js/ <<<"$sources")
+    grep -q HAVE_QUICKJS=1 "$build/Makefile" || sources=$(grep -v ^src/guest/quickjs/ <<<"$sources")
     while IFS= read -r flag; do
         flags+=("$flag")
     done < <(make -s --no-print-directory -C "$build" lint-flags)
@@ -33,16 +33,8 @@ lint_format() {
         node_modules/.bin/prettier --log-level warn --check '**/*.{js,mjs,cjs,ts,css}'
 }
 
-# Each folder may include only from those on its own line and the lines above it.
 lint_layers() {
-    local above='cli' layer status=0
-    for layer in 'report|export' search 'vm|js' host sim lang base; do
-        if files '*.[ch]' | grep -E "^src/($layer)/" | xargs grep -HnE "^#include \"($above)/"; then
-            status=1
-        fi
-        above+="|$layer"
-    done
-    return "$status"
+    tools/dev/layers.sh
 }
 
 lint_warnings() {

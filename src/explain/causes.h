@@ -1,0 +1,19 @@
+/* causes.h: why one line of a recorded run came before another. */
+#ifndef EV_EXPLAIN_CAUSES_H
+#define EV_EXPLAIN_CAUSES_H
+
+#include "model/world.h"
+#include "trace/recording.h"
+
+/* The LOGGED moment of line `index` of the output, or EV_NO_MOMENT if it was not kept. */
+int32_t ev_moment_of_line(const EvRecording *recording, size_t index);
+
+/* A line of text for each callback that led to a LOGGED moment, oldest first. */
+void ev_say_causes(EvBuffer *out, const EvRecording *recording, const EvSources *sources,
+                   int32_t logged);
+
+/* A line of text for each rule that put one LOGGED moment before another. */
+void ev_say_rules(EvBuffer *out, const EvRecording *recording, EvHost host, int32_t first,
+                  int32_t second);
+
+#endif

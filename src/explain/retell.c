@@ -1,0 +1,106 @@
+#include "explain/retell.h"
+
+#include "trace/phrases.h"
+
+enum {
+    LONGEST_LINE = 200,
+    MOST_LINES = 24,
+    MOST_DEPARTURES = 12
+};
+
+void ev_say_many(EvBuffer *out, uint64_t count, const char *noun)
+{
+    ev_say_count(out, count);
+    ev_appendf(out, " %s%s", noun, count != 1 ? "s" : "");
+}
+
+void ev_say_line(EvBuffer *out, EvStr line)
+{
+    ev_append_quoted(out, ev_str_clip(line, LONGEST_LINE));
+    ev_appendf(out, "%s", line.size > LONGEST_LINE ? "…" : "");
+}
+
+static void say_gap(EvBuffer *out, size_t count)
+{
+    ev_appendf(out, "[");
+    ev_say_many(out, count, "line");
+    ev_appendf(out, "]");
+}
+
+void ev_say_lines(EvBuffer *out, const EvLines *lines, size_t focus)
+{
+    size_t end =
+        (size_t)ev_min((int64_t)lines->count, ev_max(MOST_LINES, (int64_t)focus + MOST_LINES / 2));
+    size_t start = end > MOST_LINES ? end - MOST_LINES : 0;
+    if (lines->count == 0)
+        ev_appendf(out, "nothing");
+    if (start > 0)
+        say_gap(out, start);
+    for (size_t i = start; i < end; i++) {
+        ev_appendf(out, "%s", i > 0 ? ", " : "");
+        ev_say_line(out, lines->items[i]);
+    }
+    if (end < lines->count) {
+        ev_appendf(out, ", ");
+        say_gap(out, lines->count - end);
+    }
+}
+
+const char *ev_ending(EvEnd end, bool stuck)
+{
+    static const char *const endings[EV_END_COUNT] = {
+        [EV_END_UNTIL] = "`until` stops it",   [EV_END_CRASHED] = "it crashes",
+        [EV_END_STARVED] = "the loop starves", [EV_END_FAILED] = "an assert fails",
+        [EV_END_LIMIT] = "it reaches a limit",
+    };
+    return endings[end] == NULL && stuck ? "an await waits for ever" : endings[end];
+}
+
+void ev_say_departures(EvBuffer *out, const EvAccount *account, const char *indent)
+{
+    const EvLines *all = &account->departures;
+    size_t at = 0;
+    for (size_t said = 0; at < all->count && said < MOST_DEPARTURES; said++) {
+        size_t first = at;
+        while (at < all->count && ev_str_equal(all->items[at], all->items[first]))
+            at++;
+        ev_appendf(out, "%s%s ", indent, said == 0 ? "because" : "    and");
+        ev_append_visible(out, all->items[first]);
+        if (at - first > 1)
+            ev_appendf(out, " (%zu times)", at - first);
+        ev_appendf(out, "\n");
+    }
+    if (at < all->count)
+        ev_appendf(out, "%s    and %zu more, which the trace shows\n", indent, all->count - at);
+}
+
+void ev_say_replay(EvBuffer *out, const EvInvocation *invocation, EvHost host,
+                   const EvSchedule *schedule)
+{
+    ev_appendf(out, "evsim trace%s", invocation->options);
+    if (schedule != NULL) {
+        ev_appendf(out, " --schedule ");
+        ev_schedule_append(out, schedule);
+    } else if (!invocation->names_host) {
+        ev_appendf(out, " --host %s", ev_host_name(host));
+    }
+    const char *path = invocation->path;
+    ev_appendf(out, path[0] == '-' && path[1] != '\0' ? " ./" : " ");
+    ev_append_shell(out, path);
+}
+
+void ev_say_jitter(EvBuffer *out, int64_t jitter)
+{
+    ev_appendf(out, "with a jitter of ");
+    ev_say_time(out, jitter * 1000);
+}
+
+void ev_say_shortfall(EvBuffer *out, const EvSources *sources, const EvCoverage *coverage)
+{
+    if (coverage->span.start != 0) {
+        ev_appendf(out, "at ");
+        ev_append_line(out, sources, coverage->span);
+        ev_appendf(out, ", ");
+    }
+    ev_append_visible(out, ev_buffer_str(&coverage->reason));
+}

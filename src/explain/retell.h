@@ -1,0 +1,32 @@
+/* retell.h: the words in which the searching commands tell of a run, and of how far they got. */
+#ifndef EV_EXPLAIN_RETELL_H
+#define EV_EXPLAIN_RETELL_H
+
+#include "search/account.h"
+
+/* How to call evsim again on the same scenario. */
+typedef struct {
+    const char *path;
+    const char *options; /* Shell words, each after a space. */
+    bool names_host;     /* Among those. */
+} EvInvocation;
+
+/* "1 claim", "2 claims" */
+void ev_say_many(EvBuffer *out, uint64_t count, const char *noun);
+/* A line of output in quotes, clipped if it is long. */
+void ev_say_line(EvBuffer *out, EvStr line);
+/* `"a", "b"`, or "nothing". Of a long list, only some lines around the one at `focus`. */
+void ev_say_lines(EvBuffer *out, const EvLines *lines, size_t focus);
+/* "it crashes"; NULL for a run that just finishes. */
+const char *ev_ending(EvEnd end, bool stuck);
+/* A line for each departure, after `indent`. */
+void ev_say_departures(EvBuffer *out, const EvAccount *account, const char *indent);
+/* A shell command that traces the schedule. NULL is the default one on `host`. */
+void ev_say_replay(EvBuffer *out, const EvInvocation *invocation, EvHost host,
+                   const EvSchedule *schedule);
+/* "with a jitter of 1 ms" */
+void ev_say_jitter(EvBuffer *out, int64_t jitter);
+/* Why a search was cut, with the line to blame if there is one. */
+void ev_say_shortfall(EvBuffer *out, const EvSources *sources, const EvCoverage *coverage);
+
+#endif

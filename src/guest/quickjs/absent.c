@@ -1,0 +1,19 @@
+/* absent.c: stands in for the JavaScript guest in a build without QuickJS. */
+#include "guest/quickjs/js.h"
+
+bool ev_js_prepare(EvWorld *world, EvDiags *diags)
+{
+    EvDiag *diag =
+        ev_diag_error(diags, world->script_span,
+                      "cannot run `%s`: this evsim was built without QuickJS", world->script);
+    ev_diag_help(diag, "install your system's QuickJS library (libquickjs or quickjs-devel), or "
+                       "micromamba so that ./dev can fetch it, then build again");
+    return false;
+}
+
+/* No script is ever prepared, so nothing can ask for its guest. */
+EvGuest *ev_js_open(EvSim *sim)
+{
+    (void)sim;
+    abort();
+}

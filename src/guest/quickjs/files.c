@@ -1,0 +1,186 @@
+/* files.c: all that a script learns of real files. It may read what lies below its project's
+ * folder, once links are followed, and nothing else. Paths from runtime/ are absolute and normal.
+ */
+#include <errno.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "guest/quickjs/engine.h"
+
+/* What follows `folder` and its slash in `path`, or NULL if the path lies elsewhere. */
+static const char *below(const char *folder, const char *path)
+{
+    size_t size = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    if (strncmp(path, folder, size) != 0 || (path[size] != '/' && path[size] != '\0'))
+        return NULL;
+    return path + size + (path[size] == '/');
+}
+
+static const char *keep(EvJs *js, const char *text, size_t size)
+{
+    return ev_names_keep(&js->names, size > 0 ? (EvStr){text, size} : ev_str("/")).bytes;
+}
+
+void ev_js_open_project(EvJs *js)
+{
+    EvWorld *world = js->sim->world;
+    char entry[PATH_MAX];
+    const EvFile *file =
+        realpath(world->script, entry) != NULL ? ev_js_find_file(&world->sources, entry) : NULL;
+    if (file == NULL)
+        ev_sim_refuse(js->sim, world->script_span, "`%s` is no longer there", world->script);
+    js->scripts.count = 0;
+    EV_PUSH(js->scripts, (EvJsScript){.real_path = keep(js, entry, strlen(entry)), .file = file});
+    int64_t size = -1;
+    if (ev_js_find_above(entry, "package.json", &js->path))
+        size = (int64_t)js->path.count;
+    if (ev_js_find_above(entry, "node_modules", &js->path))
+        size = ev_max(size, (int64_t)js->path.count);
+    js->project = keep(js, entry, (size_t)(size > 0 ? size : strrchr(entry, '/') - entry));
+}
+
+static _Noreturn void refuse_outside(EvJs *js, const char *path)
+{
+    ev_sim_refuse(js->sim, ev_js_here(js),
+                  "cannot read `%s`: a script reads only below its project's folder, `%s`", path,
+                  js->project);
+}
+
+/* Follows links into `real`. Returns 0 or an errno value. A path that leads out of the project
+ * ends the run whether or not something is there, so that a script learns nothing from it. */
+static int resolve(EvJs *js, const char *path, char real[PATH_MAX])
+{
+    int error = realpath(path, real) != NULL ? 0 : errno;
+    js->path.count = 0;
+    ev_append(&js->path, ev_str(path));
+    for (bool is_found = error == 0; !is_found;) {
+        const char *slash = strrchr(ev_buffer_text(&js->path), '/');
+        js->path.count = slash != NULL ? (size_t)(slash - js->path.items) : 0;
+        if (js->path.count == 0)
+            refuse_outside(js, path);
+        is_found = realpath(ev_buffer_text(&js->path), real) != NULL;
+    }
+    if (below(js->project, real) == NULL)
+        refuse_outside(js, path);
+    return error;
+}
+
+EvJsScript *ev_js_script(EvJs *js, const char *real_path)
+{
+    for (size_t i = 0; i < js->scripts.count; i++) {
+        if (strcmp(js->scripts.items[i].real_path, real_path) == 0)
+            return &js->scripts.items[i];
+    }
+    char real[PATH_MAX], working[PATH_MAX];
+    resolve(js, real_path, real);
+    const char *short_path =
+        getcwd(working, sizeof working) != NULL ? below(working, real_path) : NULL;
+    EvSources *sources = &js->sim->world->sources;
+    const EvFile *file = ev_js_find_file(sources, real_path);
+    ev_diags_free(&js->diags);
+    if (file == NULL)
+        file = ev_js_read_file(sources, short_path != NULL ? short_path : real_path, ev_js_here(js),
+                               &js->diags);
+    else if (!ev_diag_check_encoding(&js->diags, file))
+        file = NULL;
+    if (file == NULL)
+        ev_sim_refuse(js->sim, js->diags.list.items[0].span, "%s",
+                      ev_buffer_text(&js->diags.list.items[0].message));
+    EV_PUSH(js->scripts, (EvJsScript){.real_path = real_path, .file = file});
+    return &EV_LAST(js->scripts);
+}
+
+static JSValue error_code(const EvJs *js, int error)
+{
+    return JS_NewString(js->context, error == ENOENT         ? "ENOENT"
+                                     : error == ENOTDIR      ? "ENOTDIR"
+                                     : error == EISDIR       ? "EISDIR"
+                                     : error == ELOOP        ? "ELOOP"
+                                     : error == ENAMETOOLONG ? "ENAMETOOLONG"
+                                                             : "EACCES");
+}
+
+static int look_up(EvJs *js, JSValue path, char real[PATH_MAX], struct stat *facts)
+{
+    const char *name = ev_js_name(js, path);
+    int error = resolve(js, name, real);
+    if (error != 0)
+        return error;
+    if (stat(real, facts) != 0)
+        return EACCES;
+    if (!S_ISREG(facts->st_mode) && !S_ISDIR(facts->st_mode))
+        ev_sim_refuse(js->sim, ev_js_here(js), "`%s` is no ordinary file, which is not modelled",
+                      name);
+    return 0;
+}
+
+NATIVE(stat_file)
+{
+    char real[PATH_MAX];
+    struct stat facts;
+    int error = look_up(js, args[0], real, &facts);
+    if (error != 0)
+        return error_code(js, error);
+    JSContext *context = js->context;
+    JSValue result = JS_NewObject(context);
+    JS_SetPropertyStr(context, result, "path", JS_NewString(context, real));
+    JS_SetPropertyStr(context, result, "size", JS_NewInt64(context, facts.st_size));
+    JS_SetPropertyStr(context, result, "isFolder", JS_NewBool(context, S_ISDIR(facts.st_mode)));
+    return result;
+}
+
+NATIVE(read_file)
+{
+    char real[PATH_MAX];
+    struct stat facts;
+    int error = look_up(js, args[0], real, &facts);
+    js->path.count = 0;
+    if (error == 0)
+        error = ev_read_file(real, EV_MAX_FILE_SIZE, &js->path);
+    if (error == EFBIG)
+        ev_sim_refuse(js->sim, ev_js_here(js), "`%s` is larger than the limit of %d MiB", real,
+                      EV_MAX_FILE_SIZE >> 20);
+    if (error != 0)
+        return error_code(js, error);
+    return JS_NewArrayBufferCopy(js->context, (const uint8_t *)js->path.items, js->path.count);
+}
+
+NATIVE(decode)
+{
+    size_t size;
+    const uint8_t *bytes = JS_GetArrayBuffer(js->context, &size, args[0]);
+    if (bytes == NULL)
+        return JS_EXCEPTION;
+    EvStr text = {(const char *)bytes, size};
+    js->text.count = 0;
+    for (size_t at = 0; at < size;) {
+        int32_t character = ev_str_next(text, &at);
+        ev_append_char(&js->text, character < 0 ? 0xFFFD : character);
+    }
+    return ev_js_string(js, ev_buffer_str(&js->text));
+}
+
+NATIVE(encode)
+{
+    EvStr text = ev_js_text(js, args[0]);
+    return JS_NewArrayBufferCopy(js->context, (const uint8_t *)text.bytes, text.size);
+}
+
+NATIVE(paths)
+{
+    JSContext *context = js->context;
+    char working[PATH_MAX];
+    JSValue result = JS_NewObject(context);
+    JS_SetPropertyStr(context, result, "entry",
+                      JS_NewString(context, js->scripts.items[0].real_path));
+    JS_SetPropertyStr(context, result, "project", JS_NewString(context, js->project));
+    if (getcwd(working, sizeof working) != NULL && below(js->project, working) != NULL)
+        JS_SetPropertyStr(context, result, "working", JS_NewString(context, working));
+    return result;
+}
+
+const EvJsNative ev_js_file_natives[] = {
+    {"stat", 1, stat_file}, {"read", 1, read_file}, {"decode", 1, decode},
+    {"encode", 1, encode},  {"paths", 0, paths},    {0},
+};

@@ -1,0 +1,353 @@
+/* guest.c: the calls that the host makes on QuickJS, and the start of a run. */
+#include "guest/quickjs/engine.h"
+#include "guest/quickjs/js.h"
+
+enum {
+    /* QuickJS interrupts after every 10,000 calls and jumps. */
+    STEPS_PER_INTERRUPT = 50,
+    FIRST_COLLECTION = 1 << 20,
+    TABLE_SHIFT = 8,
+    DESCRIBED_BYTES = 2000
+};
+
+static const EvJsNative *const tables[] = {ev_js_task_natives, ev_js_event_natives,
+                                           ev_js_world_natives, ev_js_file_natives,
+                                           ev_js_module_natives};
+
+void ev_js_note(EvJs *js, uint64_t what, uint64_t detail)
+{
+    EvHash *history = &js->state->history;
+    uint64_t words[] = {history->low, history->high, what, detail};
+    *history = ev_hash(words, sizeof words);
+}
+
+JSValue ev_js_hook(EvJs *js, const char *name, int count, JSValue *values)
+{
+    JSValue hook = JS_GetPropertyStr(js->context, js->hooks, name);
+    JSValue result = JS_Call(js->context, hook, JS_UNDEFINED, count, values);
+    JS_FreeValue(js->context, hook);
+    for (int i = 0; i < count; i++)
+        JS_FreeValue(js->context, values[i]);
+    return result;
+}
+
+void ev_js_stop_at_limit(EvJs *js, JSValue error)
+{
+    if (JS_IsError(js->context, error) &&
+        JS_IsInstanceOf(js->context, error, js->limit_class) > 0) {
+        EvSpan span = ev_js_thrown_span(js, error);
+        ev_sim_halt(js->sim, EV_END_LIMIT, span, "the script met a limit of the engine: %s",
+                    ev_js_text(js, JS_GetPropertyStr(js->context, error, "message")).bytes);
+    }
+}
+
+EvThrown ev_js_catch(EvJs *js, JSValue culprit)
+{
+    JSValue error = JS_GetException(js->context);
+    ev_js_stop_at_limit(js, error);
+    EvThrown thrown = {ev_js_hold(js, error, JS_UNDEFINED, false), ev_js_thrown_span(js, error)};
+    if (thrown.span.start == 0)
+        thrown.span = ev_js_function_site(js, culprit).span;
+    if (thrown.span.start == 0)
+        thrown.span = ev_js_here(js);
+    JS_FreeValue(js->context, error);
+    return thrown;
+}
+
+/* ---- Starting ---- */
+
+static JSValue call_native(JSContext *context, JSValueConst receiver, int count, JSValueConst *args,
+                           int which)
+{
+    (void)receiver, (void)count;
+    EvJs *js = ev_js_of(context);
+    if (js->sim->tracer != NULL && !js->is_aside)
+        ev_js_trace_jobs(js);
+    js->loop_calls += tables[which >> TABLE_SHIFT] != ev_js_file_natives;
+    return tables[which >> TABLE_SHIFT][which % (1 << TABLE_SHIFT)].call(js, js->sim->loop, args);
+}
+
+static JSValue make_natives(const EvJs *js)
+{
+    JSValue host = JS_NewObject(js->context);
+    for (int table = 0; table < (int)EV_COUNT(tables); table++) {
+        for (int row = 0; tables[table][row].name != NULL; row++) {
+            const EvJsNative *native = &tables[table][row];
+            JS_SetPropertyStr(js->context, host, native->name,
+                              JS_NewCFunctionMagic(js->context, call_native, native->name,
+                                                   native->arity, JS_CFUNC_generic_magic,
+                                                   table << TABLE_SHIFT | row));
+        }
+    }
+    JS_SetPropertyStr(js->context, host, "isNode",
+                      JS_NewBool(js->context, ev_is_node(js->sim->loop)));
+    JS_SetPropertyStr(js->context, host, "name",
+                      JS_NewString(js->context, ev_host_name(js->sim->settings.host)));
+    return host;
+}
+
+static int interrupt(JSRuntime *runtime, void *opaque)
+{
+    (void)runtime;
+    EvJs *js = opaque;
+    if (!js->is_aside) {
+        EvSpan span = ev_js_here(js);
+        ev_sim_count(js->sim, STEPS_PER_INTERRUPT, &span);
+    }
+    return 0;
+}
+
+static void make_runtime(EvJs *js)
+{
+    ev_js_memory_reset(&js->memory);
+    JSRuntime *runtime = JS_NewRuntime2(&ev_js_allocator, &js->memory);
+    JS_SetMaxStackSize(runtime, ev_stack_budget());
+    js->context = JS_NewContext(runtime);
+    JS_SetContextOpaque(js->context, js);
+    if (!ev_js_peek_open(&js->peek, &js->memory, js->context, ev_js_call_async))
+        ev_sim_refuse(js->sim, (EvSpan){0},
+                      "evsim cannot work with the QuickJS that it was built with; it is tested "
+                      "with release 2025-09-13");
+    JS_SetRuntimeOpaque(runtime, js);
+    JS_SetGCThreshold(runtime, FIRST_COLLECTION);
+    JS_SetInterruptHandler(runtime, interrupt, js);
+    JS_SetHostPromiseRejectionTracker(runtime, ev_js_track_rejection, js);
+}
+
+static void boot(EvJs *js)
+{
+    ev_js_open_project(js);
+    make_runtime(js);
+    JSContext *context = js->context;
+    js->last_traced = js->peek.jobs;
+    js->state = js_mallocz(context, sizeof *js->state);
+    js->state->events = JS_NewArray(context);
+    js->state->module = JS_UNDEFINED;
+    js->error_class = JS_GetPropertyStr(context, JS_GetGlobalObject(context), "Error");
+    js->limit_class = JS_GetPropertyStr(context, JS_GetGlobalObject(context), "InternalError");
+    ev_js_define_cells(js);
+    ev_js_open_modules(js);
+
+    js->promise_class = JS_GetPropertyStr(context, JS_GetGlobalObject(context), "Promise");
+    js->host = make_natives(js);
+    js->loaded_units = JS_NewObjectProto(context, JS_NULL);
+    js->hooks = ev_js_require(js, "boot");
+    if (JS_IsException(js->hooks))
+        ev_sim_halt(js->sim, EV_END_LIMIT, (EvSpan){0}, "the script's globals cannot be set up: %s",
+                    ev_js_text(js, JS_GetException(context)).bytes);
+    js->boot = ev_js_image_save(&js->memory, &(size_t){0});
+    js->booted_units = js->pure_units;
+}
+
+/* It is the first handle of every run. */
+static const EvHandle main_script = 3;
+
+static EvHandle start(EvGuest *guest, EvLoop *loop)
+{
+    (void)loop;
+    EvJs *js = (EvJs *)guest;
+    js->has_started = false;
+    if (js->boot == NULL)
+        boot(js);
+    else
+        ev_js_image_restore(&js->memory, js->boot);
+    if (js->pure_units != js->booted_units) {
+        ev_js_preload(js);
+        ev_js_image_release(js->boot);
+        js->boot = ev_js_image_save(&js->memory, &(size_t){0});
+    }
+    js->has_started = true;
+    js->traced.count = js->first_traced = 0;
+    js->last_traced = js->peek.jobs;
+    return ev_js_hold(js, JS_GetPropertyStr(js->context, js->hooks, "main"), JS_UNDEFINED, true);
+}
+
+/* ---- Calls ---- */
+
+static JSValue number_argument(EvJs *js, double number)
+{
+    ev_js_note(js, EV_ARG_NUMBER, (uint64_t)(int64_t)number);
+    return JS_NewFloat64(js->context, number);
+}
+
+static JSValue argument(EvJs *js, const EvLoop *loop, EvArg arg, JSValue callback)
+{
+    switch (arg.kind) {
+    case EV_ARG_NUMBER:
+        return number_argument(js, arg.number);
+    case EV_ARG_HANDLE:
+        ev_js_note(js, EV_ARG_HANDLE, arg.handle);
+        return ev_js_take(js, arg.handle);
+    case EV_ARG_EVENT:
+        return ev_js_event_object(js, arg.event);
+    case EV_ARG_TIME:
+        /* runtime/frames.js gives the callback a parameter only if the time can be seen. */
+        if (ev_js_integer(js, JS_GetPropertyStr(js->context, callback, "length")) == 0)
+            break;
+        return number_argument(js,
+                               (double)ev_clock_pin(js->sim, arg.time, ev_running_site(loop).span));
+    case EV_ARG_NONE:
+        break;
+    }
+    return JS_UNDEFINED;
+}
+
+static EvThrown call(EvGuest *guest, EvLoop *loop, EvHandle handle, EvArg arg)
+{
+    EvJs *js = (EvJs *)guest;
+    if (ev_is_outermost(loop))
+        JS_UpdateStackTop(JS_GetRuntime(js->context));
+    if (ev_word_is_cell(handle))
+        handle = ev_js_next_trip(js, handle);
+    const EvJsSlot *slot = ev_js_slot(js, handle);
+    if (slot == NULL)
+        return (EvThrown){0};
+    JSContext *context = js->context;
+    uint32_t tag = js->memory.tag;
+    if (ev_is_outermost(loop))
+        js->memory.tag = ev_context(loop);
+    ev_js_note(js, handle, ev_context(loop));
+    JSValue shown = JS_DupValue(context, slot->shown);
+    JSValue callback = ev_js_take(js, handle);
+    JSValue value = argument(js, loop, arg, callback);
+    if (js->sim->heap.wants_collection)
+        ev_heap_collect(&js->sim->heap, NULL, 0);
+    JSValue result =
+        JS_IsException(value) ? value : JS_Call(context, callback, JS_UNDEFINED, 1, &value);
+    EvThrown thrown = JS_IsException(result) ? ev_js_catch(js, shown) : (EvThrown){0};
+    JS_FreeValue(context, result);
+    JS_FreeValue(context, value);
+    JS_FreeValue(context, callback);
+    JS_FreeValue(context, shown);
+    js->memory.tag = tag;
+    if (!ev_is_outermost(loop))
+        ev_js_note(js, 0, handle);
+    if (js->sim->tracer != NULL)
+        ev_js_trace_jobs(js);
+    return thrown;
+}
+
+static bool is_awaiting(EvGuest *guest, EvLoop *loop)
+{
+    (void)loop;
+    return ((EvJs *)guest)->state->waiting_calls > 0;
+}
+
+static EvSite locate(EvGuest *guest, EvHandle handle)
+{
+    EvJs *js = (EvJs *)guest;
+    if (handle == main_script)
+        return ev_site("main script", ev_js_span_at(js->scripts.items[0].file, 1, 1));
+    const EvJsSlot *slot = ev_js_slot(js, handle);
+    return slot != NULL ? ev_js_function_site(js, slot->shown) : (EvSite){0};
+}
+
+static void describe(EvGuest *guest, EvHandle handle, EvBuffer *text)
+{
+    EvJs *js = (EvJs *)guest;
+    const EvJsSlot *slot = ev_js_slot(js, handle);
+    JSValue value = slot != NULL ? JS_DupValue(js->context, slot->value) : JS_UNDEFINED;
+    /* This can run the script's own getters, so interrupts stay on. */
+    int countdown = *js->peek.countdown;
+    JSValue described = ev_js_hook(js, "describe", 1, &value);
+    *js->peek.countdown = countdown;
+    if (JS_IsException(described)) {
+        JS_FreeValue(js->context, JS_GetException(js->context));
+        ev_append(text, ev_str("a value that cannot be printed"));
+    } else {
+        ev_append(text, ev_str_clip(ev_js_text(js, described), DESCRIBED_BYTES));
+    }
+    JS_FreeValue(js->context, described);
+}
+
+static void unwind(EvGuest *guest)
+{
+    EvJs *js = (EvJs *)guest;
+    js->is_linking = js->is_importing = js->is_aside = false;
+    js->import_span = (EvSpan){0};
+}
+
+static void finish(EvGuest *guest, EvLoop *loop)
+{
+    EvJs *js = (EvJs *)guest;
+    if (!js->has_started)
+        return;
+    ev_js_flush(js, loop);
+    if (js->state->failure != NULL)
+        ev_fail_at_end(loop, js->state->failure_span, ev_str(js->state->failure));
+}
+
+/* ---- Snapshots ---- */
+
+static void *save(EvGuest *guest, size_t *bytes)
+{
+    return ev_js_image_save(&((EvJs *)guest)->memory, bytes);
+}
+
+static void restore(EvGuest *guest, const void *saved)
+{
+    ev_js_image_restore(&((EvJs *)guest)->memory, (EvJsImage *)saved);
+}
+
+static void discard(EvGuest *guest, void *saved)
+{
+    (void)guest;
+    ev_js_image_release(saved);
+}
+
+/* A script is deterministic, so its state follows from what it has been told. */
+static EvHash key(EvGuest *guest)
+{
+    const EvJsState *state = ((EvJs *)guest)->state;
+    return (EvHash){state->history.low ^ state->glimpses.low,
+                    state->history.high ^ state->glimpses.high};
+}
+
+static void close_guest(EvGuest *guest)
+{
+    EvJs *js = (EvJs *)guest;
+    ev_js_image_release(js->boot);
+    ev_js_memory_free(&js->memory);
+    for (size_t i = 0; i < js->scripts.count; i++) {
+        free(js->scripts.items[i].code.items);
+        free(js->scripts.items[i].rewritten.items);
+        free(js->scripts.items[i].additions.items);
+    }
+    for (size_t i = 0; i < EV_JS_MOST_UNITS; i++)
+        free(js->units[i].items);
+    ev_names_free(&js->names);
+    ev_diags_free(&js->diags);
+    free(js->scripts.items);
+    free(js->traced.items);
+    free(js->text.items);
+    free(js->path.items);
+    free(js->source.items);
+    free(js);
+}
+
+static const EvGuestType type = {
+    .start = start,
+    .call = call,
+    .run_microtasks = ev_js_run_microtasks,
+    .queue_job = ev_js_queue_job,
+    .is_awaiting = is_awaiting,
+    .locate = locate,
+    .describe = describe,
+    .close = close_guest,
+    .unwind = unwind,
+    .finish = finish,
+    .save = save,
+    .restore = restore,
+    .discard = discard,
+    .key = key,
+};
+
+EvGuest *ev_js_open(EvSim *sim)
+{
+    EvJs *js = ev_alloc(sizeof *js);
+    js->guest = (EvGuest){
+        &type,
+        {.has_outside_state = true, .is_costly = true, .reads_time = true, .has_document = true}};
+    js->sim = js->memory.sim = sim;
+    return &js->guest;
+}

@@ -1,0 +1,127 @@
+// The boundary between the C of src/guest/quickjs and the JavaScript of this folder. Each file here is a
+// CommonJS module that also sees `host`, and the real `Promise` whatever a script calls by that name.
+
+/** A task, target, event or port of the host. */
+type Cell = { readonly cell: unique symbol };
+
+type Callback = (...values: any[]) => any;
+
+/** The script's own function that a callback stands for. Traces give its name and line. */
+type Shown = unknown;
+
+type FileFacts = { path: string; size: number; isFolder: boolean };
+
+/** An event that the host fires. `element` is the index of its target, or -1. */
+type HostEvent = {
+  cell: Cell;
+  type: string;
+  value: any;
+  promise?: Promise<unknown>;
+  element: number;
+  isInput: boolean;
+  isFromRejection: boolean;
+};
+
+/** A change to an element. */
+type Mutation = {
+  type: 'attributes' | 'childList';
+  target: object;
+  attributeName?: string;
+  oldValue?: string | null;
+  oldText?: string;
+  newText?: string;
+};
+
+declare const host: {
+  isNode: boolean;
+  name: 'browser' | 'node' | 'node20' | 'node18';
+
+  // natives_world.c
+  write(text: string): void;
+  /** Whole virtual milliseconds since the start. */
+  now(): number;
+  /** Ends the run as bad input. No script can catch it. */
+  refuse(message: string): never;
+  /** The run goes on, and ends as failed. */
+  fail(message: string): void;
+  /** As if `error` had been thrown and not caught. */
+  report(error: unknown): void;
+  setExitCode(code: number): void;
+  exit(): never;
+  /** 0 is pending, 1 fulfilled, 2 rejected, and -1 no promise. */
+  promiseState(value: unknown): [state: number, result: unknown];
+
+  // natives_tasks.c. `name` is the call as traces show it.
+  setTimer(run: Callback, shown: Shown, delay: number, repeats: boolean, name: string): Cell;
+  refresh(run: Callback, shown: Shown, timer: Cell): void;
+  setReferenced(task: Cell, isReferenced: boolean): void;
+  cancel(task: Cell): void;
+  nextTick(run: Callback, shown: Shown): void;
+  setImmediate(run: Callback, shown: Shown): Cell;
+  queueMicrotask(run: Callback): void;
+  /**
+   * Calls `run` after `count` trips to the thread pool. `step` is called after each but the last,
+   * and returns true to skip the rest. A search does not tell states apart by the order of steps,
+   * so a step must run no code of the script's, and pass all that it learns to `glimpse`.
+   */
+  makeTrips(run: Callback, shown: Shown, count: number, name: string, step: () => boolean): void;
+  /** Tells a search that whatever has the number `who` saw `what`. */
+  glimpse(who: number, what: number): void;
+  /** Returns the body that the response will have. */
+  fetch(run: Callback, url: string, name: string): string;
+  readBody(run: Callback, name: string): void;
+  /** `run` is told the frame's time only if it declares a parameter. */
+  requestFrame(run: Callback, shown: Shown): Cell;
+  requestIdle(run: (didTimeout: number) => void, shown: Shown, timeout: number): Cell;
+  postTask(run: Callback, shown: Shown, settle: Callback, priority: string, delay: number): Cell;
+  yield(resume: Callback): Cell;
+  setPriority(task: Cell, priority: string): void;
+  /** Gives the running task a number, which `taskSignal` returns in it and in its microtasks. */
+  enterTask(signal: number, endsYield: boolean): void;
+  taskSignal(): number;
+
+  // natives_events.c
+  newTarget(): Cell;
+  globalTarget(): Cell;
+  listen(
+    run: Callback,
+    shown: Shown,
+    target: Cell,
+    type: string,
+    captures: boolean,
+    name: string,
+  ): Cell;
+  unlisten(target: Cell, listener: Cell): void;
+  newEvent(type: string, bubbles: boolean): Cell;
+  dispatch(target: Cell, event: Cell, object: object): void;
+  stop(event: Cell, atOnce: boolean): void;
+  phase(event: Cell): number;
+  newChannel(): [port1: Cell, target1: Cell, port2: Cell, target2: Cell];
+  setPort(port: Cell, isStarted: boolean, isReferenced: boolean): void;
+  /** With no port, the message goes to the window. */
+  send(port: Cell | null, value: unknown): void;
+  closePort(port: Cell): void;
+  page(): { target: Cell; elements: { name: string; parent: number; target: Cell }[] };
+  /** The last user's event with a value that reached an element. Its index is -1 if none has. */
+  lastInput(element: Cell): [index: number, value: string];
+  click(element: Cell): void;
+  setText(element: Cell, text: string): void;
+  newObserver(run: Callback, shown: Shown): Cell;
+  signalObserver(observer: Cell, hasRecords: boolean): void;
+
+  // files.c. A string in place of a result is an error's code, such as ENOENT.
+  stat(path: string): FileFacts | string;
+  read(path: string): ArrayBuffer | string;
+  decode(utf8: ArrayBufferLike): string;
+  encode(text: string): ArrayBuffer;
+  /** `working` is missing if it lies outside the project. */
+  paths(): { entry: string; project: string; working?: string };
+
+  // modules.c
+  source(path: string): string;
+  compileCommon(path: string): Callback;
+  isCommon(path: string): boolean;
+  isEntryCommon(): boolean;
+  /** Runs an entry that is a classic script or an ES module. */
+  runEntry(): void;
+};

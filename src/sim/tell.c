@@ -1,0 +1,89 @@
+#include "sim/tell.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    EvBuffer text;
+    const EvSim *sim;
+    const EvChoice *choice;
+    int64_t answer;
+    const char *verb;
+} Telling;
+
+static void say_site(Telling *telling, EvSite site)
+{
+    ev_appendf(&telling->text, "the ");
+    ev_append_visible(&telling->text, ev_str(site.name));
+    if (site.span.start != 0) {
+        ev_appendf(&telling->text, " at ");
+        ev_append_line(&telling->text, &telling->sim->world->sources, site.span);
+    }
+}
+
+static void tell_stall(Telling *telling)
+{
+    if (telling->answer == 0) {
+        ev_appendf(&telling->text, "no millisecond passed after the main script");
+        return;
+    }
+    ev_appendf(&telling->text, "%s %s %" PRId64 " ms before ",
+               telling->sim->thread == 0 ? "the thread" : "a worker", telling->verb,
+               telling->answer);
+    say_site(telling, telling->choice->site);
+}
+
+static void tell_length(Telling *telling)
+{
+    say_site(telling, telling->choice->site);
+    ev_appendf(&telling->text, " %s %" PRId64 " ms", telling->verb, telling->answer);
+}
+
+static void tell_moment(Telling *telling)
+{
+    say_site(telling, telling->choice->site);
+    ev_appendf(&telling->text, " %s at %" PRId64 " ms", telling->verb,
+               telling->choice->from + telling->answer);
+}
+
+static void tell_pick(Telling *telling)
+{
+    const EvChoice *choice = telling->choice;
+    const EvOption *taken = &choice->options[telling->answer],
+                   *usual = &choice->options[choice->usual];
+    if (taken->id == EV_OPTION_SLEEP || taken->id == EV_OPTION_AWAIT_FRAME) {
+        ev_appendf(&telling->text, "the browser waited, and put off ");
+    } else {
+        say_site(telling, taken->site);
+        ev_appendf(&telling->text, " %s ", telling->verb);
+    }
+    if (taken->site.span.start == usual->site.span.start && taken->site.name == usual->site.name)
+        ev_appendf(&telling->text, "another from that line");
+    else
+        say_site(telling, usual->site);
+}
+
+static void tell_engine(Telling *telling)
+{
+    ev_appendf(&telling->text, "the browser was Firefox, which %s ", telling->verb);
+    say_site(telling, telling->choice->site);
+}
+
+void ev_tell_choice(EvSim *sim, const EvChoice *choice, int64_t answer)
+{
+#define ROW(id, letter, flags, tell, verb) {tell, verb},
+    static const struct {
+        void (*tell)(Telling *telling);
+        const char *verb;
+    } ways[EV_CHOICE_KINDS] = {EV_CHOICES(ROW)};
+    Telling telling = {
+        .sim = sim, .choice = choice, .answer = answer, .verb = ways[choice->kind].verb};
+    ways[choice->kind].tell(&telling);
+    EvSite site = choice->options != NULL ? choice->options[answer].site : choice->site;
+    ev_emit(sim, (EvRecord){.kind = EV_RECORD_CHOSE,
+                            .text = ev_buffer_str(&telling.text),
+                            .span = site.span,
+                            .origin = site.origin,
+                            .choice = choice->kind,
+                            .answer = answer});
+    free(telling.text.items);
+}
