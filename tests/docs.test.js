@@ -58,7 +58,8 @@ function testPage(page) {
       fs.writeFileSync(path.join(folder, created), `${tidy(shown)}\n`);
     const printed = run(command);
     const holds = fits(shown, printed);
-    const skip = !holds && printed.includes('QuickJS') && 'built without QuickJS';
+    const skip =
+      !holds && printed.includes('QuickJS') && require('./harness/evsim').needsQuickJs.skip;
     const update = !holds && !skip && process.env.EVSIM_UPDATE === '1';
     test(`${page}: ${command}`, { skip }, () => {
       if (!holds && !update) assert.equal(tidy(printed), tidy(shown));

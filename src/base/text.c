@@ -146,6 +146,19 @@ void ev_append_number(EvBuffer *buffer, double number)
         ev_appendf(buffer, "0.%.*s%s", -point, zeros, digits);
 }
 
+void ev_append_ordinal(EvBuffer *buffer, uint64_t place)
+{
+    static const char *const words[] = {"first", "second",  "third",  "fourth", "fifth",
+                                        "sixth", "seventh", "eighth", "ninth",  "tenth"};
+    static const char *const endings[] = {"th", "st", "nd", "rd"};
+    if (place >= 1 && place <= EV_COUNT(words))
+        ev_append(buffer, ev_str(words[place - 1]));
+    else
+        ev_appendf(
+            buffer, "%llu%s", (unsigned long long)place,
+            endings[place % 10 < EV_COUNT(endings) && place / 10 % 10 != 1 ? place % 10 : 0]);
+}
+
 void ev_append_ms(EvBuffer *buffer, int64_t us)
 {
     ev_appendf(buffer, "%" PRId64, us / 1000);

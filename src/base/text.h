@@ -53,6 +53,8 @@ void ev_appendf(EvBuffer *buffer, const char *format, ...) EV_PRINTF(2);
 void ev_vappendf(EvBuffer *buffer, const char *format, va_list args);
 /* Appends a number as JavaScript prints it. */
 void ev_append_number(EvBuffer *buffer, double number);
+/* Appends "first", "second" and so on, and from "11th" in figures. */
+void ev_append_ordinal(EvBuffer *buffer, uint64_t place);
 /* Appends microseconds as milliseconds, with no needless zeros and no unit. */
 void ev_append_ms(EvBuffer *buffer, int64_t us);
 /* Appends a string literal that reads back as `str` in both JSON and JavaScript. */

@@ -22,8 +22,18 @@ enum {
     EV_TAKES_FORMAT = 1 << 2,
     EV_TAKES_OUTPUT = 1 << 3,
     EV_TAKES_JOBS = 1 << 4,
-    EV_TAKES_MARGIN = 1 << 5
+    EV_TAKES_VERDICT = 1 << 5, /* --margin, --strict and --keep-going */
+    EV_TAKES_SAMPLES = 1 << 6, /* --runs and --seed */
+    EV_TAKES_PAINTS = 1 << 7,
+    EV_TAKES_LOG = 1 << 8 /* --ignore and --strip */
 };
+
+/* What runs a script. */
+typedef enum {
+    EV_RUNTIME_USUAL,
+    EV_RUNTIME_QUICKJS,
+    EV_RUNTIME_NODE
+} EvRuntime;
 
 typedef struct EvCommand EvCommand;
 
@@ -37,7 +47,11 @@ typedef struct {
     size_t max_memory;
     double deadline;
     int jobs;
-    bool margin, help;
+    uint64_t runs; /* 0 unless the search is only to sample. */
+    uint64_t seed;
+    EvRuntime runtime;
+    EV_VEC(const char *) ignored, stripped; /* Patterns for a log. */
+    bool margin, strict, keeps_going, paints, help;
     EvBuffer wanted; /* Holds what a bad value should have been. */
 } EvOptions;
 

@@ -57,6 +57,7 @@ EvSettings ev_settings(const EvOptions *options, EvScenario *scenario, EvHost ho
                         .open_guest = scenario->world.script != NULL ? ev_js_open : ev_vm_open,
                         .host = host,
                         .jitter = scenario->world.jitter,
+                        .faults = scenario->world.faults,
                         .max_steps = options->max_steps,
                         .max_memory = options->max_memory,
                         .deadline = options->deadline,

@@ -21,12 +21,13 @@ static const EvCommand commands[] = {
      ev_command_trace},
     {"compile", "FILE", 1, 1, 0, "", "print the event list",
      "Shows what a scenario compiles to: its events, inputs and expectations.", ev_command_compile},
-    {"explore", "FILE", 1, 1, EV_TAKES_TIMES | WRITES, "text|json|html",
-     "list every order that can happen",
+    {"explore", "FILE", 1, 1, EV_TAKES_TIMES | WRITES | EV_TAKES_SAMPLES | EV_TAKES_PAINTS,
+     "text|json|html", "list every order that can happen",
      "Lists each distinct outcome once, the usual one first, with a schedule that replays it.\n"
      "A > marks the line where an outcome parts from the first.",
      ev_command_explore},
-    {"check", "PATH...", 1, SIZE_MAX, EV_TAKES_TIMES | WRITES | EV_TAKES_JOBS | EV_TAKES_MARGIN,
+    {"check", "PATH...", 1, SIZE_MAX,
+     EV_TAKES_TIMES | WRITES | EV_TAKES_JOBS | EV_TAKES_VERDICT | EV_TAKES_SAMPLES,
      "text|tap|junit", "judge the expectations over every schedule",
      "Judges each `expect` line on each host that its file names. Folders are searched for .evl\n"
      "files. A false assert fails too, as does a crash or starvation that no `expect` allows.",
@@ -36,7 +37,7 @@ static const EvCommand commands[] = {
      "guaranteed, depends on the thread keeping up, or is a race. Put -- before a line that\n"
      "starts with a dash.",
      ev_command_why},
-    {"match", "FILE LOG", 2, 2, EV_TAKES_TIMES | EV_TAKES_FORMAT, "text|json",
+    {"match", "FILE LOG", 2, 2, EV_TAKES_TIMES | EV_TAKES_FORMAT | EV_TAKES_LOG, "text|json",
      "find the schedule behind a real log",
      "Says whether the scenario can print LOG, and how. Unless --jitter is given, it finds the\n"
      "least stall that explains a log which the default jitter cannot.",
@@ -112,6 +113,9 @@ static EvExit dispatch(char **words)
     }
     if (strcmp(*words, "--version") == 0) {
         puts("evsim " PACKAGE_VERSION);
+#ifndef HAVE_QUICKJS
+        puts("built without QuickJS");
+#endif
         return EV_EXIT_OK;
     }
     bool wants_help =
@@ -134,6 +138,8 @@ static EvExit dispatch(char **words)
     }
     EvExit status = run_command(&options, words);
     free(options.operands.items);
+    free(options.ignored.items);
+    free(options.stripped.items);
     free(options.wanted.items);
     return status;
 }

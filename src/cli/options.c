@@ -163,6 +163,68 @@ static const char *set_margin(EvOptions *options, const char *value)
     return NULL;
 }
 
+static const char *set_strict(EvOptions *options, const char *value)
+{
+    (void)value;
+    options->strict = true;
+    return NULL;
+}
+
+static const char *set_keep_going(EvOptions *options, const char *value)
+{
+    (void)value;
+    options->keeps_going = true;
+    return NULL;
+}
+
+static const char *set_paints(EvOptions *options, const char *value)
+{
+    (void)value;
+    options->paints = true;
+    return NULL;
+}
+
+static const char *set_faults(EvOptions *options, const char *value)
+{
+    uint64_t faults;
+    if (read_count(value, &faults) != NULL || faults > EV_MAX_FAULTS)
+        return "a whole number up to 1000000";
+    options->overrides.has_faults = true;
+    options->overrides.faults = (uint32_t)faults;
+    return NULL;
+}
+
+static const char *set_runs(EvOptions *options, const char *value)
+{
+    return read_count(value, &options->runs) != NULL || options->runs == 0 ? "a whole number from 1"
+                                                                           : NULL;
+}
+
+static const char *set_seed(EvOptions *options, const char *value)
+{
+    return read_count(value, &options->seed);
+}
+
+static const char *set_runtime(EvOptions *options, const char *value)
+{
+    options->runtime = strcmp(value, "node") == 0      ? EV_RUNTIME_NODE
+                       : strcmp(value, "quickjs") == 0 ? EV_RUNTIME_QUICKJS
+                                                       : EV_RUNTIME_USUAL;
+    return options->runtime != EV_RUNTIME_USUAL ? NULL : "quickjs or node";
+}
+
+static const char *set_ignore(EvOptions *options, const char *value)
+{
+    EV_PUSH(options->ignored, value);
+    return NULL;
+}
+
+static const char *set_strip(EvOptions *options, const char *value)
+{
+    EV_PUSH(options->stripped, value);
+    return NULL;
+}
+
 static const char *set_help(EvOptions *options, const char *value)
 {
     (void)value;
@@ -174,14 +236,28 @@ static const Option table[] = {
     {"--format", NULL, "FORMAT", EV_TAKES_FORMAT, set_format, ""},
     {"--output", "-o", "FILE", EV_TAKES_OUTPUT, set_output,
      "write to FILE; its extension picks the format"},
-    {"--jobs", "-j", "N", EV_TAKES_JOBS, set_jobs, "check N files at once (default 1)"},
-    {"--margin", NULL, NULL, EV_TAKES_MARGIN, set_margin,
+    {"--jobs", "-j", "N", EV_TAKES_JOBS, set_jobs, "use N cores (default 1)"},
+    {"--margin", NULL, NULL, EV_TAKES_VERDICT, set_margin,
      "find the smallest stall that would break each claim"},
+    {"--strict", NULL, NULL, EV_TAKES_VERDICT, set_strict, "make warnings fail"},
+    {"--keep-going", NULL, NULL, EV_TAKES_VERDICT, set_keep_going,
+     "settle every claim, even after one has failed"},
+    {"--runs", NULL, "N", EV_TAKES_SAMPLES, set_runs, "only sample N runs, which proves nothing"},
+    {"--seed", NULL, "N", EV_TAKES_SAMPLES, set_seed, "sample other runs (default 0)"},
+    {"--paints", NULL, NULL, EV_TAKES_PAINTS, set_paints,
+     "tell outcomes apart by what a page shows too"},
+    {"--ignore", NULL, "PATTERN", EV_TAKES_LOG, set_ignore,
+     "leave out the lines of the log that match"},
+    {"--strip", NULL, "PATTERN", EV_TAKES_LOG, set_strip,
+     "take what matches off the start of each line"},
     {"--host", NULL, "HOST", 0, set_host, ", in place of `host`"},
     {"--module", NULL, NULL, 0, set_module, "treat the script as an ES module"},
     {"--jitter", NULL, "TIME", EV_TAKES_TIMES, set_jitter,
      "how far the thread may fall behind (default 1ms)"},
     {"--until", NULL, "TIME", EV_TAKES_TIMES, set_until, "end the run at this virtual time"},
+    {"--faults", NULL, "N", EV_TAKES_TIMES, set_faults,
+     "let up to N requests of a run fail (default 0)"},
+    {"--runtime", NULL, "NAME", EV_TAKES_TIMES, set_runtime, "quickjs or node: what runs a script"},
     {"--schedule", NULL, "WORD", EV_TAKES_SCHEDULE, set_schedule,
      "follow a schedule that a search printed"},
     {"--max-steps", NULL, "N", EV_TAKES_TIMES, set_max_steps,

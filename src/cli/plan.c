@@ -45,6 +45,7 @@ EvExit ev_plan_open(EvPlan *plan, const EvOptions *options)
                     plan->schedule != NULL ? plan->parsed.host : plan->scenario->world.hosts[0]);
     if (plan->schedule != NULL && plan->parsed.jitter >= 0 && !options->overrides.has_jitter)
         settings.jitter = plan->parsed.jitter;
+    settings.faults = (uint32_t)ev_max(settings.faults, ev_schedule_faults(&plan->parsed));
     plan->sim = ev_sim_new(&settings);
     return plan->schedule != NULL ? check_fit(plan, options) : EV_EXIT_OK;
 }

@@ -9,6 +9,7 @@ static const char *const helpers[EV_BUILTIN_COUNT] = {
     [EV_BUILTIN_on] = "on",
     [EV_BUILTIN_now] = "now",
     [EV_BUILTIN_assert] = "assert",
+    [EV_BUILTIN_choose] = "choose",
     [EV_BUILTIN_io] = "io",
     [EV_BUILTIN_on_close] = "onClose",
     [EV_BUILTIN_observer] = "observeText",

@@ -232,6 +232,8 @@ static void write_scenario(EvWriter *writer, const EvExport *export)
     ev_write(writer, is_in_callback ? "});\n" : "");
     if (writer->is_paced && ev_snippets_are_using(&writer->snippets, "work"))
         ev_snippets_use(&writer->snippets, "skipsWork");
+    if (writer->is_paced && export->pacing->has_faults && scenario->uses[EV_BUILTIN_fetch])
+        ev_snippets_use(&writer->snippets, "isFailing");
     if (scenario->uses[EV_BUILTIN_worker])
         ev_snippets_use(&writer->snippets, "runWorker");
     if (scenario->uses[EV_BUILTIN_worker] || writer->is_paced ||

@@ -90,7 +90,8 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
         EV_PUSH(pacing->inputs, choice->from + given);
     else if (is_recording(planner) && kind == EV_CHOICE_STALL)
         note_reading(planner, choice->site, choice->from + given, given > 0);
-    else if (is_recording(planner) && is_handed_over && choice->least < choice->most)
+    else if (is_recording(planner) && is_handed_over &&
+             (choice->least < choice->most || (kind == EV_CHOICE_FAULT && pacing->has_faults)))
         EV_PUSH(pacing->windows, (EvWindowTaken){sim->thread, given});
     return given;
 }
@@ -209,7 +210,7 @@ static int compare_steps(const void *left, const void *right)
 
 void ev_pacing_make(EvPacing *pacing, EvSim *sim, EvChooser *chooser)
 {
-    *pacing = (EvPacing){0};
+    *pacing = (EvPacing){.has_faults = sim->settings.faults > 0};
     Planner planner = {.chooser = {answer},
                        .tracer = {note_record},
                        .inner = chooser,

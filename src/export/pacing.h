@@ -32,6 +32,7 @@ typedef struct {
     bool is_cut;       /* The run has more than EV_MAX_PACED_STEPS. */
     bool starts_cold;  /* The main script could tell if the loop had turned before it. */
     EvBuffer unforced; /* A line for each departure that only the runtime can bring about. */
+    bool has_faults;   /* Then `windows` says of every fetch whether it fails. */
 } EvPacing;
 
 /* Runs `sim`, with the answers of `chooser`, and notes what happens. */

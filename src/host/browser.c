@@ -172,7 +172,7 @@ static void run_plain_task(EvLoop *loop, EvTask *task)
     else if (task->kind == EV_TASK_MESSAGE)
         ev_dispatch(loop, ev_global(loop), ev_event_new(loop, ev_str("message"), task->data));
     else
-        ev_call_reporting(loop, task->callback, (EvArg){0});
+        ev_call_reporting(loop, task->callback, ev_reply_argument(task));
     ev_task_end(loop);
 }
 

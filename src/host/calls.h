@@ -123,8 +123,25 @@ void ev_run_job(EvLoop *loop, EvJob job);
  * immediates. */
 void ev_request_at_once(EvLoop *loop, EvHandle callback, EvWindow window, EvSite site);
 
-/* Asks for `url`, which the world's routes answer. Returns the body that the response will have. */
-EvStr ev_fetch(EvLoop *loop, EvHandle callback, EvStr url, EvSite site);
+/* ---- What can go more ways than one ---- */
+
+/* Asks for `url`, which the world's routes answer. The callback gets the number of the reply, for
+ * ev_reply. A guest learns it no sooner, or two states that differ in it would look alike. */
+EvTask *ev_fetch(EvLoop *loop, EvHandle callback, EvStr url, EvSite site);
+
+/* Whether something that could fail does, in one of the ways up to `worst`. The run's allowance of
+ * faults is spent here. `subject` may be NULL; see EvChoice. */
+EvFault ev_fault(EvLoop *loop, EvFault worst, EvSite site, const char *subject);
+
+/* Which of `count` values `choose` gives. */
+size_t ev_choose_value(EvLoop *loop, size_t count, EvSpan span);
+
+/* Math.random: `usual`, unless the schedule has another number. */
+double ev_random(EvLoop *loop, double usual, EvSpan span);
+
+/* As ev_now, for the date. A real one has a clock of its own, which ticks at other moments than the
+ * loop's, so it may be 1 ms ahead. It never runs back. */
+int64_t ev_date_now(EvLoop *loop, EvSpan span);
 
 /* ---- Events (DOM 2.9). Elements, ports, `window` and `process` are all targets. ---- */
 

@@ -67,6 +67,8 @@ void ev_task_queued(EvLoop *loop, EvTask *task, EvQueue queue)
     if (task->kind == EV_TASK_INPUT)
         record.text =
             sim->world->elements.items[sim->world->inputs.items[task->amount].element].name;
+    if (task->has_reply)
+        record.text = ev_reply_remark(sim, task);
     task->id = ev_emit(sim, record);
 }
 
@@ -176,6 +178,7 @@ void ev_log(EvLoop *loop, EvStr line, EvSpan span)
 
 int64_t ev_now(EvLoop *loop, EvSpan span)
 {
+    ev_sim_take(loop->sim, EV_TOOK_TIME, span);
     if (++loop->readings == SPINS_PER_MS) {
         loop->readings = 0;
         ev_clock_spin(loop->sim, span);

@@ -119,6 +119,11 @@ bool ev_task_run(EvLoop *loop, EvTask *task, EvArg arg);
 /* Traces the start of a callback that was never queued. End it with ev_task_end. */
 void ev_listener_begin(EvLoop *loop, const EvTask *listener);
 
+/* network.c: what a request's callback is called with; and for a trace, what is unusual about it.
+ */
+EvArg ev_reply_argument(const EvTask *task);
+EvStr ev_reply_remark(EvSim *sim, const EvTask *request);
+
 /* The task and its microtasks are over. */
 void ev_release_thread(EvLoop *loop);
 

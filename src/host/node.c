@@ -195,7 +195,7 @@ static bool pool_stage(EvLoop *loop)
     loop->sim->counters.lineage = task->ticket;
     ev_agenda_remove(loop->sim, &node->requests, task);
     task->due = EV_NEVER;
-    if (ev_task_run(loop, task, (EvArg){0}))
+    if (ev_task_run(loop, task, ev_reply_argument(task)))
         ev_node_drain(loop);
     return true;
 }

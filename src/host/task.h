@@ -15,7 +15,7 @@ struct EvTask {
     EvTime due;
     EvTime since; /* In a browser: since when it waits to run. */
 
-    int32_t amount; /* A timer's delay, or an input's index. */
+    int32_t amount; /* A timer's delay, an input's index, or the number of a reply. */
     uint8_t kind;   /* EvTaskKind */
     uint8_t queue;  /* EvQueue: where it waits. NONE once it has begun or been cancelled. */
     uint8_t source; /* In a browser: the task source that it joins. */
@@ -23,7 +23,7 @@ struct EvTask {
     uint8_t nesting;
     bool repeats, is_unreferenced, is_cleared;
     bool is_overdue : 1, is_open : 1, is_flagged : 1, is_in_round : 1;
-    bool captures : 1, is_once : 1, is_bare : 1;
+    bool captures : 1, is_once : 1, is_bare : 1, has_reply : 1;
 
     /* Quiet. */
     uint64_t id;

@@ -13,11 +13,19 @@ EvWorld ev_world_empty(void)
                      .refresh = DEFAULT_REFRESH};
 }
 
+EvReply ev_reply(const EvWorld *world, uint32_t number)
+{
+    if (number >= EV_FIRST_DECLARED_REPLY)
+        return world->replies.items[number - EV_FIRST_DECLARED_REPLY];
+    return (EvReply){number == EV_PLAIN_REPLY ? 200 : 0, ev_str("")};
+}
+
 void ev_world_release(EvWorld *world)
 {
     free(world->elements.items);
     free(world->inputs.items);
     free(world->routes.items);
+    free(world->replies.items);
     free(world->claims.items);
     ev_sources_free(&world->sources);
     ev_arena_free(&world->arena);

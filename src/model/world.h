@@ -11,6 +11,10 @@
 /* The upper end of `anytime`, and the value of `until` when there is none. */
 #define EV_FOREVER INT64_MAX
 
+enum {
+    EV_MAX_FAULTS = 1000000
+};
+
 typedef struct {
     int64_t least, most;
 } EvWindow;
@@ -38,11 +42,30 @@ typedef struct {
     EvSpan span;
 } EvInput;
 
-/* A `network` line. */
+/* What a request ends in. */
+typedef struct {
+    int status; /* 0 if it fails. */
+    EvStr body;
+} EvReply;
+
+/* Replies have numbers. Those that the world declares follow these two. */
+enum {
+    EV_PLAIN_REPLY, /* Status 200, and no body. */
+    EV_FAILED_REPLY,
+    EV_FIRST_DECLARED_REPLY
+};
+
+/* The replies that `or` joins, by number. The first is the usual one. */
+typedef struct {
+    uint32_t first, count;
+} EvAlternatives;
+
+/* A `network` line. Its requests get its turns one after another, and the last from then on. */
 typedef struct {
     EvStr pattern;
     EvWindow window;
-    EvStr body;
+    const EvAlternatives *turns;
+    uint32_t turn_count;
     EvSpan span;
 } EvRoute;
 
@@ -59,7 +82,8 @@ typedef enum {
     EV_CLAIM_BLOCKED,
     EV_CLAIM_STARVED,
     EV_CLAIM_CRASHED,
-    EV_CLAIM_STUCK
+    EV_CLAIM_STUCK,
+    EV_CLAIM_EXIT /* exit exit_code */
 } EvClaimKind;
 
 typedef enum {
@@ -77,6 +101,7 @@ typedef struct {
     const EvStr *lines;
     size_t line_count;
     int64_t time_us;
+    int exit_code;
     uint32_t element;
     uint32_t input; /* The first input of the type named. */
     EvSpan span;    /* The whole directive. */
@@ -93,10 +118,12 @@ typedef struct {
     bool module;
     int64_t jitter, until;
     int64_t written_jitter; /* Before overrides. */
-    int refresh;            /* From 1 to 1000. */
+    uint32_t faults; /* How many requests of a run may fail, besides those that a route fails. */
+    int refresh;     /* From 1 to 1000. */
     EV_VEC(EvElementDecl) elements;
     EV_VEC(EvInput) inputs;
     EV_VEC(EvRoute) routes;
+    EV_VEC(EvReply) replies;
     EV_VEC(EvClaim) claims;
 
     /* The file that holds the program, if the first source does not. It is for guests to read. */
@@ -106,6 +133,7 @@ typedef struct {
 
 /* A world in which nothing is declared, and which has no host yet. */
 EvWorld ev_world_empty(void);
+EvReply ev_reply(const EvWorld *world, uint32_t number);
 /* Frees what it owns. */
 void ev_world_release(EvWorld *world);
 

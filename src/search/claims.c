@@ -165,6 +165,9 @@ static bool is_met(const EvClaim *claim, size_t progress, const EvSim *sim)
         return result->crashed;
     case EV_CLAIM_STUCK:
         return result->stuck;
+    case EV_CLAIM_EXIT:
+        return result->end != EV_END_UNTIL && result->end != EV_END_STARVED &&
+               (uint8_t)result->exit_code == claim->exit_code;
     default:
         return progress == 1;
     }

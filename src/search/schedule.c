@@ -91,6 +91,14 @@ void ev_schedule_append(EvBuffer *word, const EvSchedule *schedule)
     }
 }
 
+uint32_t ev_schedule_faults(const EvSchedule *schedule)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < schedule->departures.count; i++)
+        count += schedule->departures.items[i].kind == EV_CHOICE_FAULT;
+    return count;
+}
+
 bool ev_replay_is_whole(const EvReplay *replay)
 {
     return replay->taken == replay->schedule->departures.count;
@@ -101,21 +109,27 @@ uint32_t ev_replay_digest(const EvReplay *replay)
     return (uint32_t)(replay->digest >> (64 - DIGEST_BITS));
 }
 
+static void add_to_digest(EvReplay *replay, const EvChoice *choice)
+{
+    if (replay->met++ >= LEAST_DIGESTED && ev_replay_is_whole(replay))
+        return;
+    /* A stall's range depends on the jitter, which may be raised for a replay. */
+    uint64_t range = choice->kind == EV_CHOICE_STALL
+                         ? 0
+                         : ev_mix((uint64_t)choice->least, (uint64_t)choice->most);
+    replay->digest = ev_mix(ev_mix(replay->digest, choice->kind), range);
+}
+
 static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
 {
     EvReplay *replay = (EvReplay *)chooser;
     uint64_t number = replay->counts[choice->kind]++;
-    if (replay->met++ < LEAST_DIGESTED || !ev_replay_is_whole(replay)) {
-        /* A stall's range depends on the jitter, which may be raised for a replay. */
-        uint64_t range = choice->kind == EV_CHOICE_STALL
-                             ? 0
-                             : ev_mix((uint64_t)choice->least, (uint64_t)choice->most);
-        replay->digest = ev_mix(ev_mix(replay->digest, choice->kind), range);
-    }
-    if (ev_replay_is_whole(replay))
-        return choice->usual;
-    const EvDeparture *next = &replay->schedule->departures.items[replay->taken];
-    if (next->kind != choice->kind || next->number != number)
+    const EvDeparture *next =
+        ev_replay_is_whole(replay) ? NULL : &replay->schedule->departures.items[replay->taken];
+    bool departs = next != NULL && next->kind == choice->kind && next->number == number;
+    if (departs || !ev_choice_has(choice->kind, EV_IS_ADDED))
+        add_to_digest(replay, choice);
+    if (!departs)
         return choice->usual;
     if (next->answer < choice->least || next->answer > choice->most)
         ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");

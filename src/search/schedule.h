@@ -30,6 +30,9 @@ typedef struct {
 const char *ev_schedule_parse(const char *word, EvSchedule *schedule);
 void ev_schedule_append(EvBuffer *word, const EvSchedule *schedule);
 
+/* How many requests it makes fail. A replay must allow that many. */
+uint32_t ev_schedule_faults(const EvSchedule *schedule);
+
 /* The chooser that follows a schedule through one plain run. */
 typedef struct {
     EvChooser chooser;

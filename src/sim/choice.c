@@ -8,7 +8,7 @@ const EvChoiceInfo ev_choices[EV_CHOICE_KINDS + 1] = {EV_CHOICES(ROW)};
 
 int64_t ev_choose(EvSim *sim, const EvChoice *choice)
 {
-    if (sim->chooser == NULL)
+    if (sim->chooser == NULL || (ev_choice_has(choice->kind, EV_IS_SAMPLED) && sim->zone.count > 0))
         return choice->usual;
     int64_t answer = sim->chooser->answer(sim->chooser, sim, choice);
     sim->has_branched |= choice->least < choice->most;

@@ -16,7 +16,12 @@ enum {
     /* An exported file is given the answers, in the order that it asks for them. */
     EV_IS_HANDED_OVER = 1 << 1,
     /* An exported page can force the answer. Node can be made to take any. */
-    EV_IS_FORCED_IN_PAGE = 1 << 2
+    EV_IS_FORCED_IN_PAGE = 1 << 2,
+    /* It stays out of a schedule's digest while it takes the usual answer, so that schedules from
+     * before it was added still fit. Every new row needs this. */
+    EV_IS_ADDED = 1 << 3,
+    /* It is too wide to exhaust: only plain runs ask it, and so only sampling varies it. */
+    EV_IS_SAMPLED = 1 << 4
 };
 
 /* X(id, letter in a schedule, flags, function of tell.c that words it, verb for that). The order
@@ -33,7 +38,13 @@ enum {
     X(TASK,    't', 0, tell_pick,   "went before")          /* what a browser does next */ \
     X(TIE,     'c', 0, tell_pick,   "finished just before") /* which of Node's completions in one millisecond is first */ \
     X(THREAD,  'h', 0, tell_pick,   "went before")          /* which of the threads with the earliest clock runs */ \
-    X(ENGINE,  'e', 0, tell_engine, "matters to")           /* Chromium (0) or Firefox (1) */
+    X(ENGINE,  'e', 0, tell_engine, "matters to")           /* Chromium (0) or Firefox (1) */ \
+    X(VALUE,   'v', EV_IS_ADDED | EV_IS_FORCED_IN_PAGE | EV_IS_HANDED_OVER, tell_value, "gave")   /* which argument `choose` returns */ \
+    X(REPLY,   'n', EV_IS_ADDED,                                            tell_reply, "got")    /* which of a route's alternatives answers */ \
+    X(FAULT,   'x', EV_IS_ADDED | EV_IS_FORCED_IN_PAGE | EV_IS_HANDED_OVER, tell_fault, "failed") /* an EvFault */ \
+    X(EFFECT,  'p', EV_IS_ADDED,                 tell_effect, "took effect") /* whether work in the thread pool has been done by now */ \
+    X(RANDOM,  'r', EV_IS_ADDED | EV_IS_SAMPLED, tell_random, "gave")        /* 0 for the guest's own number, or one of EV_RANDOM_VALUES */ \
+    X(SKEW,    'k', EV_IS_ADDED | EV_IS_SAMPLED, tell_skew,   "read")        /* how far the date is ahead of the loop's clock */
 
 #define EV_CHOICE_ID(id, ...) EV_CHOICE_##id,
 typedef enum {
@@ -57,6 +68,21 @@ static inline bool ev_choice_has(EvChoiceKind kind, unsigned flag)
     return (ev_choices[kind].flags & flag) != 0;
 }
 
+/* The answers of a FAULT. */
+typedef enum {
+    EV_NO_FAULT,
+    EV_REQUEST_LOST,
+    EV_REPLY_LOST /* What was asked for is done, but the caller hears of a failure. */
+} EvFault;
+
+/* The answers of a RANDOM, from 1, stand for this many numbers evenly spread from 0 up to 1. */
+#define EV_RANDOM_VALUES (INT64_C(1) << 32)
+
+static inline double ev_random_value(int64_t answer)
+{
+    return (double)(answer - 1) / (double)EV_RANDOM_VALUES;
+}
+
 typedef struct {
     uint64_t id; /* The same in two runs that have done the same so far. */
     EvSite site;
@@ -72,7 +98,8 @@ typedef struct {
     int64_t least, most, usual; /* A choice is asked even when least equals most. */
     const EvOption *options;    /* For a pick among things. */
     EvSite site;
-    int64_t from; /* For a time: the millisecond that the answer counts from. */
+    int64_t from;        /* What the answer counts from: a millisecond, or the number of a reply. */
+    const char *subject; /* For its sentence, in place of the site: "the second request to /a". */
 } EvChoice;
 
 /* Embed it as the first member of the chooser's own state. */

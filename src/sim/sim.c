@@ -31,6 +31,8 @@ void ev_sim_free(EvSim *sim)
     ev_heap_free(&sim->heap);
     free(sim->zone.bounds);
     free(sim->causes.items);
+    ev_names_free(&sim->urls);
+    free(sim->url_counts.items);
     free(sim->options.items);
     free(sim->scratch.items);
     free(sim->result.detail.items);
@@ -50,6 +52,8 @@ void ev_sim_reset(EvSim *sim, bool is_search)
     sim->counters = (EvCounters){0};
     ev_sim_plan_check(sim);
     sim->causes.count = 0;
+    for (size_t i = 0; i < sim->url_counts.count; i++)
+        sim->url_counts.items[i] = 0;
     sim->has_met_anytime = false;
     sim->loop = NULL;
     sim->clock = NULL;

@@ -7,6 +7,7 @@
 
 #include <setjmp.h>
 
+#include "base/names.h"
 #include "model/world.h"
 #include "sim/guest.h"
 #include "sim/trace.h"
@@ -25,6 +26,7 @@ typedef struct {
     EvGuestOpener *open_guest;
     EvHost host;
     int64_t jitter;
+    uint32_t faults;
     uint64_t max_steps; /* 0 for no limit. */
     size_t max_memory;
     double deadline;              /* By ev_wall_seconds; 0 for none. */
@@ -34,13 +36,14 @@ typedef struct {
 /* The root of the heap. */
 typedef struct {
     EvCell cell;
-    EvLoop *main;  /* The workers' loops follow it. */
-    void *watched; /* The watcher's own cell. */
+    EvLoop *main;      /* The workers' loops follow it. */
+    void *watched;     /* The watcher's own cell. */
+    void *turns_taken; /* Of each route, once one has had a turn (host/network.c). */
     EvTime
         origin; /* The start of the run. A search drops it unless the program can read the time. */
     EvTime until;
     int32_t exit_code;
-    uint32_t workers_made;
+    uint32_t workers_made, faults_made;
     bool has_crashed;
     bool has_exited; /* By a call, and not for want of work. */
 } EvRoot;
@@ -82,8 +85,23 @@ typedef struct {
     uint64_t tickets;
     uint64_t steps;
     uint64_t steps_at_turn;
-    uint64_t lineage; /* Names the requests that the running task makes (agenda.h). */
+    uint64_t lineage;  /* Names the requests that the running task makes (agenda.h). */
+    int64_t last_date; /* What ev_date_now last gave. */
 } EvCounters;
+
+/* What a run can take for granted, and a verdict must then own up to. */
+typedef enum {
+    EV_TOOK_PLAIN_REPLY, /* A request had no `network` line. */
+    EV_TOOK_NO_FAILURE,  /* A request could not fail. */
+    EV_TOOK_RANDOM,
+    EV_TOOK_TIME,
+    EV_TOOK_KINDS
+} EvTook;
+
+typedef struct {
+    bool is_taken;
+    EvSpan span; /* Where it first was. */
+} EvGiven;
 
 typedef enum {
     EV_STOP_RUN = 1,
@@ -109,12 +127,16 @@ struct EvSim {
     bool decides_late;
     bool has_branched; /* There was a real choice or a new unknown since this was last cleared. */
     bool has_met_anytime;
+    EvGiven givens[EV_TOOK_KINDS]; /* In any run so far. */
 
     /* The thread that is running. */
     EvLoop *loop;
     EvClock *clock;
     uint32_t thread;
     EV_VEC(uint64_t) causes; /* When tracing: its open BEGAN records. */
+
+    EvNames urls; /* When tracing: those asked for in this run, and how often each was. */
+    EV_VEC(uint32_t) url_counts;
 
     EV_VEC(EvOption) options; /* Of the pick in hand. */
     EvBuffer scratch;
@@ -131,6 +153,12 @@ void ev_sim_reset(EvSim *sim, bool is_search);
 static inline EvRoot *ev_root(const EvSim *sim)
 {
     return sim->heap.root;
+}
+
+static inline void ev_sim_take(EvSim *sim, EvTook what, EvSpan span)
+{
+    if (!sim->givens[what].is_taken)
+        sim->givens[what] = (EvGiven){true, span};
 }
 
 _Noreturn void ev_sim_halt(EvSim *sim, EvEnd end, EvSpan span, const char *format, ...)

@@ -1,6 +1,11 @@
 #include "sim/tell.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+enum {
+    LONGEST_BODY = 60
+};
 
 typedef struct {
     EvBuffer text;
@@ -66,6 +71,81 @@ static void tell_engine(Telling *telling)
 {
     ev_appendf(&telling->text, "the browser was Firefox, which %s ", telling->verb);
     say_site(telling, telling->choice->site);
+}
+
+static void tell_value(Telling *telling)
+{
+    say_site(telling, telling->choice->site);
+    ev_appendf(&telling->text, " %s its ", telling->verb);
+    ev_append_ordinal(&telling->text, (uint64_t)telling->answer + 1);
+    ev_appendf(&telling->text, " value");
+}
+
+static void say_subject(Telling *telling)
+{
+    if (telling->choice->subject != NULL)
+        ev_append_visible(&telling->text, ev_str(telling->choice->subject));
+    else
+        say_site(telling, telling->choice->site);
+}
+
+/* A subject does not hold the place, as a site does. */
+static void say_place_of_subject(Telling *telling)
+{
+    EvSpan span = telling->choice->site.span;
+    if (telling->choice->subject == NULL || span.start == 0)
+        return;
+    ev_appendf(&telling->text, " (");
+    ev_append_line(&telling->text, &telling->sim->world->sources, span);
+    ev_appendf(&telling->text, ")");
+}
+
+static void tell_reply(Telling *telling)
+{
+    EvReply reply =
+        ev_reply(telling->sim->world, (uint32_t)(telling->choice->from + telling->answer));
+    say_subject(telling);
+    if (reply.status == 0) {
+        ev_appendf(&telling->text, " failed");
+    } else if (reply.status != 200 || reply.body.size == 0) {
+        ev_appendf(&telling->text, " %s status %d", telling->verb, reply.status);
+    } else {
+        ev_appendf(&telling->text, " %s ", telling->verb);
+        ev_append_quoted(&telling->text, ev_str_clip(reply.body, LONGEST_BODY));
+        ev_appendf(&telling->text, "%s", reply.body.size > LONGEST_BODY ? "…" : "");
+    }
+    say_place_of_subject(telling);
+}
+
+static void tell_fault(Telling *telling)
+{
+    say_subject(telling);
+    ev_appendf(&telling->text, " %s%s", telling->verb,
+               telling->answer == EV_REPLY_LOST ? " after it had taken effect" : "");
+    say_place_of_subject(telling);
+}
+
+/* The subject is the work, and the site is what came upon it. */
+static void tell_effect(Telling *telling)
+{
+    say_subject(telling);
+    ev_appendf(&telling->text, " %s %s ", telling->verb,
+               telling->answer > telling->choice->usual ? "before" : "after");
+    say_site(telling, telling->choice->site);
+}
+
+static void tell_random(Telling *telling)
+{
+    say_site(telling, telling->choice->site);
+    ev_appendf(&telling->text, " %s %.6g", telling->verb,
+               floor(ev_random_value(telling->answer) * 1e6) / 1e6);
+}
+
+static void tell_skew(Telling *telling)
+{
+    say_site(telling, telling->choice->site);
+    ev_appendf(&telling->text, " %s %" PRId64 " ms ahead of the clock that timers follow",
+               telling->verb, telling->answer);
 }
 
 void ev_tell_choice(EvSim *sim, const EvChoice *choice, int64_t answer)

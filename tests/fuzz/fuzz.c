@@ -79,6 +79,7 @@ EvSettings small_settings(EvScenario *scenario)
                         .open_guest = ev_vm_open,
                         .host = scenario->world.hosts[0],
                         .jitter = scenario->world.jitter,
+                        .faults = scenario->world.faults,
                         .max_steps = 200,
                         .max_memory = 64 << 20};
 }

@@ -46,7 +46,7 @@ const lines = (list) => list.map((line) => `${line}\n`).join('');
 
 // Options for `test`, which skip it if something is missing.
 const needsQuickJs = {
-  skip: /QuickJS/.test(evsim([fileWith('probe.js', '0')]).stderr) && 'built without QuickJS',
+  skip: /without QuickJS/.test(evsim(['--version']).stdout) && 'built without QuickJS',
 };
 const needsPackage = (name) => ({
   skip:

@@ -40,8 +40,7 @@ check() {
 }
 
 has_quickjs() {
-    echo 0 >"$scratch/probe.js"
-    "$EVSIM" run "$scratch/probe.js" >/dev/null 2>&1
+    ! "$EVSIM" --version | grep -q 'without QuickJS'
 }
 
 finish() {

@@ -171,6 +171,7 @@ static bool try_scenario(EvStr text, Truth *truth, EvBuffer *faults)
                                          .open_guest = ev_vm_open,
                                          .host = scenario->world.hosts[0],
                                          .jitter = scenario->world.jitter,
+                                         .faults = scenario->world.faults,
                                          .max_steps = EV_DEFAULT_MAX_STEPS,
                                          .max_memory = EV_DEFAULT_MAX_MEMORY}};
     bool counts = diags.errors > 0 || brute_force(&settings.run, truth);

@@ -81,7 +81,22 @@ function sleep(ms) {
 // Stands for a response that takes `ms`.
 /** @type {(ms?: number, value?: unknown) => Promise<unknown>} */
 function fetchAfter(ms, value) {
+  if (isFailing()) return new Promise((_, reject) => io(() => reject('TypeError: fetch failed'), ms)); // if isFailing
   return new Promise((resolve) => io(() => resolve(value), ms));
+}
+
+//// isFailing
+// The schedule says of each fetch whether it fails.
+function isFailing() {
+  return windows.shift() === 1;
+}
+
+//// choose
+// The first value is the usual one.
+/** @type {(...values: unknown[]) => unknown} */
+function choose(...values) {
+  if (values.length > 1) return values[windows.shift() ?? 0]; // if pace
+  return values[0];
 }
 
 //// log

@@ -171,6 +171,8 @@ static void write_settings(Listing *listing)
                scenario->world.jitter);
     if (has_browser)
         ev_appendf(line, "; refresh %d", scenario->world.refresh);
+    if (scenario->world.faults > 0)
+        ev_appendf(line, "; faults %" PRIu32, scenario->world.faults);
     if (scenario->world.until != EV_FOREVER)
         ev_appendf(line, "; until %" PRId64 "ms", scenario->world.until);
     end_line(listing);
@@ -201,6 +203,23 @@ static void append_window(EvBuffer *line, EvWindow window)
         ev_appendf(line, "%" PRId64 "ms", window.least);
     else
         ev_appendf(line, "%" PRId64 "ms..%" PRId64 "ms", window.least, window.most);
+}
+
+static void append_answers(EvBuffer *line, const EvWorld *world, const EvRoute *route)
+{
+    for (uint32_t turn = 0; turn < route->turn_count; turn++) {
+        for (uint32_t i = 0; i < route->turns[turn].count; i++) {
+            EvReply reply = ev_reply(world, route->turns[turn].first + i);
+            ev_appendf(line, "%s", i > 0 ? " or " : turn > 0 ? " then " : " ");
+            if (reply.status == 0) {
+                ev_appendf(line, "fails");
+                continue;
+            }
+            if (reply.status != 200)
+                ev_appendf(line, "status %d ", reply.status);
+            ev_append_quoted(line, reply.body);
+        }
+    }
 }
 
 static void write_world(Listing *listing)
@@ -235,8 +254,7 @@ static void write_world(Listing *listing)
         ev_append_quoted(line, route->pattern);
         ev_appendf(line, " ");
         append_window(line, route->window);
-        ev_appendf(line, " ");
-        ev_append_quoted(line, route->body);
+        append_answers(line, &scenario->world, route);
         end_line(listing);
     }
 }
@@ -259,6 +277,7 @@ static void append_claim(EvBuffer *line, const EvScenario *scenario, const EvCla
         [EV_CLAIM_STARVED] = {"starved", ""},
         [EV_CLAIM_CRASHED] = {"crashed", ""},
         [EV_CLAIM_STUCK] = {"stuck", ""},
+        [EV_CLAIM_EXIT] = {"exit ", ""},
     };
     EvClaimKind kind = claim->kind;
     ev_appendf(line, "%s", words[kind].before);
@@ -273,6 +292,8 @@ static void append_claim(EvBuffer *line, const EvScenario *scenario, const EvCla
         ev_append_ms(line, claim->time_us);
         ev_appendf(line, "ms");
     }
+    if (kind == EV_CLAIM_EXIT)
+        ev_appendf(line, "%d", claim->exit_code);
     if (kind == EV_CLAIM_WITHIN_OF) {
         ev_appendf(line, " of ");
         ev_append_visible(line, scenario->world.inputs.items[claim->input].type);

@@ -154,7 +154,17 @@ NATIVE(fetch)
 {
     EvSite site = site_here(js, ev_js_name(js, args[2]));
     EvHandle callback = ev_js_hold(js, args[0], JS_UNDEFINED, true);
-    return ev_js_string(js, ev_fetch(loop, callback, ev_js_text(js, args[1]), site));
+    ev_fetch(loop, callback, ev_js_text(js, args[1]), site);
+    return JS_UNDEFINED;
+}
+
+NATIVE(reply)
+{
+    EvReply found = ev_reply(js->sim->world, (uint32_t)ev_js_integer(js, args[0]));
+    JSValue pair = JS_NewArray(js->context);
+    JS_SetPropertyUint32(js->context, pair, 0, JS_NewInt32(js->context, found.status));
+    JS_SetPropertyUint32(js->context, pair, 1, ev_js_string(js, found.body));
+    return pair;
 }
 
 /* ---- In a browser ---- */
@@ -222,6 +232,7 @@ const EvJsNative ev_js_task_natives[] = {
     {"glimpse", 2, glimpse},
     {"readBody", 2, read_body},
     {"fetch", 3, fetch},
+    {"reply", 1, reply},
     {"requestFrame", 2, request_frame},
     {"requestIdle", 3, request_idle},
     {"postTask", 5, post_task},

@@ -49,10 +49,22 @@ NATIVE(write_text)
 NATIVE(now)
 {
     EvSpan span = ev_js_here(js);
-    int64_t ms = ev_now(loop, span);
+    int64_t ms = ev_js_truth(js, args[0]) ? ev_date_now(loop, span) : ev_now(loop, span);
     ev_sim_count(js->sim, ev_readings(loop) % READINGS_PER_STEP == 0, &span);
     ev_js_note(js, EV_ARG_TIME, (uint64_t)ms);
     return JS_NewInt64(js->context, ms);
+}
+
+NATIVE(draw)
+{
+    return JS_NewFloat64(js->context, ev_random(loop, ev_js_number(js, args[0]), ev_js_here(js)));
+}
+
+NATIVE(choose)
+{
+    size_t index = ev_choose_value(loop, (size_t)ev_js_integer(js, args[0]), ev_js_here(js));
+    ev_js_note(js, EV_ARG_NUMBER, index);
+    return JS_NewInt64(js->context, (int64_t)index);
 }
 
 NATIVE(refuse)
@@ -100,7 +112,9 @@ NATIVE(promise_state)
 
 const EvJsNative ev_js_world_natives[] = {
     {"write", 1, write_text},
-    {"now", 0, now},
+    {"now", 1, now},
+    {"random", 1, draw},
+    {"choose", 1, choose},
     {"refuse", 1, refuse},
     {"fail", 1, fail},
     {"report", 1, report},

@@ -54,12 +54,18 @@ static const EvToken *advance(EvAtoms *atoms)
     return atoms->next++;
 }
 
+bool ev_atoms_next_says(const EvAtoms *atoms, const char *text)
+{
+    return !atoms->failed && atoms->next < atoms->end &&
+           ev_token_is(atoms->front, atoms->next, text);
+}
+
 bool ev_atoms_accept(EvAtoms *atoms, const char *text)
 {
-    if (atoms->failed || atoms->next == atoms->end || !ev_token_is(atoms->front, atoms->next, text))
-        return false;
-    advance(atoms);
-    return true;
+    bool is_next = ev_atoms_next_says(atoms, text);
+    if (is_next)
+        advance(atoms);
+    return is_next;
 }
 
 bool ev_atoms_finish(EvAtoms *atoms, const char *const *words)
@@ -98,6 +104,17 @@ double ev_atoms_number(EvAtoms *atoms, const char *what)
     if (is_negative)
         atoms->last.start = token[-1].span.start;
     return atoms->front->numbers.items[token->value] * (is_negative ? -1 : 1);
+}
+
+int64_t ev_atoms_count(EvAtoms *atoms, const char *what, int least, int most, const char *rule)
+{
+    double count = ev_atoms_number(atoms, what);
+    EvStr text = ev_front_text(atoms->front, atoms->last);
+    bool has_unit = strchr("snh", text.bytes[text.size - 1]) != NULL;
+    if (count >= least && count <= most && count == floor(count) && !has_unit)
+        return (int64_t)count;
+    ev_atoms_fail(atoms, atoms->last, "%s, from %d to %d", rule, least, most);
+    return least;
 }
 
 double ev_atoms_time(EvAtoms *atoms)

@@ -25,6 +25,7 @@ EvDiag *ev_atoms_fail(EvAtoms *atoms, EvSpan span, const char *format, ...) EV_P
 void ev_atoms_expected(EvAtoms *atoms, const char *what, const char *const *words);
 
 bool ev_atoms_next_is(const EvAtoms *atoms, int kind);
+bool ev_atoms_next_says(const EvAtoms *atoms, const char *text);
 /* Moves past the word or punctuation `text` if it is next. */
 bool ev_atoms_accept(EvAtoms *atoms, const char *text);
 /* Reports whatever is left over. Returns whether the directive was sound. */
@@ -34,6 +35,8 @@ bool ev_atoms_finish(EvAtoms *atoms, const char *const *words);
 EvStr ev_atoms_word(EvAtoms *atoms, const char *what);
 EvStr ev_atoms_string(EvAtoms *atoms, const char *what);
 double ev_atoms_number(EvAtoms *atoms, const char *what);
+/* A whole number with no unit. `rule` is what to say of any other, before the range. */
+int64_t ev_atoms_count(EvAtoms *atoms, const char *what, int least, int most, const char *rule);
 /* In milliseconds, from 0 to EV_MAX_TIME. */
 double ev_atoms_time(EvAtoms *atoms);
 int64_t ev_atoms_whole_time(EvAtoms *atoms);
@@ -45,5 +48,7 @@ EvStr ev_atoms_event_type(EvAtoms *atoms);
 
 /* Reads an `expect` line (claims.c). */
 void ev_read_claim(EvAtoms *atoms);
+/* Reads a `network` line (routes.c). */
+void ev_read_route(EvAtoms *atoms);
 
 #endif

@@ -39,6 +39,7 @@
     X(on,               "on",                    EV_ON_ALL,     "sf",    "on(event) { value => }") \
     X(now,              "now",                   EV_ON_ALL,     "",      "now()") \
     X(assert,           "assert",                EV_ON_ALL,     "v|v",   "assert(condition, message)") \
+    X(choose,           "choose",                EV_ON_ALL,     "v|v*",  "choose(usual, other)") \
     X(push,             ".push",                 EV_ON_ALL,     "v*",    "list.push(value)") \
     X(shift,            ".shift",                EV_ON_ALL,     "",      "list.shift()") \
     X(next_tick,        "nextTick",              EV_ON_NODE,    "f|v*",  "nextTick { }") \

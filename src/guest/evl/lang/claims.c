@@ -7,7 +7,7 @@ typedef EV_VEC(EvStr) Lines;
 
 static const char *const opening_words[] = {"always",  "sometimes", "never",   "not",
                                             "output",  "painted",   "blocked", "starved",
-                                            "crashed", "stuck",     NULL};
+                                            "crashed", "stuck",     "exit",    NULL};
 static const char *const closing_words[] = {"once", "last", "before", "within", NULL};
 
 static void read_line(EvAtoms *atoms, Lines *lines)
@@ -103,11 +103,21 @@ static EvClaimKind read_body(EvAtoms *atoms, EvClaim *claim, Lines *lines)
         return EV_CLAIM_STARVED;
     if (ev_atoms_accept(atoms, "crashed"))
         return EV_CLAIM_CRASHED;
+    if (ev_atoms_accept(atoms, "exit")) {
+        atoms->usage = "`expect sometimes exit 1`";
+        if (claim->hosts == EV_ON_ALL)
+            EV_PUSH(atoms->front->needs, (EvHostNeed){atoms->last, "exit", EV_ON_NODE});
+        else if ((claim->hosts & EV_ON_BROWSER) != 0)
+            ev_atoms_fail(atoms, atoms->last, "`exit` needs Node: a page has no exit code");
+        claim->exit_code = (int)ev_atoms_count(atoms, "an exit code", 0, UINT8_MAX,
+                                               "an exit code is a whole number");
+        return EV_CLAIM_EXIT;
+    }
     if (!ev_atoms_accept(atoms, "stuck"))
-        ev_atoms_expected(
-            atoms,
-            "a line in quotes, `output`, `painted`, `blocked`, `starved`, `crashed` or `stuck`",
-            opening_words);
+        ev_atoms_expected(atoms,
+                          "a line in quotes, `output`, `painted`, `blocked`, `starved`, `crashed`, "
+                          "`stuck` or `exit`",
+                          opening_words);
     return EV_CLAIM_STUCK;
 }
 

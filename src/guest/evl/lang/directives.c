@@ -1,7 +1,5 @@
 /* directives.c: reads the directives into the scenario. They may stand in any order, so they are
  * read in rounds: each after those that it can refer to. */
-#include <math.h>
-
 #include "guest/evl/lang/atoms.h"
 
 enum {
@@ -51,15 +49,16 @@ static void read_until(EvAtoms *atoms)
 
 static void read_refresh(EvAtoms *atoms)
 {
-    double rate = ev_atoms_number(atoms, "a number of frames a second");
-    EvStr text = ev_front_text(atoms->front, atoms->last);
-    bool has_unit = strchr("snh", text.bytes[text.size - 1]) != NULL;
-    if (rate >= 1 && rate <= MAX_REFRESH && rate == floor(rate) && !has_unit)
-        scenario_of(atoms)->world.refresh = (int)rate;
-    else
-        ev_atoms_fail(atoms, atoms->last,
-                      "`refresh` takes a whole number of frames a second, from 1 to %d",
-                      MAX_REFRESH);
+    scenario_of(atoms)->world.refresh =
+        (int)ev_atoms_count(atoms, "a number of frames a second", 1, MAX_REFRESH,
+                            "`refresh` takes a whole number of frames a second");
+}
+
+static void read_faults(EvAtoms *atoms)
+{
+    scenario_of(atoms)->world.faults =
+        (uint32_t)ev_atoms_count(atoms, "a number of requests", 0, EV_MAX_FAULTS,
+                                 "`faults` takes a whole number of requests");
 }
 
 /* The first half of `element NAME [in PARENT]`. */
@@ -145,24 +144,6 @@ static void read_script(EvAtoms *atoms)
     free(path.items);
 }
 
-/* network PATTERN WINDOW [BODY] */
-static void read_route(EvAtoms *atoms)
-{
-    EvScenario *scenario = scenario_of(atoms);
-    EvSpan word = atoms->last;
-    EvRoute route = {.span = atoms->span, .body = ev_str("")};
-    route.pattern = ev_atoms_string(atoms, "a URL in quotes");
-    route.window = ev_atoms_window(atoms);
-    if (atoms->next < atoms->end)
-        route.body = ev_atoms_string(atoms, "a body in quotes");
-    if (scenario->world.script == NULL) {
-        EvDiag *diag =
-            ev_atoms_fail(atoms, word, "`network` answers a `script`, and there is none");
-        ev_diag_help(diag, "in a scenario's own statements, write `fetch(50ms..200ms, \"body\")`");
-    }
-    EV_PUSH(scenario->world.routes, route);
-}
-
 enum {
     ROUND_DECLARE,
     ROUND_REFER,
@@ -182,10 +163,11 @@ static const struct {
     {"jitter",  false, {read_jitter},                    "`jitter 5ms`"},
     {"refresh", false, {read_refresh},                   "`refresh 120`"},
     {"until",   false, {read_until},                     "`until 5s`"},
+    {"faults",  false, {read_faults},                    "`faults 1`"},
     {"script",  false, {read_script},                    "`script \"app.js\"`"},
     {"element", true,  {declare_element, place_element}, "`element button` or `element button in panel`"},
     {"at",      true,  {NULL, read_input},               "`at 100ms click button` or `at 10ms..50ms input box \"text\"`"},
-    {"network", true,  {NULL, read_route},               "`network \"/path\" 50ms..200ms \"body\"`"},
+    {"network", true,  {NULL, ev_read_route},            "`network \"/path\" 50ms..200ms \"body\"`, where an answer is `[status N] [\"body\"]` or `fails`, and `or` and `then` join answers"},
     {"expect",  true,  {NULL, NULL, ev_read_claim},      "`expect [on HOST] [always|sometimes|never] [not] CLAIM`"},
 };
 /* clang-format on */

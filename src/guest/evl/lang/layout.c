@@ -121,6 +121,9 @@ static bool starts_directive(const EvFront *front, const EvToken *word)
     const EvToken *next = word + 1;
     if (next->starts_line || next->kind == EV_TOKEN_END || next->kind == EV_TOKEN_CLOSE_BRACE)
         return ev_token_is(front, word, "module") && next->kind != EV_TOKEN_DOT;
+    /* A scenario from before there was such a directive may well say `faults - 1`. */
+    if (ev_token_is(front, word, "faults"))
+        return next->kind == EV_TOKEN_NUMBER;
     bool is_atom = next->kind == EV_TOKEN_NAME || next->kind == EV_TOKEN_NUMBER ||
                    next->kind == EV_TOKEN_STRING || next->kind == EV_TOKEN_TEMPLATE_START ||
                    (next->kind == EV_TOKEN_MINUS && next[1].kind == EV_TOKEN_NUMBER) ||
@@ -128,11 +131,26 @@ static bool starts_directive(const EvFront *front, const EvToken *word)
     return is_atom && ev_directive_usage(ev_front_text(front, word->span)) != NULL;
 }
 
-static bool directive_goes_on(const EvFront *front, const EvToken *token)
+static bool joins_answers(const EvFront *front, const EvToken *token)
+{
+    return ev_token_is(front, token, "or") || ev_token_is(front, token, "then");
+}
+
+/* A `network` line may break before or after a word that joins two answers. */
+static bool route_goes_on(const EvFront *front, const EvToken *token)
+{
+    return joins_answers(front, token - 1) ||
+           (joins_answers(front, token) && !token[1].starts_line &&
+            (token[1].kind == EV_TOKEN_STRING || token[1].kind == EV_TOKEN_NAME));
+}
+
+static bool directive_goes_on(const EvFront *front, const EvToken *word, const EvToken *token)
 {
     if (token->kind == EV_TOKEN_EOF || token->kind == EV_TOKEN_END || ev_token_closes(token))
         return false;
     if (!token->starts_line || is_operator(token[-1].kind))
+        return true;
+    if (ev_token_is(front, word, "network") && route_goes_on(front, token))
         return true;
     if (token->kind == EV_TOKEN_STRING)
         return ev_token_is(front, token - 1, "before");
@@ -145,7 +163,7 @@ static const EvToken *take_directive(Layout *layout, const EvToken *word)
 {
     EvFront *front = layout->front;
     const EvToken *end = word + 1;
-    for (int depth = 0; depth > 0 || directive_goes_on(front, end); end++)
+    for (int depth = 0; depth > 0 || directive_goes_on(front, word, end); end++)
         depth += ev_token_opens(end) - ev_token_closes(end);
     if (layout->open.count > 0 && !front->lost_braces) {
         EvDiag *diag = ev_diag_error(front->diags, word->span, "`%.*s` must stand at the top level",

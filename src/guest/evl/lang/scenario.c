@@ -14,6 +14,8 @@ static void apply_overrides(EvScenario *scenario, const EvOverrides *overrides)
     scenario->world.module |= overrides->module;
     if (overrides->has_jitter)
         scenario->world.jitter = overrides->jitter;
+    if (overrides->has_faults)
+        scenario->world.faults = overrides->faults;
     if (overrides->has_until)
         scenario->world.until = overrides->until;
     if (overrides->host_count > 0) {

@@ -12,8 +12,9 @@ typedef struct {
     EvHost hosts[EV_HOST_COUNT];
     size_t host_count;
     bool module;
-    bool has_jitter, has_until;
+    bool has_jitter, has_until, has_faults;
     int64_t jitter, until;
+    uint32_t faults;
 } EvOverrides;
 
 typedef struct {

@@ -78,8 +78,7 @@ EvValue ev_start_request(EvVm *vm, EvValue callback, EvValue time)
     EvWindow window = EV_ANYTIME;
     if (time != EV_NULL && !read_window(vm, time, true, &window))
         return EV_THROWN;
-    ev_request(vm->loop, callback, window, ev_vm_site(vm));
-    return EV_NULL;
+    return ev_cell_word(ev_request(vm->loop, callback, window, ev_vm_site(vm)));
 }
 
 NATIVE(set_timeout)
@@ -115,7 +114,21 @@ NATIVE(fetch)
     EvValue promise = ev_cell_word(ev_promise_new(vm));
     EvValue callback =
         args[1] == EV_NULL ? promise : ev_thunk(vm, EV_THUNK_DELIVER, promise, args[1]);
-    return ev_start_request(vm, callback, args[0]) == EV_THROWN ? EV_THROWN : promise;
+    EvValue request = ev_start_request(vm, callback, args[0]);
+    if (request == EV_THROWN)
+        return request;
+    if (ev_fault(vm->loop, EV_REQUEST_LOST, ev_vm_site(vm), NULL) != EV_NO_FAULT) {
+        callback =
+            ev_thunk(vm, EV_THUNK_FAIL, promise, ev_string(vm, ev_str("TypeError: fetch failed")));
+        ((EvThunk *)ev_word_cell(callback))->span = *vm->span;
+        ev_task_set_callback(ev_word_cell(request), callback);
+    }
+    return promise;
+}
+
+NATIVE(choose)
+{
+    return count > 0 ? args[ev_choose_value(vm->loop, count, *vm->span)] : EV_NULL;
 }
 
 NATIVE(now)

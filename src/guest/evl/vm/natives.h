@@ -37,7 +37,7 @@ static inline EvValue bind_arguments(EvVm *vm, const EvValue *args, size_t count
                     ev_cell_word(ev_list_new(vm, args + first, count - first)));
 }
 
-/* Has the host call back from outside after `time`. */
+/* Has the host call back from outside after `time`. Returns the task, or EV_THROWN. */
 EvValue ev_start_request(EvVm *vm, EvValue callback, EvValue time);
 
 #endif

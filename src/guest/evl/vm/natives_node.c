@@ -28,7 +28,7 @@ NATIVE(clear_immediate)
 
 NATIVE(io)
 {
-    return ev_start_request(vm, args[0], args[1]);
+    return ev_start_request(vm, args[0], args[1]) == EV_THROWN ? EV_THROWN : EV_NULL;
 }
 
 NATIVE(on_close)

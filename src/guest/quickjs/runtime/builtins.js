@@ -46,12 +46,13 @@ const loaded = new Map();
 
 /** @param {string} name */
 function isBuiltin(name) {
-  if (name.startsWith('node:')) return true;
+  if (name === 'evsim' || name.startsWith('node:')) return true;
   return host.isNode && (Object.hasOwn(modelled, name) || others.includes(name.split('/')[0]));
 }
 
 /** @param {string} specifier */
 function loadBuiltin(specifier) {
+  if (specifier === 'evsim') return require('./evsim');
   const name = specifier.replace(/^node:/, '');
   if (!host.isNode) host.refuse(`\`${specifier}\` is Node's, and the host is a browser`);
   if (!Object.hasOwn(modelled, name)) refuse(`node:${name}`);

@@ -1,4 +1,4 @@
-// `fetch`, answered by the scenario's `network` lines. Every request succeeds.
+// `fetch`, answered by the scenario's `network` lines.
 'use strict';
 
 const { withhold } = require('./unmodelled');
@@ -6,17 +6,17 @@ const { withhold } = require('./unmodelled');
 /**
  * A promise that the host settles, unless `signal` aborts first.
  * @param {any} signal
- * @param {(done: () => void) => void} start
- * @param {() => unknown} result
+ * @param {(done: (value?: any) => void) => void} start
+ * @param {(value: any) => unknown} result
  */
 function arrival(signal, start, result) {
   return new Promise((resolve, reject) => {
     if (signal?.aborted) throw signal.reason;
     const forget = signal && require('./abort').whenAborted(signal, () => reject(signal.reason));
-    start(() => {
+    start((value) => {
       forget?.();
       try {
-        resolve(result());
+        resolve(result(value));
       } catch (error) {
         reject(error);
       }
@@ -53,9 +53,6 @@ class Headers extends Map {
 }
 
 class Response {
-  ok = true;
-  status = 200;
-  statusText = 'OK';
   bodyUsed = false;
   /** @type {Headers | undefined} */
   #headers;
@@ -64,10 +61,14 @@ class Response {
 
   /**
    * @param {string} url
+   * @param {number} status
    * @param {string} body
    * @param {unknown} signal
    */
-  constructor(url, body, signal) {
+  constructor(url, status, body, signal) {
+    this.ok = status < 300;
+    this.status = status;
+    this.statusText = status === 200 ? 'OK' : '';
     this.url = url;
     this.#body = body;
     this.#signal = signal;
@@ -95,7 +96,7 @@ class Response {
     return this.#read('response.arrayBuffer', host.encode);
   }
   clone() {
-    return new Response(this.url, this.#body, this.#signal);
+    return new Response(this.url, this.status, this.#body, this.#signal);
   }
 }
 withhold(Response.prototype, 'Response.', 'blob() body{} bytes() formData()');
@@ -108,11 +109,14 @@ function fetch(resource, options) {
   const url = String(resource);
   const signal = options?.signal;
   const name = `fetch of ${url.length > 40 ? `…${url.slice(-39)}` : url}`;
-  let body = '';
   return arrival(
     signal,
-    (done) => (body = host.fetch(done, url, name)),
-    () => new Response(url, body, signal),
+    (done) => host.fetch(done, url, name),
+    (reply) => {
+      const [status, body] = host.reply(reply);
+      if (status === 0) throw new TypeError(host.isNode ? 'fetch failed' : 'Failed to fetch');
+      return new Response(url, status, body, signal);
+    },
   );
 }
 

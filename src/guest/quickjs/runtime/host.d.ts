@@ -34,12 +34,17 @@ type Mutation = {
 
 declare const host: {
   isNode: boolean;
-  name: 'browser' | 'node' | 'node20' | 'node18';
+  /** As in src/model/hosts.h. */
+  name: string;
 
   // natives_world.c
   write(text: string): void;
   /** Whole virtual milliseconds since the start. */
-  now(): number;
+  now(isForDate?: boolean): number;
+  /** `usual`, unless the schedule has another number. */
+  random(usual: number): number;
+  /** An index below `count`. */
+  choose(count: number): number;
   /** Ends the run as bad input. No script can catch it. */
   refuse(message: string): never;
   /** The run goes on, and ends as failed. */
@@ -67,8 +72,9 @@ declare const host: {
   makeTrips(run: Callback, shown: Shown, count: number, name: string, step: () => boolean): void;
   /** Tells a search that whatever has the number `who` saw `what`. */
   glimpse(who: number, what: number): void;
-  /** Returns the body that the response will have. */
-  fetch(run: Callback, url: string, name: string): string;
+  fetch(run: (reply: number) => void, url: string, name: string): void;
+  /** The status is 0 if the request failed. */
+  reply(reply: number): [status: number, body: string];
   readBody(run: Callback, name: string): void;
   /** `run` is told the frame's time only if it declares a parameter. */
   requestFrame(run: Callback, shown: Shown): Cell;

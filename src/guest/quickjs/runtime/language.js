@@ -14,7 +14,7 @@ function replace(object, members) {
 
 const RealDate = Date;
 const startDate = Date.UTC(2025, 0, 1);
-const now = () => startDate + host.now();
+const now = () => startDate + host.now(true);
 
 /** @param {unknown[]} parts */
 function VirtualDate(...parts) {
@@ -32,7 +32,7 @@ function random() {
   seed = (seed + 0x9e3779b9) | 0;
   let bits = Math.imul(seed ^ (seed >>> 16), 0x21f0aaad);
   bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
-  return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
+  return host.random(((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32);
 }
 replace(Math, { random });
 
