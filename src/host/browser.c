@@ -9,6 +9,7 @@ static void init(EvLoop *loop)
         &loop->sim->heap,
         EV_SHAPE(EvBrowserLoop, EV_CELL_OTHER, offsetof(EvBrowserLoop, last_frame),
                  offsetof(EvBrowserLoop, engine), offsetof(EvBrowserLoop, frame_ended_ms)));
+    ev_browser(loop)->engine = (uint8_t)ev_hosts[loop->sim->settings.host].engine;
     if (loop->thread == 0)
         ev_page_start(loop);
 }

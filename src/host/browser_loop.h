@@ -29,12 +29,6 @@ typedef enum {
     EV_SOURCE_COUNT
 } EvSource;
 
-typedef enum {
-    EV_ENGINE_OPEN,
-    EV_ENGINE_CHROMIUM,
-    EV_ENGINE_FIREFOX
-} EvEngine;
-
 typedef struct {
     EvCell cell;
     EvTask *ready[EV_SOURCE_COUNT];

@@ -51,7 +51,7 @@ static bool script_stage(EvLoop *loop)
     go_to(loop, node->is_sweeping ? EV_NODE_PORTS : EV_NODE_RUN);
     ev_run_script(loop);
     /* A module's body is itself a microtask, so the others go before its ticks. */
-    if (is_module(loop))
+    if (is_module(loop) && (loop->module_waits || !ev_node_version(loop)->module_at_once))
         ev_run_microtasks(loop);
     ev_node_drain(loop);
     /* Printing takes about that long, and so users mostly see a timeout before an immediate. */
@@ -276,7 +276,8 @@ static bool check_phase(EvLoop *loop)
 {
     EvNodeLoop *node = ev_node(loop);
     ev_node_trace_phase(loop, "check", EV_FROM_CHECK_PHASE);
-    ev_node_drain(loop);
+    if (!ev_node_version(loop)->skips_check_drain)
+        ev_node_drain(loop);
     node->batch = ev_fifo_detach(&node->immediates);
     return go_to(loop, EV_NODE_IMMEDIATES);
 }

@@ -17,6 +17,22 @@ bool ev_host_find(EvStr name, EvHost *host)
     return false;
 }
 
+bool ev_host_of_node(int major, EvHost *host)
+{
+    *host = EV_NODE18;
+    for (EvHost each = 0; each < EV_HOST_COUNT; each++) {
+        int oldest = ev_hosts[each].node.oldest;
+        if (oldest <= major && oldest > ev_hosts[*host].node.oldest)
+            *host = each;
+    }
+    return ev_hosts[*host].node.oldest <= major && major <= ev_hosts[*host].node.newest;
+}
+
+unsigned ev_hosts_covered(unsigned set)
+{
+    return (set >> EV_BROWSER & 1) != 0 ? set | EV_ON_BROWSER : set;
+}
+
 void ev_offer_hosts(EvNearest *nearest)
 {
     for (EvHost host = 0; host < EV_HOST_COUNT; host++)
