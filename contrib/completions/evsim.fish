@@ -12,7 +12,7 @@ complete -c evsim -n __fish_use_subcommand -a export -d 'Write a scenario as pla
 complete -c evsim -n __fish_use_subcommand -l version -d 'Show the version'
 
 complete -c evsim -s h -l help -d 'Show help'
-complete -c evsim -l host -x -a 'browser node node20 node18' -d 'Whose rules to follow'
+complete -c evsim -l host -x -a 'browser chromium firefox node node18 node20 node26' -d 'Whose rules to follow'
 complete -c evsim -l module -d 'Treat the script as an ES module'
 
 set -l seen __fish_seen_subcommand_from

@@ -107,6 +107,12 @@ typedef struct {
     EvSpan span;    /* The whole directive. */
 } EvClaim;
 
+/* Those of `hosts`, and the hosts that they cover. But what one engine can do, another may not. */
+static inline unsigned ev_claim_hosts(const EvClaim *claim, unsigned hosts)
+{
+    return claim->quantifier == EV_SOMETIMES ? hosts : ev_hosts_covered(hosts);
+}
+
 typedef struct {
     EvSources sources; /* The file that the user named is first. A script adds what it loads. */
     EvArena arena;
@@ -116,6 +122,7 @@ typedef struct {
     bool host_is_guessed; /* Neither a directive nor an override named one. */
     unsigned unfit_hosts; /* Those that lack something that the program uses. */
     bool module;
+    bool module_awaits; /* It has a top-level await, reached or not. A script says so as it runs. */
     int64_t jitter, until;
     int64_t written_jitter; /* Before overrides. */
     uint32_t faults; /* How many requests of a run may fail, besides those that a route fails. */

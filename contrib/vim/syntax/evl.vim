@@ -34,7 +34,7 @@ syntax region evlDirectiveLine keepend matchgroup=evlDirective
       \ start=/^\s*\%(at\|element\|expect\|host\|jitter\|module\|network\|refresh\|script\|until\)\>\%(\s*[-+=.([]\)\@!/
       \ matchgroup=NONE end=/$\|;/ contains=evlClause,evlString,evlNumber,evlComment
 syntax keyword evlClause contained always anytime before blocked browser crashed in last never
-syntax keyword evlClause contained node node18 node20 node22 node24 not of on once output painted
+syntax keyword evlClause contained node node18 node20 node22 node24 node25 node26 chromium firefox not of on once output painted
 syntax keyword evlClause contained sometimes starved stuck within
 
 highlight default link evlKeyword Statement

@@ -58,6 +58,7 @@ static void resolve_await(EvResolver *resolver, EvNode *node)
             ev_diag_help(diag, "write `async` before the block or function that starts on line %u",
                          ev_front_line(resolver->front, function->span));
     }
+    resolver->front->scenario->world.module_awaits |= function == resolver->front->scenario->tree;
     ev_resolve_expression(resolver, node->operand);
 }
 

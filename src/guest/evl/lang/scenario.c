@@ -67,7 +67,11 @@ static void check_claim_hosts(EvFront *front, unsigned chosen)
     const EvScenario *scenario = front->scenario;
     for (size_t i = 0; i < scenario->world.claims.count; i++) {
         const EvClaim *claim = &scenario->world.claims.items[i];
-        unsigned missing = claim->hosts & ~chosen;
+        unsigned missing = 0;
+        for (EvHost host = 0; host < EV_HOST_COUNT; host++) {
+            if ((ev_claim_hosts(claim, 1U << host) & chosen) == 0)
+                missing |= claim->hosts & 1U << host;
+        }
         if (claim->hosts == EV_ON_ALL || missing == 0)
             continue;
         const char *name = ev_host_name((EvHost)__builtin_ctz(missing));
