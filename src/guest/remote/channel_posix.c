@@ -1,0 +1,120 @@
+/* channel_posix.c: the channel as a child process and a pair of sockets. */
+#ifndef __EMSCRIPTEN__
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+#include "guest/remote/channel.h"
+
+enum {
+    CHILD_END = 3,
+    READ_SIZE = 65536,
+    EXIT_NO_PROGRAM = 127
+};
+
+struct EvChannel {
+    pid_t child;
+    int socket;
+};
+
+/* Other threads start children too, and none of those may hold this one's ends. */
+static bool open_pair(int ends[2])
+{
+#ifdef SOCK_CLOEXEC
+    return socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0;
+#else
+    return socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0 &&
+           fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 && fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+#endif
+}
+
+/* A byte on `report` says that it could not. */
+static _Noreturn void become_node(const char *source, int end, int report)
+{
+#ifdef __linux__
+    /* Elsewhere it ends when it next finds the channel closed. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+    int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+    dup2(nothing, STDIN_FILENO);
+    dup2(nothing, STDOUT_FILENO);
+    report = fcntl(report, F_DUPFD_CLOEXEC, CHILD_END + 1);
+    dup2(end, CHILD_END);
+    fcntl(CHILD_END, F_SETFD, 0);
+    execlp("node", "node", "-e", source, (char *)NULL);
+    _exit(write(report, "", 1) == 1 ? EXIT_NO_PROGRAM : EXIT_FAILURE);
+}
+
+static ssize_t read_some(int from, char *bytes, size_t size)
+{
+    ssize_t count;
+    do
+        count = read(from, bytes, size);
+    while (count < 0 && errno == EINTR);
+    return count;
+}
+
+EvChannel *ev_channel_start(const char *source)
+{
+    int ends[2], report[2];
+    if (!open_pair(ends))
+        return NULL;
+    EvChannel *channel = ev_alloc(sizeof *channel);
+    *channel = (EvChannel){-1, ends[0]};
+    bool has_started = false;
+    if (open_pair(report)) {
+        channel->child = fork();
+        if (channel->child == 0)
+            become_node(source, ends[1], report[1]);
+        close(report[1]);
+        has_started = channel->child > 0 && read_some(report[0], &(char){0}, 1) == 0;
+        close(report[0]);
+    }
+    close(ends[1]);
+    if (has_started)
+        return channel;
+    ev_channel_stop(channel);
+    return NULL;
+}
+
+void ev_channel_send(EvChannel *channel, EvStr bytes)
+{
+    for (size_t sent = 0; sent < bytes.size;) {
+        ssize_t count = send(channel->socket, bytes.bytes + sent, bytes.size - sent, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR)
+            return;
+        sent += count > 0 ? (size_t)count : 0;
+    }
+}
+
+EvChannelNews ev_channel_receive(EvChannel *channel, EvBuffer *bytes, int ms)
+{
+    if (poll(&(struct pollfd){.fd = channel->socket, .events = POLLIN}, 1, ms) <= 0)
+        return EV_CHANNEL_SILENT;
+    EV_RESERVE(*bytes, bytes->count + READ_SIZE);
+    ssize_t count = read_some(channel->socket, bytes->items + bytes->count, READ_SIZE);
+    if (count <= 0)
+        return EV_CHANNEL_CLOSED;
+    bytes->count += (size_t)count;
+    return EV_CHANNEL_GOT;
+}
+
+void ev_channel_stop(EvChannel *channel)
+{
+    if (channel->child > 0) {
+        kill(channel->child, SIGKILL);
+        while (waitpid(channel->child, NULL, 0) < 0 && errno == EINTR) {
+        }
+    }
+    close(channel->socket);
+    free(channel);
+}
+#endif
