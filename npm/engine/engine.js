@@ -1,0 +1,194 @@
+// Runs one evsim command in the WebAssembly engine, on Node or in a page. This is the other side of
+// src/wasm/system.h: it turns pointers into strings and errors into numbers, for a `System`.
+'use strict';
+
+/**
+ * What the engine runs on. A function fails by throwing an error with a `code` such as ENOENT.
+ * @typedef {object} System
+ * @property {string[]} args The words after `evsim`.
+ * @property {Record<string, string | undefined>} env
+ * @property {number} stackSize How many bytes of its own stack the engine may use.
+ * @property {() => void} deferInterrupts From now on the engine will ask whether there was one.
+ * @property {() => boolean} isInterrupted
+ * @property {(path: string, how: string, mode: number) => number} open
+ * @property {(descriptor: number) => void} close
+ * @property {(descriptor: number, bytes: Uint8Array) => number} read
+ * @property {(descriptor: number, bytes: Uint8Array) => number} write The bytes are only lent.
+ * @property {(descriptor: number) => boolean} isTerminal
+ * @property {(path: string, followsLinks: boolean) => FileFacts} examine
+ * @property {Folders} [folders] Absent if files can only be read.
+ * @property {Channels} [channels] Absent if there is no Node to run a script.
+ *
+ * @typedef {{ start(source: string): Channel | undefined }} Channels
+ *
+ * @typedef {object} Channel See src/guest/remote/channel.h.
+ * @property {(bytes: Uint8Array) => void} send The bytes are a copy.
+ * @property {(ms: number) => Uint8Array | 'silent' | 'closed'} receive Blocks.
+ * @property {() => void} stop
+ *
+ * @typedef {{ dev: number, ino: number, mode: number, size: number }} FileFacts
+ *
+ * @typedef {object} Folders
+ * @property {(path: string) => string[]} list
+ * @property {(path: string) => string} realPath
+ * @property {(from: string, to: string) => void} rename
+ * @property {(path: string) => void} remove
+ * @property {(descriptor: number, mode: number) => void} setMode
+ * @property {() => number} modeMask
+ *
+ * @typedef {number | bigint} Word
+ */
+
+/** WASI's numbers, which are the engine's. @type {Record<string, number>} */
+// prettier-ignore
+const ERRNO = {
+  EACCES: 2, EBADF: 8, EBUSY: 10, EDQUOT: 19, EEXIST: 20, EFBIG: 22, EINVAL: 28, EIO: 29, EISDIR: 31,
+  ELOOP: 32, EMFILE: 33, ENAMETOOLONG: 37, ENOENT: 44, ENOSPC: 51, ENOTDIR: 54, ENXIO: 60, EPERM: 63,
+  EPIPE: 64, EROFS: 69,
+};
+
+/** The engine's memory. A view of it lasts only until the engine next runs. */
+class Memory {
+  /** @type {any} */
+  exports;
+
+  /** @param {Word} pointer @param {Word} [size] */
+  bytes(pointer, size) {
+    const length = size === undefined ? undefined : Number(size);
+    return new Uint8Array(this.exports.memory.buffer, Number(pointer), length);
+  }
+
+  /** The C string at `pointer`. @param {Word} pointer */
+  text(pointer) {
+    const rest = this.bytes(pointer);
+    return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+  }
+
+  /**
+   * Makes a copy for the engine to free: a C string, bare bytes or NULL.
+   * @param {string | Uint8Array | undefined} value
+   */
+  give(value) {
+    if (value === undefined) return 0n;
+    const bytes = typeof value === 'string' ? new TextEncoder().encode(`${value}\0`) : value;
+    const pointer = this.exports.malloc(BigInt(bytes.length));
+    if (pointer === 0n) throw new RangeError('out of memory');
+    this.bytes(pointer).set(bytes);
+    return /** @type {bigint} */ (pointer);
+  }
+
+  /** @param {Word} pointer @param {BigUint64Array | Float64Array} values */
+  store(pointer, values) {
+    this.bytes(pointer).set(new Uint8Array(values.buffer));
+  }
+}
+
+class Exit {
+  /** @param {number} status */
+  constructor(status) {
+    this.status = status;
+  }
+}
+
+/**
+ * @param {System} system
+ * @param {Memory} memory
+ * @returns {Record<string, (...words: number[]) => Word | boolean | void>}
+ */
+function systemCalls(system, memory) {
+  const args = ['evsim', ...system.args];
+  const text = memory.text.bind(memory);
+  /** @param {number} place @param {string | Uint8Array} answer */
+  const giveAt = (place, answer) => memory.store(place, BigUint64Array.of(memory.give(answer)));
+  const folders = () => {
+    if (system.folders) return system.folders;
+    throw Object.assign(new Error('there are no folders here'), { code: 'EROFS' });
+  };
+  /** @type {Map<number, Channel>} */
+  const channels = new Map();
+  let channelCount = 0;
+  return {
+    argument: (index) => memory.give(args[index]),
+    variable: (name) => memory.give(system.env[text(name)]),
+    exit(status) {
+      throw new Exit(status);
+    },
+    microseconds: () => Math.round((performance.timeOrigin + performance.now()) * 1000),
+    stack_size: () => system.stackSize,
+    defer_interrupts: () => system.deferInterrupts(),
+    is_interrupted: () => system.isInterrupted(),
+    open: (path, how, mode) => system.open(text(path), text(how), mode),
+    close: (descriptor) => system.close(descriptor),
+    read: (descriptor, bytes, size) => system.read(descriptor, memory.bytes(bytes, size)),
+    write: (descriptor, bytes, size) => system.write(descriptor, memory.bytes(bytes, size)),
+    is_terminal: (descriptor) => system.isTerminal(descriptor),
+    set_mode: (descriptor, mode) => folders().setMode(descriptor, mode),
+    mode_mask: () => folders().modeMask(),
+    examine(path, followsLinks, facts) {
+      const { dev, ino, mode, size } = system.examine(text(path), followsLinks !== 0);
+      memory.store(facts, Float64Array.of(dev, ino, mode, size));
+    },
+    real_path: (path, real) => giveAt(real, folders().realPath(text(path))),
+    list: (path, names) => giveAt(names, folders().list(text(path)).join('/')),
+    rename: (from, to) => folders().rename(text(from), text(to)),
+    remove: (path) => folders().remove(text(path)),
+    channel_start(source) {
+      const channel = system.channels?.start(text(source));
+      if (channel === undefined) return 0;
+      channels.set(++channelCount, channel);
+      return channelCount;
+    },
+    channel_send: (id, bytes, size) => channels.get(id)?.send(memory.bytes(bytes, size).slice()),
+    channel_receive(id, ms, place) {
+      const news = channels.get(id)?.receive(ms) ?? 'closed';
+      if (typeof news === 'string') return news === 'silent' ? 0 : -ERRNO.EPIPE;
+      giveAt(place, news);
+      return news.length;
+    },
+    channel_stop(id) {
+      channels.get(id)?.stop();
+      channels.delete(id);
+    },
+    has_property: (codepoint, property) =>
+      new RegExp(`\\p{${text(property)}}`, 'u').test(String.fromCodePoint(codepoint)),
+  };
+}
+
+/** @param {(...words: number[]) => Word | boolean | void} call */
+const asImport =
+  (call) =>
+  (/** @type {bigint[]} */ ...words) => {
+    try {
+      return BigInt(call(...words.map(Number)) ?? 0);
+    } catch (error) {
+      const { code } = /** @type {{ code?: unknown }} */ (error);
+      if (typeof code !== 'string') throw error;
+      return BigInt(-(ERRNO[code] ?? ERRNO.EIO));
+    }
+  };
+
+/**
+ * Returns the command's exit status. Each command gets an instance of its own, so none can
+ * affect the next.
+ * @param {WebAssembly.Module} engine
+ * @param {System} system
+ * @returns {number}
+ */
+function runCommand(engine, system) {
+  const memory = new Memory();
+  const calls = Object.entries(systemCalls(system, memory));
+  /** @type {WebAssembly.Imports} */
+  const imports = {
+    system: Object.fromEntries(calls.map(([name, call]) => [name, asImport(call)])),
+  };
+  memory.exports = new WebAssembly.Instance(engine, imports).exports;
+  try {
+    memory.exports._initialize();
+    return memory.exports.run();
+  } catch (error) {
+    if (error instanceof Exit) return error.status;
+    throw error;
+  }
+}
+
+module.exports = { runCommand };

@@ -1,0 +1,87 @@
+// The engine on Node: real files, and this process's streams. A command blocks its thread until it
+// ends, and needs a deep stack, so run it in a Worker that has WORKER_LIMITS.
+'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
+const tty = require('node:tty');
+const { runCommand } = require('./engine.js');
+
+const ENGINE_FILE = path.join(__dirname, '../dist/evsim.wasm');
+
+/** The engine has 8 MB of stack in its memory, and each of its calls takes some of V8's too. */
+const STACK_SIZE = 8 << 20;
+const WORKER_LIMITS = { stackSizeMb: 64 };
+
+/** The places in the flags that thread.js shares with worker.js. */
+const FLAG = { defers: 0, interrupted: 1, deliveries: 2 };
+
+/** The result can be sent to a Worker, and run any number of times. */
+function loadEngine() {
+  if (!fs.existsSync(ENGINE_FILE)) {
+    throw new Error(
+      `${ENGINE_FILE} is missing: this copy of evsim was not built. In a checkout, run ./dev wasm`,
+    );
+  }
+  return new WebAssembly.Module(fs.readFileSync(ENGINE_FILE));
+}
+
+/**
+ * Reads or writes as a blocking call would. A stream that is shared with another Node may not block.
+ * @param {(descriptor: number, bytes: Uint8Array) => number} transfer
+ */
+const patiently =
+  (transfer) => (/** @type {number} */ descriptor, /** @type {Uint8Array} */ bytes) => {
+    for (;;) {
+      try {
+        return transfer(descriptor, bytes);
+      } catch (error) {
+        const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+        if (code === 'EOF') return 0;
+        if (code !== 'EAGAIN') throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+      }
+    }
+  };
+
+/**
+ * Runs a command, and returns its exit status.
+ * @param {object} options
+ * @param {string[]} options.args
+ * @param {WebAssembly.Module} [options.module] From `loadEngine`.
+ * @param {(descriptor: number, bytes: Uint8Array) => void} [options.write] Takes a copy of what is
+ *   written to standard output (1) and error (2), in the place of this process's streams.
+ * @param {() => void} [options.deferInterrupts]
+ * @param {() => boolean} [options.isInterrupted]
+ * @param {import('./engine.js').Channels} [options.channels]
+ */
+function runOnNode({ args, module = loadEngine(), write, ...options }) {
+  const writeFile = patiently(fs.writeSync);
+  return runCommand(module, {
+    args,
+    env: process.env,
+    stackSize: STACK_SIZE,
+    deferInterrupts: options.deferInterrupts ?? (() => {}),
+    isInterrupted: options.isInterrupted ?? (() => false),
+    channels: options.channels,
+    open: fs.openSync,
+    close: fs.closeSync,
+    read: patiently(fs.readSync),
+    write(descriptor, bytes) {
+      if (!write || descriptor > 2) return writeFile(descriptor, bytes);
+      write(descriptor, bytes.slice());
+      return bytes.length;
+    },
+    isTerminal: (descriptor) => !write && tty.isatty(descriptor),
+    examine: (file, followsLinks) => (followsLinks ? fs.statSync(file) : fs.lstatSync(file)),
+    folders: {
+      list: fs.readdirSync,
+      realPath: fs.realpathSync,
+      rename: fs.renameSync,
+      remove: fs.unlinkSync,
+      setMode: fs.fchmodSync,
+      modeMask: process.umask,
+    },
+  });
+}
+
+module.exports = { FLAG, WORKER_LIMITS, loadEngine, runOnNode };

@@ -1,0 +1,55 @@
+// The Worker that thread.js starts. The engine never returns to the event loop, so what its peers
+// say is taken from a port, and a counter in shared memory says when to look.
+'use strict';
+const { parentPort, receiveMessageOnPort, workerData } = require('node:worker_threads');
+const { FLAG, runOnNode } = require('./node.js');
+
+const { args, module: engine, flags, mailbox, isCaptured } = workerData;
+
+/** What has come for each open channel. @type {Map<number, (Uint8Array | 'closed')[]>} */
+const unread = new Map();
+let channelCount = 0;
+
+/** @param {string} request @param {number} id @param {unknown} [value] */
+const ask = (request, id, value) => parentPort?.postMessage({ request, id, value });
+
+/** @param {(Uint8Array | 'closed')[]} queue @param {number} ms */
+function receive(queue, ms) {
+  const deadline = performance.now() + ms;
+  for (;;) {
+    const seen = Atomics.load(flags, FLAG.deliveries);
+    for (let mail; (mail = receiveMessageOnPort(mailbox));)
+      unread.get(mail.message.id)?.push(mail.message.news);
+    if (queue[0] === 'closed') return 'closed';
+    const bytes = queue.shift();
+    if (bytes !== undefined) return bytes;
+    const left = deadline - performance.now();
+    if (Atomics.wait(flags, FLAG.deliveries, seen, left) === 'timed-out') return 'silent';
+  }
+}
+
+/** @param {string} source @returns {import('./engine.js').Channel} */
+function start(source) {
+  const id = ++channelCount;
+  /** @type {(Uint8Array | 'closed')[]} */
+  const queue = [];
+  unread.set(id, queue);
+  ask('start', id, source);
+  return {
+    send: (bytes) => ask('send', id, bytes),
+    receive: (ms) => receive(queue, ms),
+    stop() {
+      unread.delete(id);
+      ask('stop', id);
+    },
+  };
+}
+
+process.exitCode = runOnNode({
+  args,
+  module: engine,
+  channels: { start },
+  write: isCaptured ? (descriptor, bytes) => ask('write', descriptor, bytes) : undefined,
+  deferInterrupts: () => void Atomics.store(flags, FLAG.defers, 1),
+  isInterrupted: () => Atomics.load(flags, FLAG.interrupted) === 1,
+});

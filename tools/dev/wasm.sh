@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# usage: tools/dev/wasm.sh [--quick]
+#
+# Builds the engine as npm/dist/evsim.wasm, with a toolchain that it first fetches from conda-forge
+# into the user's cache. It needs only micromamba, and exits with 77 if there is no toolchain to be had.
+# --quick links sooner, and leaves a larger and slower engine.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/../.." && pwd)
+build=${EVSIM_BUILD:-$root/build}/wasm
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/evsim
+
+# fetch NAME PACKAGE...: installs the packages in $cache/NAME, unless that was done before.
+fetch() {
+    local prefix=$cache/$1 output
+    [ "$(cat "$prefix/.evsim-packages" 2>/dev/null)" != "${*:2}" ] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "evsim: cannot build the WebAssembly engine: micromamba is missing, which fetches ${*:2}" \
+            "from conda-forge" >&2
+        exit 77
+    fi
+    echo "evsim: installing ${*:2} from conda-forge into $prefix" >&2
+    rm -rf "$prefix"
+    output=$(micromamba create -y -p "$prefix" --override-channels -c conda-forge "${@:2}" 2>&1) || {
+        printf '%s\n' "$output" "evsim: cannot build the WebAssembly engine: fetching ${*:2} failed" >&2
+        exit 77
+    }
+    echo "${*:2}" >"$prefix/.evsim-packages"
+}
+
+# One at a time for each folder, where the system has flock.
+lock() {
+    mkdir -p "$1"
+    exec 9<"$1"
+    if command -v flock >/dev/null; then flock 9; fi
+}
+
+lock "$cache"
+fetch emscripten emscripten=4.0.9
+# Emscripten's package brings binaryen 117, which cannot lower 64-bit tables.
+fetch wasm-tools binaryen=121 bison flex m4 make xxhash
+
+lock "$build"
+cd "$build"
+# make cannot take a path with a space in it.
+[ source -ef "$root" ] || ln -sfn "$root" source
+settings=(ROOT=source "XXHASH=$cache/wasm-tools/include/xxhash.h" "WRAPPER=$(command -v ccache || true)")
+[ "${1-}" != --quick ] || settings+=(OPTIMISE=-O1)
+[ -f evsim.wasm ] || echo "evsim: building the WebAssembly engine" >&2
+env -u CFLAGS -u CPPFLAGS -u LDFLAGS -u MAKEFLAGS -u NODE_OPTIONS \
+    PATH="$cache/wasm-tools/bin:$cache/emscripten/bin:$PATH" M4="$cache/wasm-tools/bin/m4" \
+    EM_BINARYEN_ROOT="$cache/wasm-tools" EM_LLVM_ROOT="$cache/emscripten/bin" \
+    EM_NODE_JS="$cache/emscripten/bin/node" EMCC_LOGGING=0 \
+    make -s -j"$(getconf _NPROCESSORS_ONLN)" -f source/src/wasm/engine.mk "${settings[@]}" >&2
+
+# Whoever is running the old one never sees half of the new.
+mkdir -p "$root/npm/dist"
+if ! cmp -s evsim.wasm "$root/npm/dist/evsim.wasm"; then
+    install -m 644 evsim.wasm "$root/npm/dist/.evsim.wasm"
+    mv "$root/npm/dist/.evsim.wasm" "$root/npm/dist/evsim.wasm"
+fi
