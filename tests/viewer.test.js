@@ -5,7 +5,9 @@ const assert = require('node:assert/strict');
 const path = require('node:path');
 const { after, test } = require('node:test');
 const { pathToFileURL } = require('node:url');
-const { findBrowser, launch } = require('../tools/browser');
+const { findBrowser, goOffline, launch } = require('../tools/browser');
+
+goOffline();
 const { evsim, fileWith, needsPackage, needsQuickJs, root } = require('./harness/evsim');
 
 const skip = needsPackage('puppeteer-core').skip || (!findBrowser('chromium') && 'no Chromium');

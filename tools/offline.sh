@@ -1,4 +1,5 @@
 #!/bin/sh
-# Runs the program that $OFFLINE_PROGRAM names, with no network where the system allows that.
-if unshare -n true 2>/dev/null; then exec unshare -n "$OFFLINE_PROGRAM" "$@"; fi
-exec "$OFFLINE_PROGRAM" "$@"
+# usage: [OFFLINE_PROGRAM=PROGRAM] tools/offline.sh [PROGRAM] [ARGUMENT...]
+#
+# Runs the program in a network namespace that has only loopback. Some systems do not allow that.
+exec unshare -n sh -c 'ip link set lo up && exec "$@"' sh ${OFFLINE_PROGRAM:+"$OFFLINE_PROGRAM"} "$@"

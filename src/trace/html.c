@@ -19,6 +19,9 @@ enum {
 static const char page_html[] = {
 #include "viewer/page.html.inc"
 };
+static const char theme_css[] = {
+#include "viewer/theme.css.inc"
+};
 static const char page_css[] = {
 #include "viewer/page.css.inc"
 };
@@ -216,7 +219,8 @@ EvPage *ev_page_open(const EvReportSetup *setup)
     page->unwritten = page_html;
     page->json = (EvJson){.out = setup->out, .in_html = true};
     write_up_to(page, "/* style */");
-    fprintf(setup->out, "%s\n%s\n%s\n%s", page_css, panels_css, controls_css, narrow_css);
+    fprintf(setup->out, "%s\n%s\n%s\n%s\n%s", theme_css, page_css, panels_css, controls_css,
+            narrow_css);
     write_up_to(page, "/* data */");
     ev_json_begin_object(&page->json, NULL);
     ev_json_integer(&page->json, "version", PAGE_VERSION);

@@ -6,6 +6,18 @@
 /** Browsers refuse to change the address more often than about a hundred times in ten seconds. */
 const ADDRESS_PAUSE_MS = 150;
 
+/**
+ * A page that shows the viewer in a frame sets this on the frame's element. It then keeps the
+ * address and the theme, and shows the source itself.
+ * @typedef {object} Embedder
+ * @property {string} address Such as "step=3&outcome=2".
+ * @property {(state: { address: string, line: number }) => void} shown Called after each move.
+ * @property {(text: string) => void} [picked] Called when a printed line is picked.
+ * @property {boolean} [listsOutcomes]
+ * @property {(address: string) => void} [go] Set by the viewer.
+ */
+const embedder = /** @type {{ embedder?: Embedder } | null} */ (frameElement)?.embedder;
+
 class Viewer {
   /** @type {Run[]} Each is indexed when it is first needed. */
   runs = [];
@@ -34,9 +46,10 @@ class Viewer {
     this.listenToButtons();
     this.listenToTimeline();
     addEventListener('keydown', (event) => this.pressKey(event));
-    addEventListener('hashchange', () => this.readAddress());
+    addEventListener('hashchange', () => this.readAddress(location.hash.slice(1)));
     addEventListener('resize', () => this.show(true));
-    this.readAddress();
+    if (embedder) embedder.go = (address) => this.byHand(() => this.readAddress(address));
+    this.readAddress(embedder?.address ?? location.hash.slice(1));
   }
 
   /** @param {number} outcome */
@@ -47,7 +60,7 @@ class Viewer {
   // Outcomes
 
   listOutcomes() {
-    byId('outcomes').hidden = this.page.outcomes === 0;
+    byId('outcomes').hidden = this.page.outcomes === 0 || embedder?.listsOutcomes === true;
     if (this.page.outcomes === 0) return;
     const runs = this.page.runs.map((_, outcome) => this.runOf(outcome));
     const lines = runs.map((run) => run.output.map((moment) => run.text(moment)));
@@ -118,8 +131,9 @@ class Viewer {
 
   // The address
 
-  readAddress() {
-    const fields = new URLSearchParams(location.hash.slice(1));
+  /** @param {string} address */
+  readAddress(address) {
+    const fields = new URLSearchParams(address);
     /** @param {string} name @param {number} count */
     const index = (name, count) =>
       Math.max(1, Math.min(parseInt(fields.get(name) ?? '', 10) || 1, count)) - 1;
@@ -128,11 +142,15 @@ class Viewer {
     this.show(true);
   }
 
-  writeAddress() {
-    if (this.addressTimer) return;
+  address() {
     const outcome =
       this.page.runs.length > 1 ? `&outcome=${this.outcome + 1}&versus=${this.versus + 1}` : '';
-    const hash = `#step=${this.step + 1}${outcome}`;
+    return `step=${this.step + 1}${outcome}`;
+  }
+
+  writeAddress() {
+    if (this.addressTimer || embedder) return;
+    const hash = `#${this.address()}`;
     if (hash === location.hash) return;
     history.replaceState(null, '', hash);
     this.addressTimer = setTimeout(() => {
@@ -219,6 +237,7 @@ class Viewer {
     let placed = run.kind(moment) === 'ended' ? NONE : moment;
     while (placed !== NONE && line[placed] === 0) placed = run.data.within[placed];
     this.source.show(file[placed] ?? 0, line[placed] ?? 0);
+    embedder?.shown({ address: this.address(), line: line[placed] ?? 0 });
   }
 
   // Controls
@@ -245,6 +264,7 @@ class Viewer {
         if (moment === undefined) return;
         if (list === 'console') this.effect = Number(moment);
         this.goToMoment(Number(moment));
+        if (list === 'console') embedder?.picked?.(this.run.text(this.effect));
       });
     }
     byId('play').addEventListener('click', () => this.setPlaying(!this.player));
@@ -312,5 +332,6 @@ function followColourScheme() {
   );
 }
 
-followColourScheme();
+if (embedder) document.documentElement.classList.add('embedded');
+else followColourScheme();
 new Viewer(JSON.parse(byId('data').textContent ?? ''));

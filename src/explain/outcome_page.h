@@ -1,0 +1,11 @@
+/* outcome_page.h: the outcomes of a search as a page of the viewer, with a run for each. */
+#ifndef EV_EXPLAIN_OUTCOME_PAGE_H
+#define EV_EXPLAIN_OUTCOME_PAGE_H
+
+#include <stdio.h>
+
+#include "search/outcomes.h"
+
+void ev_write_outcome_page(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes);
+
+#endif
