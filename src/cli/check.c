@@ -42,6 +42,9 @@ static void check_file(const Batch *batch, Job *job)
     for (size_t i = 0;
          i < scenario->world.host_count && ev_findings_worst(findings) != EV_FOUND_BAD_INPUT; i++) {
         EvSearchSettings settings = ev_search_settings(options, scenario, scenario->world.hosts[i]);
+        /* Code on a real runtime has real files, which two runs at once would share. */
+        if (!settings.sampling.runs_are_dear)
+            settings.sampling.jobs = options->jobs / (int)ev_min((int64_t)batch->count, INT16_MAX);
         EvBuffer words = {0};
         ev_findings_gather(findings, &(EvInquiry){&settings,
                                                   ev_invocation(options, findings->path,

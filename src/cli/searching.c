@@ -1,17 +1,46 @@
 /* What the commands that search have in common. */
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/cli.h"
 
-static void show_progress(uint64_t states, double seconds)
+static void show_progress(const EvSearchSettings *settings, uint64_t states, uint64_t runs)
 {
+    double seconds = ev_wall_seconds() - settings->began;
     if (seconds < 1)
         return;
-    fputs("\r\033[K", stderr);
-    if (states > 0)
-        fprintf(stderr, "searching: %" PRIu64 " states in %.0f s; Ctrl-C stops with what is found",
-                states, seconds);
+    EvBuffer line = {0};
+    ev_appendf(&line, "\r\033[K");
+    if (states > 0 || runs > 0) {
+        if (settings->is_refining)
+            ev_appendf(&line, "trying a stall of %" PRId64 " ms: ", settings->run.jitter);
+        else
+            ev_appendf(&line, "searching: ");
+        ev_say_many(&line, states > 0 ? states : runs, states > 0 ? "state" : "run");
+        ev_appendf(&line, ", %.0f s; Ctrl-C keeps what is found", seconds);
+    }
+    ev_flush_buffer(&line, stderr);
+}
+
+/* A script adds to its world as it runs. A scenario of its own only reads it. */
+static EvWorld *copy_world(const void *options, EvWorld *world)
+{
+    if (world->script == NULL)
+        return world;
+    EvBuffer messages = {0};
+    struct stat file;
+    const char *path = world->sources.files.items[0]->path;
+    EvScenario *copy = stat(path, &file) == 0 && S_ISREG(file.st_mode)
+                           ? ev_load_quietly(options, path, false, &messages)
+                           : NULL;
+    free(messages.items);
+    return copy != NULL ? &copy->world : NULL;
+}
+
+static void free_world(EvWorld *world)
+{
+    ev_scenario_free((EvScenario *)world);
 }
 
 EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenario, EvHost host)
@@ -20,14 +49,23 @@ EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenar
     bool shows_progress = options->jobs == 1 && isatty(STDERR_FILENO) &&
                           (terminal == NULL || strcmp(terminal, "dumb") != 0);
     ev_defer_interrupts();
-    return (EvSearchSettings){ev_settings(options, scenario, host), options->max_states,
-                              shows_progress ? show_progress : NULL};
+    return (EvSearchSettings){.run = ev_settings(options, scenario, host),
+                              .max_states = options->max_states,
+                              .sampling = {.is_on = true,
+                                           .runs = options->runs,
+                                           .seed = options->seed,
+                                           .runs_are_dear = options->runtime == EV_RUNTIME_NODE,
+                                           .context = options,
+                                           .copy_world = copy_world,
+                                           .free_world = free_world},
+                              .progress = shows_progress ? show_progress : NULL,
+                              .began = ev_wall_seconds()};
 }
 
 EvExit ev_coverage_status(const EvCoverage *coverage, const EvWorld *world)
 {
     if (coverage->cut != EV_CUT_REFUSED)
-        return coverage->cut == EV_CUT_NONE ? EV_EXIT_OK : EV_EXIT_LIMIT;
+        return coverage->cut <= EV_CUT_SAMPLED ? EV_EXIT_OK : EV_EXIT_LIMIT;
     EvDiags diags = {0};
     ev_diag_error(&diags, coverage->span, "%.*s", EV_STR_ARG(ev_buffer_str(&coverage->reason)));
     ev_print_diags(&diags, world);

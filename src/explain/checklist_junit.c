@@ -14,6 +14,7 @@ static void say_case(EvBuffer *out, const char *path, const EvFinding *finding)
         const char *element, *message;
     } forms[EV_FOUND_KINDS] = {{"system-out", NULL},
                                {"skipped", "nothing is claimed"},
+                               {"system-out", NULL},
                                {"error", "undecided: the search is incomplete"},
                                {"failure", "the claim does not hold"},
                                {"error", "bad input"}};

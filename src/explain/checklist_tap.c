@@ -19,7 +19,7 @@ static void add(EvBuffer *out, const EvTally *tally, const EvFindings *findings)
 {
     for (size_t i = 0; i < findings->list.count; i++) {
         const EvFinding *finding = &findings->list.items[i];
-        ev_appendf(out, "%s %zu - ", finding->kind <= EV_FOUND_NO_CLAIM ? "ok" : "not ok",
+        ev_appendf(out, "%s %zu - ", finding->kind <= EV_FOUND_TRIED ? "ok" : "not ok",
                    tally->findings + i + 1);
         say_description(out, findings->path, ev_buffer_str(&finding->name));
         ev_appendf(out, finding->kind == EV_FOUND_NO_CLAIM ? " # SKIP nothing is claimed\n" : "\n");

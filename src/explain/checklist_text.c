@@ -7,11 +7,9 @@ static void say_heading(EvBuffer *out, const EvFindings *findings, bool colour)
 {
     static const struct {
         const char *word, *colour;
-    } marks[EV_FOUND_KINDS] = {{"ok", "\033[32m"},
-                               {"none", "\033[33m"},
-                               {"OPEN", "\033[1;33m"},
-                               {"FAIL", "\033[1;31m"},
-                               {"BAD", "\033[1;31m"}};
+    } marks[EV_FOUND_KINDS] = {{"ok", "\033[32m"},     {"none", "\033[33m"},
+                               {"tried", "\033[33m"},  {"OPEN", "\033[1;33m"},
+                               {"FAIL", "\033[1;31m"}, {"BAD", "\033[1;31m"}};
     EvFound worst = ev_findings_worst(findings);
     ev_appendf(out, "%s%-4s%s  ", colour ? marks[worst].colour : "", marks[worst].word,
                colour ? "\033[0m" : "");
@@ -47,8 +45,9 @@ static void add(EvBuffer *out, const EvTally *tally, const EvFindings *findings)
 
 static void close_list(EvBuffer *out, const EvTally *tally)
 {
-    static const char *const words[EV_FOUND_KINDS] = {"held", "without an expectation", "undecided",
-                                                      "failed", "could not be checked"};
+    static const char *const words[EV_FOUND_KINDS] = {"held",       "without an expectation",
+                                                      "only tried", "undecided",
+                                                      "failed",     "could not be checked"};
     ev_say_many(out, tally->files, "file");
     const char *separator = ": ";
     for (EvFound kind = 0; kind < EV_FOUND_KINDS; kind++) {

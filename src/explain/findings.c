@@ -91,6 +91,7 @@ static void say_failure(EvBuffer *out, const EvInquiry *inquiry, const EvVerdict
     const char *host = ev_host_name(settings->host);
     const EvSchedule *schedule = verdict->has_witness ? &verdict->witness : NULL;
     EvAccount *account = ev_account_new(settings);
+    account->tells_order = verdict->is_sampled;
     ev_account_take(account, schedule);
 
     EvDiags diags = {0};
@@ -178,15 +179,16 @@ static bool is_news(const EvVerdict *verdict, const EvCoverage *coverage, bool h
 {
     if (!verdict->is_implied || verdict->standing == EV_FAILS)
         return true;
-    if (verdict->standing == EV_UNDECIDED)
+    if (verdict->standing != EV_HOLDS)
         return !has_bad_news && verdict->claim == NULL;
-    return verdict->claim == NULL && coverage->has_asserts;
+    return verdict->claim == NULL && coverage->traits.has_asserts;
 }
 
 void ev_findings_gather(EvFindings *findings, const EvInquiry *inquiry)
 {
     static const EvFound kinds[] = {[EV_HOLDS] = EV_FOUND_HOLDS,
                                     [EV_FAILS] = EV_FOUND_FAILS,
+                                    [EV_TRIED] = EV_FOUND_TRIED,
                                     [EV_UNDECIDED] = EV_FOUND_UNDECIDED};
     const EvSettings *settings = &inquiry->search->run;
     const char *host = ev_host_name(settings->host);
@@ -209,7 +211,7 @@ void ev_findings_gather(EvFindings *findings, const EvInquiry *inquiry)
         else if (verdict->standing == EV_UNDECIDED)
             say_cut(&finding->detail, inquiry, &judgement.coverage,
                     verdict->is_implied ? (EvSpan){0} : verdict->claim->span);
-        else if (inquiry->wants_margins)
+        else if (inquiry->wants_margins && verdict->standing == EV_HOLDS)
             say_margin(&finding->detail, inquiry, verdict->claim);
     }
     ev_judgement_free(&judgement);

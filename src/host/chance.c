@@ -19,6 +19,7 @@ int64_t ev_date_now(EvLoop *loop, EvSpan span)
 {
     EvSim *sim = loop->sim;
     int64_t now = ev_now(loop, span);
+    ev_sim_take(sim, EV_TOOK_DATE, span);
     if (sim->zone.count > 0)
         return now;
     if (sim->counters.last_date <= now)

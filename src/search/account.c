@@ -35,6 +35,8 @@ static void place_departure(EvAccount *account, EvSpan span)
 static void record(EvTracer *tracer, const EvRecord *record)
 {
     EvAccount *account = (EvAccount *)((char *)tracer - offsetof(EvAccount, tracer));
+    if (account->tells_order)
+        ev_overtakings_note(&account->overtakings, record, account->departures.count);
     if (record->kind == EV_RECORD_CHOSE) {
         EV_PUSH(account->departures, ev_str_copy(&account->arena, record->text));
         account->wants_place =
@@ -80,6 +82,8 @@ void ev_account_take(EvAccount *account, const EvSchedule *schedule)
     sim->tracer = &account->tracer;
     ev_run_schedule(sim, schedule);
     sim->tracer = NULL;
+    ev_overtakings_tell(&account->overtakings, &sim->world->sources, &account->arena,
+                        account->departures.items);
 }
 
 size_t ev_account_find(const EvAccount *account, EvStr line)

@@ -3,6 +3,7 @@
 #define EV_SEARCH_ACCOUNT_H
 
 #include "search/outcomes.h"
+#include "search/overtakings.h"
 
 typedef struct {
     uint32_t element;
@@ -17,7 +18,9 @@ typedef struct {
     EvLines lines;
     EV_VEC(int64_t) line_times_us;
     EvLines departures; /* A sentence for each. */
-    bool wants_place;   /* The last of those named no line. */
+    bool tells_order; /* Set it, and a request that came late or early is told by what it passed. */
+    EvOvertakings overtakings;
+    bool wants_place; /* The last of those named no line. */
     EV_VEC(EvShown) shown;
     EvWorst longest_task;
 } EvAccount;

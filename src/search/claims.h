@@ -3,7 +3,7 @@
 #ifndef EV_SEARCH_CLAIMS_H
 #define EV_SEARCH_CLAIMS_H
 
-#include "search/search.h"
+#include "search/goal.h"
 
 /* Embed it as the first member of a goal's own state. */
 typedef struct {

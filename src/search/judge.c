@@ -1,6 +1,7 @@
 #include "search/judge.h"
 
 #include "search/claims.h"
+#include "search/find.h"
 
 typedef struct {
     EvClaimWatch watch;
@@ -22,14 +23,26 @@ static bool decides(EvGoal *goal, EvSim *sim, uint64_t index)
     return ev_claim_is_true(&judge->watch, sim, index) == (claim->quantifier != EV_ALWAYS);
 }
 
-static void ended(EvGoal *goal, EvSearch *search, EvSim *sim)
+static bool is_news(EvGoal *goal, EvSim *sim)
+{
+    const EvJudgement *judgement = ((const Judge *)goal)->judgement;
+    for (size_t i = 0; i < judgement->verdicts.count; i++) {
+        if (!judgement->verdicts.items[i].has_witness && decides(goal, sim, i))
+            return true;
+    }
+    return false;
+}
+
+static void ended(EvGoal *goal, EvFinder *finder, EvSim *sim)
 {
     const EvJudgement *judgement = ((Judge *)goal)->judgement;
     bool has_failed = false, is_written_open = false, is_any_open = false;
     for (size_t i = 0; i < judgement->verdicts.count; i++) {
         EvVerdict *verdict = &judgement->verdicts.items[i];
-        if (!verdict->has_witness && decides(goal, sim, i))
-            verdict->has_witness = ev_search_witness(search, i, &verdict->witness);
+        if (!verdict->has_witness && decides(goal, sim, i)) {
+            verdict->has_witness = finder->witness(finder, i, &verdict->witness);
+            verdict->is_sampled = finder->samples;
+        }
         has_failed |= verdict->has_witness && !is_sometimes(verdict);
         is_any_open |= !verdict->has_witness;
         is_written_open |= !verdict->has_witness && !verdict->is_implied;
@@ -49,12 +62,15 @@ static void judge_all(const EvSearchSettings *settings, EvJudgement *judgement, 
     Judge judge = {ev_claim_watch(judgement->claims.items, judgement->claims.count), judgement};
     judge.watch.goal.ended = ended;
     judge.watch.goal.accepts = decides;
-    judgement->coverage = ev_search(settings, &judge.watch.goal);
+    judge.watch.goal.is_news = is_news;
+    judgement->coverage = ev_find(settings, &judge.watch.goal);
     bool is_whole = judgement->coverage.cut == EV_CUT_NONE && !judge.watch.goal.is_done;
     for (size_t i = 0; i < judgement->verdicts.count; i++) {
         EvVerdict *verdict = &judgement->verdicts.items[i];
         if (verdict->has_witness || is_whole)
             verdict->standing = verdict->has_witness == is_sometimes(verdict) ? EV_HOLDS : EV_FAILS;
+        else if (judgement->coverage.cut == EV_CUT_SAMPLED && !is_sometimes(verdict))
+            verdict->standing = EV_TRIED;
         else
             verdict->standing = EV_UNDECIDED;
     }

@@ -7,6 +7,7 @@
 typedef enum {
     EV_HOLDS,
     EV_FAILS,
+    EV_TRIED, /* Runs were only sampled, and none broke it. */
     EV_UNDECIDED
 } EvStanding;
 
@@ -15,6 +16,7 @@ typedef struct {
     bool is_implied;      /* No `expect` wrote it. */
     EvStanding standing;
     bool has_witness; /* A run that breaks an `always` or a `never`, or shows a `sometimes`. */
+    bool is_sampled;  /* That run was. */
     EvSchedule witness;
 } EvVerdict;
 

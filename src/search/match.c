@@ -2,6 +2,8 @@
  * schedules that explain it so far. */
 #include "search/match.h"
 
+#include "search/find.h"
+
 enum {
     MOST_NEXT_LINES = 12
 };
@@ -103,11 +105,11 @@ static bool accepts(EvGoal *goal, EvSim *sim, uint64_t wanted)
     return at == log.size;
 }
 
-static void ended(EvGoal *goal, EvSearch *search, EvSim *sim)
+static void ended(EvGoal *goal, EvFinder *finder, EvSim *sim)
 {
     Matcher *matcher = (Matcher *)goal;
     if (accepts(goal, sim, 0))
-        goal->is_done = ev_search_witness(search, 0, matcher->witness);
+        goal->is_done = finder->witness(finder, 0, matcher->witness);
     else if (note_dead_end(matcher->match, sim))
         matcher->match->can_end = true;
 }
@@ -117,7 +119,7 @@ static EvAnswer search(const EvSearchSettings *settings, Matcher *matcher, EvSch
 {
     matcher->goal.is_done = false;
     matcher->witness = witness;
-    *coverage = ev_search(settings, &matcher->goal);
+    *coverage = ev_find(settings, &matcher->goal);
     return matcher->goal.is_done ? EV_YES : coverage->cut == EV_CUT_NONE ? EV_NO : EV_UNKNOWN;
 }
 

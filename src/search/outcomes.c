@@ -1,5 +1,6 @@
 #include "search/outcomes.h"
 
+#include "search/find.h"
 #include "sim/clock.h"
 
 enum {
@@ -94,7 +95,7 @@ static bool accepts(EvGoal *goal, EvSim *sim, uint64_t wanted)
     return key_of(sim) == wanted;
 }
 
-static void ended(EvGoal *goal, EvSearch *search, EvSim *sim)
+static void ended(EvGoal *goal, EvFinder *finder, EvSim *sim)
 {
     EvOutcomes *outcomes = (EvOutcomes *)goal;
     uint64_t key = key_of(sim);
@@ -102,7 +103,7 @@ static void ended(EvGoal *goal, EvSearch *search, EvSim *sim)
     EvOutcome outcome = {
         ev_output_of(sim), (uint32_t)outcomes->list.count, sim->result.end, sim->result.stuck, {0}};
     if (ev_names_find(&outcomes->keys, key_bytes) != EV_NO_NAME ||
-        !ev_search_witness(search, key, &outcome.schedule))
+        !finder->witness(finder, key, &outcome.schedule))
         return;
     ev_names_add(&outcomes->keys, key_bytes);
     outcomes->has_usual |= outcome.schedule.departures.count == 0;
@@ -136,7 +137,7 @@ EvOutcomes *ev_explore(const EvSearchSettings *settings)
         outcomes->goal.watcher.input_served = input_served;
         outcomes->goal.watcher.unseen = unseen;
     }
-    outcomes->coverage = ev_search(settings, &outcomes->goal);
+    outcomes->coverage = ev_find(settings, &outcomes->goal);
     if (outcomes->list.count > 1)
         qsort(outcomes->list.items, outcomes->list.count, sizeof(EvOutcome), compare_outcomes);
     return outcomes;

@@ -3,7 +3,7 @@
 #define EV_SEARCH_OUTCOMES_H
 
 #include "base/names.h"
-#include "search/search.h"
+#include "search/goal.h"
 
 typedef struct {
     uint32_t output; /* For ev_outcome_lines. */

@@ -26,9 +26,6 @@ enum {
     STRETCHES_BETWEEN_CHECKS = 256
 };
 
-static const char shrink_advice[] =
-    "fewer tasks at once, narrower windows, `jitter 0` or an earlier `until` would shrink it";
-
 typedef struct {
     EvSnapshot snapshot; /* Empty in the first node, which stands for the start. */
     size_t bytes;
@@ -37,13 +34,14 @@ typedef struct {
     bool has_way_out, is_fresh;
 } Node;
 
-struct EvSearch {
+typedef struct {
+    EvFinder finder;
     const EvSearchSettings *settings;
     EvGoal *goal;
     EvSim *sim;
     EvWitnesser witnesser;
-    EvCoverage coverage;
-    double began;
+    EvTurns *turns;
+    EvCoverage *coverage;
     bool is_stopped, is_default_run;
     uint64_t last_state, most_depth, anytime_depth;
 
@@ -56,43 +54,25 @@ struct EvSearch {
     EvSnapshotKey key;
     uint64_t states, stretches;
     bool was_bounded;
-};
+} EvSearch;
 
-static void cut(EvSearch *search, EvCut why, EvSpan span, const char *format, ...) EV_PRINTF(4);
-
-static void cut(EvSearch *search, EvCut why, EvSpan span, const char *format, ...)
+/* Call it after any cut. */
+static void heed_cut(EvSearch *search)
 {
-    EvCoverage *coverage = &search->coverage;
-    search->is_stopped |= why == EV_CUT_BUDGET || why == EV_CUT_REFUSED;
-    if (coverage->cut != EV_CUT_NONE && why != EV_CUT_REFUSED)
-        return;
-    coverage->cut = why;
-    coverage->span = span;
-    coverage->reason.count = 0;
-    va_list args;
-    va_start(args, format);
-    ev_vappendf(&coverage->reason, format, args);
-    va_end(args);
-    search->last_state = search->states + LAST_STATES;
+    EvCut why = search->coverage->cut;
+    search->is_stopped |= search->coverage->is_spent || why == EV_CUT_REFUSED;
+    if (search->last_state == 0)
+        search->last_state = search->states + LAST_STATES;
 }
+
+#define cut(search, ...) (ev_cut((search)->coverage, __VA_ARGS__), heed_cut(search))
 
 static void cut_by_run(EvSearch *search, const EvResult *result)
 {
-    const char *reason = ev_reason_to_stop(&search->settings->run);
-    if (result->is_bad_input) {
-        cut(search, EV_CUT_REFUSED, result->span, "%.*s",
-            EV_STR_ARG(ev_buffer_str(&result->detail)));
-    } else if (reason != NULL) {
-        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s; %s", reason, shrink_advice);
-    } else if (result->detail.count > 0) {
-        cut(search, EV_CUT_RUN, result->span, "%.*s", EV_STR_ARG(ev_buffer_str(&result->detail)));
-    } else {
-        cut(search, EV_CUT_ENDLESS, (EvSpan){0},
-            "a run was still going after %" PRIu64
-            " steps (--max-steps); if it never ends, add `until`, such as `until 5s`",
-            search->settings->run.max_steps);
+    ev_cut_by_run(search->coverage, search->sim);
+    heed_cut(search);
+    if (result->detail.count == 0)
         search->most_depth = LAST_DEPTH;
-    }
     /* Other runs are likely to meet the same limit, and as slowly. */
     search->states += search->sim->counters.steps / 100;
 }
@@ -103,21 +83,17 @@ static void end_run(EvSearch *search)
     if (result->end == EV_END_LIMIT)
         cut_by_run(search, result);
     else if (result->end != EV_END_ABANDONED)
-        search->goal->ended(search->goal, search, search->sim);
+        search->goal->ended(search->goal, &search->finder, search->sim);
 }
 
-bool ev_search_witness(EvSearch *search, uint64_t wanted, EvSchedule *schedule)
+static bool witness(EvFinder *finder, uint64_t wanted, EvSchedule *schedule)
 {
+    EvSearch *search = (EvSearch *)finder;
     if (ev_witness_find(&search->witnesser, search->is_default_run ? NULL : &search->path, wanted,
                         schedule))
         return true;
-    const char *reason = ev_reason_to_stop(&search->settings->run);
-    if (reason != NULL)
-        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s; %s", reason, shrink_advice);
-    else
-        cut(search, EV_CUT_RUN, (EvSpan){0},
-            "a run was found that no schedule replays, which is a fault in evsim; please report "
-            "it");
+    ev_cut_for_no_witness(search->coverage, search->witnesser.sim);
+    heed_cut(search);
     return false;
 }
 
@@ -188,7 +164,10 @@ static void follow(EvSearch *search)
     if (search->depth > 1 && !node->is_fresh)
         ev_snapshot_restore(&node->snapshot, sim);
     node->is_fresh = false;
-    if (search->depth > 1 ? ev_run_on(sim) : ev_run_begin(sim)) {
+    uint64_t steps = search->depth > 1 ? sim->counters.steps : 0;
+    bool has_ended = search->depth > 1 ? ev_run_on(sim) : ev_run_begin(sim);
+    search->turns->steps += sim->counters.steps - steps;
+    if (has_ended) {
         node->has_way_out = true;
         search->states++;
         end_run(search);
@@ -213,22 +192,19 @@ static void check_budget(EvSearch *search)
     const EvSearchSettings *settings = search->settings;
     uint64_t most = settings->max_states;
     if (most != 0 && (search->states >= most || search->stretches / STRETCHES_PER_STATE >= most))
-        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it reached %" PRIu64 " states (--max-states); %s",
-            most, shrink_advice);
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it reached %" PRIu64 " states (--max-states)",
+            most);
     if (ev_visited_bytes(&search->visited) + search->node_bytes + search->goal->bytes >
         settings->run.max_memory)
-        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it ran out of memory (--max-memory); %s",
-            shrink_advice);
-    if (search->coverage.cut != EV_CUT_NONE && search->states > search->last_state)
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it ran out of memory (--max-memory)");
+    if ((search->last_state != 0 && search->states > search->last_state) ||
+        !search->turns->take(search->turns, search->sim, search->states))
         search->is_stopped = true;
     if (search->stretches % STRETCHES_BETWEEN_CHECKS != 0 && !search->sim->guest->traits.is_costly)
         return;
     const char *reason = ev_reason_to_stop(&settings->run);
     if (reason != NULL)
-        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s; %s", reason, shrink_advice);
-    if (settings->progress != NULL && search->stretches % (16 * STRETCHES_BETWEEN_CHECKS) == 0 &&
-        search->states > 0)
-        settings->progress(search->states, ev_wall_seconds() - search->began);
+        cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s", reason);
 }
 
 /* Returns whether it saw every schedule. */
@@ -257,21 +233,22 @@ static bool pass(EvSearch *search, size_t most_departures, uint64_t most_states)
     bool is_whole = search->depth == 0 && !search->was_bounded;
     for (size_t i = 0; i < search->depth; i++)
         ev_snapshot_drop_guest(&search->nodes.items[i].snapshot, search->sim);
-    search->coverage.states = search->states;
+    search->coverage->states = search->states;
     ev_visited_free(&search->visited);
     return is_whole;
 }
 
-EvCoverage ev_search(const EvSearchSettings *settings, EvGoal *goal)
+void ev_search(const EvSearchSettings *settings, EvGoal *goal, EvTurns *turns, EvCoverage *coverage)
 {
-    EvSearch search = {.settings = settings,
+    EvSearch search = {.finder = {witness},
+                       .settings = settings,
                        .goal = goal,
-                       .began = ev_wall_seconds(),
+                       .turns = turns,
+                       .coverage = coverage,
                        .most_depth = UINT64_MAX,
                        .path = ev_path_new()};
     EvSim *sim = search.sim = ev_sim_new(&settings->run);
     sim->watcher = &goal->watcher;
-    search.coverage.has_asserts = sim->guest->traits.has_asserts;
     search.witnesser = (EvWitnesser){.settings = &settings->run, .goal = goal};
 
     search.is_default_run = true;
@@ -292,8 +269,7 @@ EvCoverage ev_search(const EvSearchSettings *settings, EvGoal *goal)
     if (!is_whole && !search.is_stopped && !goal->is_done)
         pass(&search, SIZE_MAX, UINT64_MAX);
 
-    if (settings->progress != NULL)
-        settings->progress(0, ev_wall_seconds() - search.began);
+    ev_coverage_add(coverage, sim);
     for (size_t i = 0; i < search.nodes.count; i++)
         ev_snapshot_free(&search.nodes.items[i].snapshot, sim);
     free(search.nodes.items);
@@ -302,5 +278,4 @@ EvCoverage ev_search(const EvSearchSettings *settings, EvGoal *goal)
     free(search.path.forks.items);
     ev_witnesser_free(&search.witnesser);
     ev_sim_free(sim);
-    return search.coverage;
 }

@@ -3,7 +3,7 @@
 #ifndef EV_SEARCH_STALL_H
 #define EV_SEARCH_STALL_H
 
-#include "search/search.h"
+#include "search/goal.h"
 
 typedef enum {
     EV_NO,

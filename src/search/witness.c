@@ -2,6 +2,7 @@
 
 #include "host/run.h"
 #include "search/solve.h"
+#include "search/trim.h"
 
 enum {
     /* The steps that may be spent on simplifying one schedule. */
@@ -9,7 +10,8 @@ enum {
     /* Only the first schedules of a search are simplified. Each takes dozens of runs, and a run of
      * a costly guest takes many times as long. */
     MOST_SHRUNK = 2000,
-    MOST_SHRUNK_IF_COSTLY = 50
+    MOST_SHRUNK_IF_COSTLY = 50,
+    TRIMMING_EFFORT = 4
 };
 
 typedef struct {
@@ -186,8 +188,7 @@ static bool seal(Shrinker *shrinker)
     return ev_replay_is_whole(&replay) && is_wanted(shrinker);
 }
 
-bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted,
-                     EvSchedule *schedule)
+static Shrinker begin(EvWitnesser *witnesser, uint64_t wanted, EvSchedule *schedule)
 {
     if (witnesser->sim == NULL) {
         witnesser->sim = ev_sim_new(witnesser->settings);
@@ -195,21 +196,48 @@ bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted
         witnesser->journal = ev_alloc(sizeof(EvJournal));
     }
     *schedule = (EvSchedule){0};
-    Shrinker shrinker = {witnesser, wanted, schedule, 0};
-    bool is_found = true;
-    if (path != NULL) {
-        journal_path(witnesser, path);
-        wish_for_solution(witnesser);
-        is_found = attempt(&shrinker, SIZE_MAX);
-        bool is_costly = witnesser->sim->guest->traits.is_costly;
-        if (++witnesser->found <= (is_costly ? MOST_SHRUNK_IF_COSTLY : MOST_SHRUNK))
-            shrink(&shrinker);
-    }
-    if (is_found && seal(&shrinker))
-        return true;
+    return (Shrinker){witnesser, wanted, schedule, 0};
+}
+
+/* `effort` is how many schedules of a search one of this kind counts for. */
+static bool may_shrink(EvWitnesser *witnesser, uint64_t effort)
+{
+    witnesser->found += effort;
+    return witnesser->found <=
+           (witnesser->sim->guest->traits.is_costly ? MOST_SHRUNK_IF_COSTLY : MOST_SHRUNK);
+}
+
+static bool give_up(EvSchedule *schedule)
+{
     free(schedule->departures.items);
     *schedule = (EvSchedule){0};
     return false;
+}
+
+bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted,
+                     EvSchedule *schedule)
+{
+    Shrinker shrinker = begin(witnesser, wanted, schedule);
+    if (path != NULL) {
+        journal_path(witnesser, path);
+        wish_for_solution(witnesser);
+        if (!attempt(&shrinker, SIZE_MAX))
+            return give_up(schedule);
+        if (may_shrink(witnesser, 1))
+            shrink(&shrinker);
+    }
+    return seal(&shrinker) || give_up(schedule);
+}
+
+bool ev_witness_sampled(EvWitnesser *witnesser, const EvSchedule *taken, uint64_t wanted,
+                        EvSchedule *schedule)
+{
+    Shrinker shrinker = begin(witnesser, wanted, schedule);
+    for (size_t i = 0; i < taken->departures.count; i++)
+        EV_PUSH(schedule->departures, taken->departures.items[i]);
+    if (taken->departures.count > 0 && may_shrink(witnesser, TRIMMING_EFFORT))
+        ev_trim(witnesser->sim, witnesser->goal, wanted, schedule);
+    return seal(&shrinker) || give_up(schedule);
 }
 
 void ev_witnesser_free(EvWitnesser *witnesser)

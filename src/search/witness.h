@@ -6,9 +6,9 @@
 #ifndef EV_SEARCH_WITNESS_H
 #define EV_SEARCH_WITNESS_H
 
+#include "search/goal.h"
 #include "search/guide.h"
 #include "search/path.h"
-#include "search/search.h"
 #include "sim/snapshot.h"
 
 /* Set the first two members and zero the rest, which is working space. */
@@ -27,6 +27,9 @@ typedef struct {
 /* A NULL `path` is the default schedule. Only on success is there a schedule to release. */
 bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted,
                      EvSchedule *schedule);
+/* The same for the departures of a sampled run. */
+bool ev_witness_sampled(EvWitnesser *witnesser, const EvSchedule *taken, uint64_t wanted,
+                        EvSchedule *schedule);
 void ev_witnesser_free(EvWitnesser *witnesser);
 
 #endif

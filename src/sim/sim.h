@@ -95,6 +95,7 @@ typedef enum {
     EV_TOOK_NO_FAILURE,  /* A request could not fail. */
     EV_TOOK_RANDOM,
     EV_TOOK_TIME,
+    EV_TOOK_DATE, /* It read the time from the clock that timers do not follow. */
     EV_TOOK_KINDS
 } EvTook;
 

@@ -163,6 +163,9 @@ void ev_tell_choice(EvSim *sim, const EvChoice *choice, int64_t answer)
                             .text = ev_buffer_str(&telling.text),
                             .span = site.span,
                             .origin = site.origin,
+                            .length_us = ev_choice_has(choice->kind, EV_IS_TIME)
+                                             ? (answer - choice->usual) * 1000
+                                             : 0,
                             .choice = choice->kind,
                             .answer = answer});
     free(telling.text.items);

@@ -1,0 +1,240 @@
+/* A small program is exhausted before any sample is made. A larger one is sampled in turns, each
+ * time that the search has doubled: generously at first, since most faults show within a few
+ * hundred runs, and then with a small share of the time. Afterwards come the samples that are owed:
+ * for what only sampling varies, and for a search that was cut short. */
+#include "search/find.h"
+
+#include "search/bulk.h"
+#include "search/sampler.h"
+#include "search/search.h"
+#include "search/witness.h"
+
+enum {
+    FIRST_TURN = 2048, /* In stretches of the search. */
+    FIRST_RUNS = 512,
+    RUNS_FOR_RANDOM = 1000,
+    RUNS_FOR_DATE = 200,
+    /* Those counts are cut to fit this many steps, but not below the least. */
+    MOST_STEPS = 2000000,
+    LEAST_RUNS = 8,
+    LATER_SHARE = 16, /* Stretches for each step of a sample. */
+    /* In effort, once the goal has enough. */
+    ALLOWANCE = 1000000,
+    EFFORT_BETWEEN_REPORTS = 200000
+};
+
+/* By how dear a guest is. Effort is counted in steps of the cheapest. */
+typedef struct {
+    uint64_t stretch, step;     /* The effort of each. */
+    uint64_t stretches_per_run; /* During the first runs. */
+    uint64_t fewer;             /* What the runs that are owed are divided by. */
+} Tariff;
+
+static const Tariff cheap = {20, 1, 32, 1}, costly = {200, 10, 8, 1}, dear = {2000, 10, 1, 5};
+
+typedef struct {
+    EvTurns turns;
+    EvFinder finder;
+    const EvSearchSettings *settings;
+    EvGoal *goal;
+    EvCoverage coverage;
+    EvSampler *sampler; /* Made when first needed. */
+    EvWitnesser witnesser;
+    const Tariff *tariff;
+    uint64_t stretches, next_turn, next_report;
+    uint64_t last_effort; /* Of the allowance; 0 until the goal has enough. */
+    double reported;
+} Hunt;
+
+static bool witness(EvFinder *finder, uint64_t wanted, EvSchedule *schedule)
+{
+    Hunt *hunt = (Hunt *)((char *)finder - offsetof(Hunt, finder));
+    if (ev_witness_sampled(&hunt->witnesser, &hunt->sampler->sample.taken, wanted, schedule))
+        return true;
+    ev_cut_for_no_witness(&hunt->coverage, hunt->witnesser.sim);
+    return false;
+}
+
+static bool takes_samples(const Hunt *hunt)
+{
+    return hunt->settings->sampling.is_on && hunt->goal->is_news != NULL;
+}
+
+static bool is_over(const Hunt *hunt)
+{
+    return hunt->goal->is_done || hunt->coverage.cut == EV_CUT_REFUSED;
+}
+
+static const EvProfile *profile(Hunt *hunt)
+{
+    if (hunt->sampler == NULL)
+        hunt->sampler = ev_sampler_new(hunt->settings, hunt->goal);
+    return &hunt->sampler->profile;
+}
+
+static void report(Hunt *hunt, uint64_t states, uint64_t runs)
+{
+    if (hunt->settings->progress == NULL || ev_wall_seconds() - hunt->reported < 0.2)
+        return;
+    hunt->reported = ev_wall_seconds();
+    ev_show_progress(hunt->settings, states, runs);
+}
+
+static void linger(Hunt *hunt)
+{
+    if (hunt->goal->lingers != NULL && !is_over(hunt))
+        hunt->goal->lingers(hunt->goal);
+}
+
+/* Whether the exhaustive search would never make the run that was just sampled. */
+static bool is_beyond_search(const Hunt *hunt)
+{
+    const EvSchedule *taken = &hunt->sampler->sample.taken;
+    for (size_t i = 0; i < taken->departures.count; i++) {
+        if (ev_choice_has(taken->departures.items[i].kind, EV_IS_SAMPLED))
+            return true;
+    }
+    return hunt->settings->sampling.runs > 0;
+}
+
+/* As many of `runs` as are affordable. */
+static uint64_t within_means(Hunt *hunt, uint64_t runs)
+{
+    uint64_t affordable = MOST_STEPS / (profile(hunt)->steps * hunt->tariff->step + 1);
+    return (uint64_t)ev_min((int64_t)runs, ev_max(LEAST_RUNS, (int64_t)affordable));
+}
+
+/* Samples until there have been `total` in all. A run that meets a limit ends the turn, since
+ * others are likely to, and as slowly. */
+static void sample(Hunt *hunt, uint64_t total)
+{
+    profile(hunt);
+    EvSampler *sampler = hunt->sampler;
+    EvGoal *goal = hunt->goal;
+    for (bool had_enough = false; sampler->runs < total && !is_over(hunt);) {
+        const char *reason = ev_reason_to_stop(&hunt->settings->run);
+        if (reason != NULL || goal->bytes > hunt->settings->run.max_memory) {
+            ev_cut(&hunt->coverage, EV_CUT_BUDGET, (EvSpan){0}, "%s",
+                   reason != NULL ? reason : "it ran out of memory (--max-memory)");
+            return;
+        }
+        if (goal->has_enough && !had_enough)
+            total = (uint64_t)ev_min((int64_t)total,
+                                     (int64_t)(sampler->runs + within_means(hunt, FIRST_RUNS)));
+        had_enough = goal->has_enough;
+        ev_sampler_next(sampler, total);
+        const EvResult *result = &sampler->sim->result;
+        if (result->end == EV_END_LIMIT) {
+            if (result->is_bad_input || is_beyond_search(hunt))
+                ev_cut_by_run(&hunt->coverage, sampler->sim);
+            return;
+        }
+        if (result->end != EV_END_ABANDONED)
+            goal->ended(goal, &hunt->finder, sampler->sim);
+        linger(hunt);
+        report(hunt, 0, sampler->runs);
+    }
+}
+
+static void set_tariff(Hunt *hunt, const EvTraits *traits)
+{
+    hunt->tariff = hunt->settings->sampling.runs_are_dear ? &dear
+                   : traits->is_costly                    ? &costly
+                                                          : &cheap;
+}
+
+static uint64_t runs_due(Hunt *hunt)
+{
+    uint64_t first = hunt->tariff == &dear ? FIRST_RUNS / dear.fewer + hunt->stretches
+                                           : hunt->stretches / hunt->tariff->stretches_per_run;
+    return within_means(hunt, first < FIRST_RUNS ? first : FIRST_RUNS) +
+           hunt->stretches / LATER_SHARE / (profile(hunt)->steps + 1);
+}
+
+static bool take_turn(EvTurns *turns, const EvSim *sim, uint64_t states)
+{
+    Hunt *hunt = (Hunt *)turns;
+    EvCoverage *coverage = &hunt->coverage;
+    if (hunt->tariff == NULL)
+        set_tariff(hunt, &sim->guest->traits);
+    coverage->effort =
+        ++hunt->stretches * hunt->tariff->stretch + turns->steps * hunt->tariff->step;
+    if (hunt->stretches >= hunt->next_turn) {
+        hunt->next_turn = 2 * hunt->stretches;
+        linger(hunt);
+        if (takes_samples(hunt))
+            sample(hunt, runs_due(hunt));
+    }
+    if (coverage->effort >= hunt->next_report) {
+        hunt->next_report = coverage->effort + EFFORT_BETWEEN_REPORTS / hunt->tariff->stretch;
+        if (coverage->effort >= ALLOWANCE)
+            linger(hunt);
+        report(hunt, states, 0);
+    }
+    if (hunt->goal->has_enough && hunt->last_effort == 0)
+        hunt->last_effort = coverage->effort + ALLOWANCE;
+    if (hunt->last_effort != 0 && coverage->effort > hunt->last_effort) {
+        ev_cut(coverage, EV_CUT_ENOUGH, (EvSpan){0},
+               "it stopped soon after the first failure; --keep-going settles every claim");
+        return false;
+    }
+    if (hunt->settings->max_effort != 0 && coverage->effort > hunt->settings->max_effort)
+        ev_cut(coverage, EV_CUT_BUDGET, (EvSpan){0}, "it used up its share of the work");
+    return !coverage->is_spent && !is_over(hunt);
+}
+
+static uint64_t runs_owed(const EvCoverage *coverage)
+{
+    return coverage->givens[EV_TOOK_RANDOM].is_taken ? RUNS_FOR_RANDOM
+           : coverage->cut != EV_CUT_NONE            ? FIRST_RUNS
+           : coverage->givens[EV_TOOK_DATE].is_taken ? RUNS_FOR_DATE
+                                                     : 0;
+}
+
+static void exhaust(Hunt *hunt)
+{
+    EvCoverage *coverage = &hunt->coverage;
+    hunt->next_turn = hunt->settings->sampling.runs_are_dear ? 1 : FIRST_TURN;
+    ev_search(hunt->settings, hunt->goal, &hunt->turns, coverage);
+    set_tariff(hunt, &coverage->traits);
+    if (is_over(hunt) || !takes_samples(hunt))
+        return;
+    /* A run that departs may draw a number where the search's runs only read the date. */
+    for (uint64_t paid = 0; paid < runs_owed(coverage) && !is_over(hunt);) {
+        paid = runs_owed(coverage);
+        sample(hunt, within_means(hunt, paid / hunt->tariff->fewer));
+        ev_coverage_add(coverage, hunt->sampler->sim);
+    }
+}
+
+static void only_sample(Hunt *hunt)
+{
+    profile(hunt);
+    set_tariff(hunt, &hunt->sampler->sim->guest->traits);
+    sample(hunt, hunt->settings->sampling.runs);
+    ev_cut(&hunt->coverage, EV_CUT_SAMPLED, (EvSpan){0}, "it only sampled runs (--runs)");
+}
+
+EvCoverage ev_find(const EvSearchSettings *settings, EvGoal *goal)
+{
+    Hunt hunt = {.turns = {take_turn},
+                 .finder = {witness, .samples = true},
+                 .settings = settings,
+                 .goal = goal,
+                 .witnesser = {.settings = &settings->run, .goal = goal}};
+    if (settings->sampling.runs > 0)
+        only_sample(&hunt);
+    else
+        exhaust(&hunt);
+    if (hunt.coverage.cut == EV_CUT_BUDGET && settings->sampling.runs == 0 &&
+        !settings->is_refining)
+        ev_say_bulk(&hunt.coverage, settings);
+    if (hunt.sampler != NULL) {
+        hunt.coverage.runs = hunt.sampler->runs;
+        ev_coverage_add(&hunt.coverage, hunt.sampler->sim);
+        ev_sampler_free(hunt.sampler);
+    }
+    ev_witnesser_free(&hunt.witnesser);
+    ev_show_progress(settings, 0, 0);
+    return hunt.coverage;
+}
