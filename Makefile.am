@@ -37,6 +37,8 @@ evsim_SOURCES = $(CLI_FILES)
 #     };
 EMBEDDED = $(RUNTIME_FILES) $(EXPORT_FILES) $(VIEWER_FILES) $(REMOTE_FILES)
 
+include $(srcdir)/libraries.am
+
 EMBEDDED_INCLUDES = $(EMBEDDED:=.inc)
 
 $(EMBEDDED_INCLUDES): $(EMBEDDED)

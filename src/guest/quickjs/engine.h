@@ -97,8 +97,10 @@ typedef struct {
     const char *project;
     EV_VEC(EvJsScript) scripts;
     EvJsCode units[EV_JS_MOST_UNITS];
-    /* A bit for each unit that has loaded without calling on the loop, and for each in `boot`. */
-    uint64_t pure_units, booted_units;
+    /* The units that have loaded without calling on the loop: which, how many, and how many of
+     * them are in `boot`. */
+    bool is_pure[EV_JS_MOST_UNITS];
+    size_t pure_units, booted_units;
     uint64_t loop_calls;
     uint64_t code_versions;
     EvJsKnownPlace places[EV_JS_KNOWN_PLACES];
@@ -207,6 +209,11 @@ JSValue ev_js_require(EvJs *js, const char *name);
 void ev_js_preload(EvJs *js);
 /* Looks at the entry module's promise. */
 void ev_js_watch_module(EvJs *js);
+
+/* ---- surface.c ---- */
+
+/* Gives `host` its facts, and the calls that tell what the real host has. */
+void ev_js_describe_host(EvJs *js, JSValue host);
 
 /* ---- files.c ---- */
 

@@ -67,7 +67,7 @@ static JSValue call_native(JSContext *context, JSValueConst receiver, int count,
     return tables[which >> TABLE_SHIFT][which % (1 << TABLE_SHIFT)].call(js, js->sim->loop, args);
 }
 
-static JSValue make_natives(const EvJs *js)
+static JSValue make_natives(EvJs *js)
 {
     JSValue host = JS_NewObject(js->context);
     for (int table = 0; table < (int)EV_COUNT(tables); table++) {
@@ -79,10 +79,7 @@ static JSValue make_natives(const EvJs *js)
                                                    table << TABLE_SHIFT | row));
         }
     }
-    JS_SetPropertyStr(js->context, host, "isNode",
-                      JS_NewBool(js->context, ev_is_node(js->sim->loop)));
-    JS_SetPropertyStr(js->context, host, "name",
-                      JS_NewString(js->context, ev_host_name(js->sim->settings.host)));
+    ev_js_describe_host(js, host);
     return host;
 }
 

@@ -32,17 +32,14 @@ static JSValue evaluate(EvJs *js, JSValue compiled)
     return JS_IsException(compiled) ? compiled : JS_EvalFunction(js->context, compiled);
 }
 
-static JSValue compile_unit(EvJs *js, const char *name)
+static JSValue compile_unit(EvJs *js, size_t index)
 {
-    size_t index;
-    const EvJsUnit *unit = ev_js_find_unit(name, &index);
-    if (unit == NULL)
-        return JS_ThrowReferenceError(js->context, "no unit is called %s", name);
+    const EvJsUnit *unit = ev_js_unit(index);
     if (js->units[index].count > 0)
         return evaluate(js, read_code(js, &js->units[index]));
     js->text.count = js->path.count = 0;
     ev_appendf(&js->text, "(function (module, require, host, Promise) {%s\n})", unit->text);
-    ev_appendf(&js->path, "evsim:%s", name);
+    ev_appendf(&js->path, "evsim:%s", unit->name);
     const char *text = ev_buffer_text(&js->text);
     JSRuntime *runtime = JS_GetRuntime(js->context);
     JS_SetStripInfo(runtime, JS_STRIP_SOURCE);
@@ -62,10 +59,10 @@ static JSValue require_unit(JSContext *context, JSValueConst receiver, int count
     return ev_js_require(js, ev_js_name(js, args[0]) + strlen("./"));
 }
 
-static JSValue run_unit(EvJs *js, const char *name)
+static JSValue run_unit(EvJs *js, size_t index)
 {
     JSContext *context = js->context;
-    JSValue body = compile_unit(js, name);
+    JSValue body = compile_unit(js, index);
     if (JS_IsException(body))
         return body;
     JSValue args[] = {JS_NewObjectProto(context, JS_NULL),
@@ -83,29 +80,32 @@ static JSValue run_unit(EvJs *js, const char *name)
 JSValue ev_js_require(EvJs *js, const char *name)
 {
     size_t index = 0;
-    uint64_t bit = ev_js_find_unit(name, &index) != NULL ? UINT64_C(1) << index : 0;
+    if (ev_js_find_unit(name, &index) == NULL)
+        return JS_ThrowReferenceError(js->context, "no unit is called %s", name);
     JSValue exports = JS_GetPropertyStr(js->context, js->loaded_units, name);
     if (!JS_IsUndefined(exports)) {
         /* Whatever needs a unit that is bound to this run is bound to it too. */
-        js->loop_calls += (js->pure_units & bit) == 0;
+        js->loop_calls += !js->is_pure[index];
         return exports;
     }
     uint64_t loop_calls = js->loop_calls;
     EvJsAside aside = ev_js_step_aside(js);
-    exports = run_unit(js, name);
+    exports = run_unit(js, index);
     ev_js_step_back(js, aside);
     if (JS_IsException(exports))
         return exports;
     JS_SetPropertyStr(js->context, js->loaded_units, name, JS_DupValue(js->context, exports));
-    if (js->loop_calls == loop_calls)
-        js->pure_units |= bit;
+    if (js->loop_calls == loop_calls && !js->is_pure[index]) {
+        js->is_pure[index] = true;
+        js->pure_units++;
+    }
     return exports;
 }
 
 void ev_js_preload(EvJs *js)
 {
     for (size_t i = 0; i < EV_JS_MOST_UNITS; i++) {
-        if ((js->pure_units >> i & 1) != 0)
+        if (js->is_pure[i])
             JS_FreeValue(js->context, ev_js_require(js, ev_js_unit(i)->name));
     }
     js->booted_units = js->pure_units;

@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 enum {
-    EV_JS_MOST_UNITS = 48
+    EV_JS_MOST_UNITS = 96
 };
 
 typedef struct {

@@ -27,6 +27,7 @@ function describe(value) {
 
 module.exports = {
   locate,
+  withheldGlobal: require('./unmodelled').withheldGlobal,
   describe,
   main: () => (host.isEntryCommon() ? require('./modules').runCommonEntry() : host.runEntry()),
   /** @type {Callback} */

@@ -49,6 +49,11 @@ function wrongType(name, wanted, value) {
     : new TypeError(message);
 }
 
+/** @type {(value: unknown, type: string, name: string) => void} */
+function needType(value, type, name) {
+  if (typeof value !== type) throw wrongType(name, type, value);
+}
+
 /**
  * @param {unknown} value
  * @returns {asserts value is Callback}
@@ -57,4 +62,4 @@ function needFunction(value, name = 'callback') {
   if (typeof value !== 'function') throw wrongType(name, 'function', value);
 }
 
-module.exports = { DOMException, AbortError, codedError, wrongType, needFunction };
+module.exports = { DOMException, AbortError, codedError, wrongType, needFunction, needType };

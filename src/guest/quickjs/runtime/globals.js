@@ -1,17 +1,21 @@
 // The globals of each host. Most are loaded on first use, which keeps a search's snapshots small.
+// Those that the real host has and this file does not offer are refused by name.
 'use strict';
 
-const { defineLazily, withhold } = require('./unmodelled');
+const { defineLazily, realType } = require('./unmodelled');
 
 /**
  * @param {() => any} load
  * @param {string} names
  */
 function offer(load, names) {
-  for (const name of names.split(' ')) defineLazily(globalThis, name, () => load()[name]);
+  for (const name of names.split(' ')) {
+    if (realType('globalThis', name)) defineLazily(globalThis, name, () => load()[name]);
+  }
 }
 
 require('./language');
+require('./v8');
 defineLazily(globalThis, 'evsim$Loop', () => require('./loops').Loop);
 
 offer(() => require('./console'), 'console');
@@ -26,14 +30,6 @@ offer(() => require('./abort'), 'AbortController AbortSignal');
 offer(() => require('./clone'), 'structuredClone');
 offer(() => require('./ports'), 'MessageChannel MessagePort');
 offer(() => require('./fetch'), 'fetch Headers');
-withhold(
-  globalThis,
-  '',
-  `Blob() BroadcastChannel() CompressionStream() DecompressionStream() File() FormData() Intl{}
-   PerformanceObserver() ReadableStream() Request() Response() TextDecoder() TextEncoder()
-   TransformStream() URL() URLSearchParams() WebAssembly{} WebSocket() WritableStream() atob()
-   btoa() crypto{} navigator{}`,
-);
 
 if (host.isNode) {
   Object.assign(globalThis, { global: globalThis });
@@ -63,17 +59,8 @@ if (host.isNode) {
   offer(() => require('./scheduler'), 'scheduler TaskController TaskSignal');
   offer(() => require('./page'), 'document HTMLElement');
   offer(() => require('./observers'), 'MutationObserver');
-  withhold(
-    globalThis,
-    '',
-    `Audio() AudioContext() DOMParser() Element() EventSource() FileReader() Image() InputEvent()
-     IntersectionObserver() KeyboardEvent() MouseEvent() Node() Notification() OffscreenCanvas()
-     PointerEvent() RTCPeerConnection() ResizeObserver() SharedWorker() Worker() XMLHttpRequest()
-     alert() caches{} confirm() customElements{} devicePixelRatio getComputedStyle()
-     getSelection() history{} indexedDB{} innerHeight innerWidth localStorage{} location{}
-     matchMedia() onbeforeunload onhashchange oninput onkeydown onkeyup onload onpopstate onresize
-     onscroll open() prompt() screen{} scrollBy() scrollTo() scrollX scrollY sessionStorage{}`,
-  );
 }
+
+Object.setPrototypeOf(globalThis, host.backstop);
 
 module.exports = {};

@@ -32,10 +32,23 @@ type Mutation = {
   newText?: string;
 };
 
-declare const host: {
+declare const host: Host;
+
+interface Host {
+  // surface.c
   isNode: boolean;
   /** As in src/model/hosts.h. */
   name: string;
+  engine: '' | 'chromium' | 'firefox';
+  /** 0 in a browser. */
+  nodeMajor: number;
+  filesInOneTrip: boolean;
+  /** An owner's line of surface.txt, from the space before its first member. Empty if it has none. */
+  members(owner: string): string;
+  /** Whether the script is reading the member of that name as the operand of `typeof`. */
+  isAskedType(name: string): boolean;
+  /** Its properties are those that the hook `withheldGlobal` gives. */
+  backstop: object;
 
   // natives_world.c
   write(text: string): void;
@@ -130,4 +143,4 @@ declare const host: {
   isEntryCommon(): boolean;
   /** Runs an entry that is a classic script or an ES module. */
   runEntry(): void;
-};
+}

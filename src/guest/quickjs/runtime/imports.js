@@ -40,7 +40,7 @@ function apparentNames(file, seen) {
  */
 function usableNames(builtin) {
   return Object.entries(Object.getOwnPropertyDescriptors(builtin))
-    .filter(([, { get, set }]) => !get || get !== set)
+    .filter(([, { get, enumerable }]) => get?.name !== 'withheld' || enumerable)
     .map(([name]) => name);
 }
 

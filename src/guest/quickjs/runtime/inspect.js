@@ -36,7 +36,7 @@ function quote(text) {
 
 /** @param {string | symbol} key */
 function keyText(key) {
-  if (typeof key === 'symbol') return host.name === 'node' ? String(key) : `[${String(key)}]`;
+  if (typeof key === 'symbol') return host.nodeMajor >= 24 ? String(key) : `[${String(key)}]`;
   return /^[a-zA-Z_]\w*$/.test(key) ? key : quote(key);
 }
 

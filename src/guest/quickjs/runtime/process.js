@@ -61,7 +61,7 @@ function outputStream(name) {
   return withhold({ write, isTTY: false }, `process.${name}.`, 'cork() end() on() once() pipe()');
 }
 
-const version = { node: '24.0.0', node20: '20.0.0', node18: '18.0.0', browser: '' }[host.name];
+const version = `${host.nodeMajor}.0.0`;
 const { entry, project, working = project } = host.paths();
 /** @type {number | undefined} */
 let exitCode;

@@ -1,0 +1,31 @@
+// Files as the loader sees them: the real ones, under whatever this run has written with `fs`.
+'use strict';
+
+const disk = {
+  /**
+   * `fs` replaces it. Null is a file that the run has removed, and undefined one that it has not touched.
+   * @type {(path: string) => Uint8Array | null | undefined}
+   */
+  overlay: () => undefined,
+
+  /**
+   * The real path of a file that is no folder.
+   * @param {string} path
+   */
+  find(path) {
+    const bytes = disk.overlay(path);
+    if (bytes !== undefined) return bytes ? path : undefined;
+    const facts = host.stat(path);
+    return typeof facts === 'string' || facts.isFolder ? undefined : facts.path;
+  },
+
+  /** @param {string} path */
+  text(path) {
+    const written = disk.overlay(path);
+    if (written === null) return undefined;
+    const bytes = written ? new Uint8Array(written).buffer : host.read(path);
+    return typeof bytes === 'string' ? undefined : host.decode(bytes).replace(/^\uFEFF/, '');
+  },
+};
+
+module.exports = disk;

@@ -1,0 +1,42 @@
+// Records src/guest/quickjs/surface.txt from real runtimes. Run it when one has gained members.
+'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
+const { installNode } = require('../conform/nodes');
+const { askChromium, askNode } = require('./ask');
+
+/** The `usual` of each row for Node in src/model/hosts.h. */
+const MAJORS = [18, 20, 24, 26];
+
+const HEADING = `# What real hosts have, as tools/surface/record.js saw it. A line is a family, an owner, and its members.
+# A member is NAME:TYPE, or @@toStringTag=TAG. If only some versions of Node have it, they follow after a |.
+`;
+
+/**
+ * @param {string} family
+ * @param {[major: number, surface: import('./ask').Surface][]} surfaces Oldest first.
+ */
+function linesOf(family, surfaces) {
+  /** @param {object[]} objects */
+  const keysOf = (objects) => [...new Set(objects.flatMap((it) => Object.keys(it)))].sort();
+  return keysOf(surfaces.map(([, surface]) => surface)).map((owner) => {
+    const members = keysOf(surfaces.map(([, surface]) => surface[owner] ?? {})).map((name) => {
+      const having = surfaces.filter(([, surface]) => Object.hasOwn(surface[owner] ?? {}, name));
+      const type = having[having.length - 1][1][owner][name].replace(/ /g, '+');
+      const majors = having.length < surfaces.length ? `|${having.map(([major]) => major)}` : '';
+      return `${name}${type.startsWith('=') ? '' : ':'}${type}${majors}`;
+    });
+    return `${[family, owner, ...members].join(' ')}\n`;
+  });
+}
+
+async function main() {
+  /** @type {Parameters<typeof linesOf>[1]} */
+  const nodes = [];
+  for (const major of MAJORS) nodes.push([major, await askNode(await installNode(`node${major}`))]);
+  const lines = [...linesOf('node', nodes), ...linesOf('browser', [[0, await askChromium()]])];
+  const file = path.join(__dirname, '../../src/guest/quickjs/surface.txt');
+  fs.writeFileSync(file, HEADING + lines.join(''));
+}
+
+main();
