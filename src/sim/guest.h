@@ -49,6 +49,15 @@ typedef enum {
 
 typedef struct EvGuest EvGuest;
 
+/* How a guest's `walk` meets the snapshot's. Each side names things in the order that it reaches
+ * them, so the numbers that they were given when they were made stay out of the key. */
+typedef struct EvLinks {
+    /* The next handle that is no cell, among the cells reached so far. 0 if none is left. */
+    EvHandle (*next_handle)(struct EvLinks *links);
+    /* Reaches a cell, which may lead to more handles, and returns its name. */
+    EvWord (*name_cell)(struct EvLinks *links, void *cell);
+} EvLinks;
+
 typedef struct {
     /* Makes a fresh realm for `loop`, and returns the main script as a callback. A worker's
      * script was given to the host already, and the result is then ignored. */
@@ -76,6 +85,10 @@ typedef struct {
     void (*restore)(EvGuest *guest, const void *saved);
     void (*discard)(EvGuest *guest, void *saved);
     EvHash (*key)(EvGuest *guest);
+    /* In place of `key`, for a guest that can look through its own state. The heap's key then
+     * leaves out its handles, and what only the one cell that `is_index` leads to: the result must
+     * cover every handle that `links` gives, and every cell that the guest can still use. */
+    EvHash (*walk)(EvGuest *guest, EvLinks *links);
 } EvGuestType;
 
 /* All that the engine knows of a guest and its program. */

@@ -57,7 +57,7 @@ typedef struct {
     unsigned refs : 8, times : 6, data : 6, quiet : 6, tail : 2;
     unsigned is_marked : 1, has_moved : 1;
     unsigned is_static : 1; /* Lives outside the heap, never changes, and refers to nothing. */
-    unsigned unused : 1;
+    unsigned is_index : 1;  /* A guest that has a `walk` finds its cells through this one. */
 } EvCell;
 
 /* The header for a struct whose fields are in the order: references, times, data, quiet data.

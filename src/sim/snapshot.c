@@ -5,8 +5,12 @@
 #include "sim/journal.h"
 
 typedef struct {
-    EvWord *cells, *key;
-    size_t used;
+    EvLinks links; /* Its members are NULL unless the guest has a `walk`. */
+    EV_VEC(EvHandle) handles;
+    size_t handles_given;
+    EvWord *index;       /* The copy's reference to the cell that `is_index`. */
+    EvWord *cells, *key; /* `key` is its end so far. */
+    size_t used, scanned;
     EvWord base;
     uint32_t unknowns;
     uint16_t renamed[EV_UNKNOWNS]; /* By old unknown: the new one, or 0. */
@@ -40,9 +44,22 @@ static inline size_t move(Copier *copier, EvCell *cell)
     return at;
 }
 
+static EvWord leave_to_guest(Copier *copier, EvWord *word)
+{
+    if (ev_word_is_cell(*word)) {
+        copier->index = word;
+        return 0;
+    }
+    EV_PUSH(copier->handles, *word);
+    return 1;
+}
+
 /* Each of these updates a word of the copy, and returns its word of the key. */
 static inline EvWord copy_ref(Copier *copier, EvWord *word)
 {
+    if (EV_UNLIKELY(copier->links.name_cell != NULL) && *word != 0 &&
+        (!ev_word_is_cell(*word) || ((const EvCell *)ev_word_cell(*word))->is_index))
+        return leave_to_guest(copier, word);
     if (!ev_word_is_cell(*word) || ((const EvCell *)ev_word_cell(*word))->is_static)
         return *word;
     EvWord offset = move(copier, ev_word_cell(*word)) * sizeof(EvWord);
@@ -64,11 +81,10 @@ static inline EvWord copy_time(Copier *copier, EvWord *word)
     return *word;
 }
 
-/* Returns the end of the key. */
-static EvWord *copy_reachable(Copier *copier)
+static void copy_reachable(Copier *copier)
 {
     EvWord *key = copier->key;
-    for (EvWord *word = copier->cells; word < copier->cells + copier->used;) {
+    for (EvWord *word = copier->cells + copier->scanned; word < copier->cells + copier->used;) {
         EvCell cell = *(EvCell *)word;
         const EvWord *end = word + cell.words;
         *key++ = *word++;
@@ -86,7 +102,39 @@ static EvWord *copy_reachable(Copier *copier)
             word += cell.tail == EV_TAIL_ENTRIES ? 3 : 1;
         }
     }
-    return key;
+    copier->key = key;
+    copier->scanned = copier->used;
+}
+
+static EvHandle next_handle(EvLinks *links)
+{
+    Copier *copier = (Copier *)links;
+    bool is_left = copier->handles_given < copier->handles.count;
+    return is_left ? copier->handles.items[copier->handles_given++] : 0;
+}
+
+static EvWord name_cell(EvLinks *links, void *cell)
+{
+    Copier *copier = (Copier *)links;
+    EvWord name = copy_ref(copier, &(EvWord){ev_cell_word(cell)});
+    copy_reachable(copier);
+    return name;
+}
+
+/* What the guest cannot reach is copied but not compared, for its collector has yet to let go. */
+static EvHash walk_guest(Copier *copier, EvGuest *guest)
+{
+    EvHash hash = guest->type->walk(guest, &copier->links);
+    free(copier->handles.items);
+    copier->links = (EvLinks){0};
+    EvWord *key = copier->key;
+    if (copier->index != NULL)
+        copy_ref(copier, copier->index);
+    copy_reachable(copier);
+    copier->key = key;
+    /* Zones of different sizes cannot be compared. */
+    hash.low += copier->unknowns;
+    return hash;
 }
 
 void ev_snapshot_take(EvSnapshot *snapshot, EvSim *sim, EvSnapshotKey *key)
@@ -100,18 +148,23 @@ void ev_snapshot_take(EvSnapshot *snapshot, EvSim *sim, EvSnapshotKey *key)
     Copier copier;
     copier.key = key->items;
     copier.cells = key->items + most;
-    copier.used = copier.unknowns = 0;
+    copier.used = copier.scanned = copier.unknowns = 0;
+    bool guest_walks = sim->guest->type->walk != NULL;
+    copier.links = guest_walks ? (EvLinks){next_handle, name_cell} : (EvLinks){0};
+    copier.handles.items = copier.index = NULL;
+    copier.handles.count = copier.handles.capacity = copier.handles_given = 0;
     snapshot->base = sim->heap.chunks.items[0].start;
     copier.base = ev_cell_word(snapshot->base);
     memset(copier.renamed, 0, (sim->zone.count + 1) * sizeof *copier.renamed);
     move(&copier, sim->heap.root);
-    EvWord *key_end = copy_reachable(&copier);
+    copy_reachable(&copier);
     if (sim->guest->traits.has_outside_state) {
-        EvHash guest = sim->guest->type->key(sim->guest);
-        *key_end++ = guest.low;
-        *key_end++ = guest.high;
+        EvHash guest =
+            guest_walks ? walk_guest(&copier, sim->guest) : sim->guest->type->key(sim->guest);
+        *copier.key++ = guest.low;
+        *copier.key++ = guest.high;
     }
-    snapshot->hash = ev_hash(copier.key, (size_t)(key_end - copier.key) * sizeof(EvWord));
+    snapshot->hash = ev_hash(key->items, (size_t)(copier.key - key->items) * sizeof(EvWord));
 
     EV_RESERVE(snapshot->cells, copier.used);
     snapshot->cells.count = copier.used;
