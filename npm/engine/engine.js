@@ -18,6 +18,7 @@
  * @property {(path: string, followsLinks: boolean) => FileFacts} examine
  * @property {Folders} [folders] Absent if files can only be read.
  * @property {Channels} [channels] Absent if there is no Node to run a script.
+ * @property {() => string} [playground] The page.
  *
  * @typedef {{ start(source: string): Channel | undefined }} Channels
  *
@@ -149,6 +150,7 @@ function systemCalls(system, memory) {
       channels.get(id)?.stop();
       channels.delete(id);
     },
+    playground: (page) => giveAt(page, system.playground?.() ?? ''),
     has_property: (codepoint, property) =>
       new RegExp(`\\p{${text(property)}}`, 'u').test(String.fromCodePoint(codepoint)),
   };

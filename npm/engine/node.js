@@ -63,6 +63,7 @@ function runOnNode({ args, module = loadEngine(), write, ...options }) {
     deferInterrupts: options.deferInterrupts ?? (() => {}),
     isInterrupted: options.isInterrupted ?? (() => false),
     channels: options.channels,
+    playground: () => require('./playground.js').playgroundPage(),
     open: fs.openSync,
     close: fs.closeSync,
     read: patiently(fs.readSync),

@@ -4,7 +4,9 @@
 const { parentPort, receiveMessageOnPort, workerData } = require('node:worker_threads');
 const { FLAG, runOnNode } = require('./node.js');
 
-const { args, module: engine, flags, mailbox, isCaptured } = workerData;
+const { args, module: engine, mailbox, isCaptured } = workerData;
+/** @type {Int32Array} */
+const flags = workerData.flags;
 
 /** What has come for each open channel. @type {Map<number, (Uint8Array | 'closed')[]>} */
 const unread = new Map();

@@ -51,6 +51,10 @@ static const EvCommand commands[] = {
      "Writes one self-contained file for the host; html gives a page with the declared elements.\n"
      "With --schedule, the file busy-waits so that the real runtime takes that order.",
      ev_command_export},
+    {"playground", "", 0, 0, EV_TAKES_OUTPUT, "html", "write a page to try scenarios in",
+     "The page is one file that works offline. With no -o it goes to standard output or, if that\n"
+     "is a terminal, to evsim-playground.html. Only the npm package's command can write it.",
+     ev_command_playground},
 };
 
 static void print_help(FILE *out)
@@ -60,7 +64,7 @@ static void print_help(FILE *out)
           "FILE is an .evl scenario, a JavaScript file, or - for standard input.\n\ncommands:\n",
           out);
     for (size_t i = 0; i < EV_COUNT(commands); i++)
-        fprintf(out, "  %-9s %s%s\n", commands[i].name, commands[i].summary,
+        fprintf(out, "  %-10s %s%s\n", commands[i].name, commands[i].summary,
                 i == 0 ? " (the default)" : "");
     fputs("\noptions:\n"
           "  -h, --help      show this help; after a command, that command's\n"

@@ -273,6 +273,8 @@ static const Option table[] = {
 
 static bool is_taken(const EvCommand *command, const Option *option)
 {
+    if (command->most_operands == 0 && (option->set == set_host || option->set == set_module))
+        return false; /* They are about a scenario. */
     return (command->takes & option->needs) == option->needs;
 }
 

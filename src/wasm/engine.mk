@@ -9,7 +9,7 @@ VERSION := $(shell sed -n 's/^AC_INIT(\[evsim\], \[\(.*\)\])/\1/p' $(ROOT)/confi
 # emcc takes longer to start than clang does to compile a file, so it only says how.
 COMPILE = $(WRAPPER) clang @target.flags -std=c11 -Wall -Wextra -fno-strict-aliasing -O2 -MMD -MP \
 	-D_POSIX_C_SOURCE=200809L -D_XOPEN_SOURCE=700 -DPACKAGE_VERSION='"$(VERSION)"' \
-	-Isrc -I$(ROOT)/src -Igrammar -I$(ROOT)/src/wasm/include -Iinclude
+	-I. -Isrc -I$(ROOT)/src -Igrammar -I$(ROOT)/src/wasm/include -Iinclude
 
 # The stack comes first, so that overflowing it traps and overwrites nothing.
 LINK = emcc $(TARGET) $(OPTIMISE) --no-entry -sSTANDALONE_WASM -sEXPORTED_FUNCTIONS=_malloc \

@@ -49,6 +49,8 @@ long EV_IMPORT(channel_send)(long channel, const void *bytes, size_t size);
 long EV_IMPORT(channel_receive)(long channel, long ms, char **bytes);
 long EV_IMPORT(channel_stop)(long channel);
 
+long EV_IMPORT(playground)(char **page);
+
 /* Whether a code point has a Unicode property or general category, such as "Lu". */
 long EV_IMPORT(has_property)(long codepoint, const char *property);
 

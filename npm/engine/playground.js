@@ -1,0 +1,15 @@
+// The playground as one file: the page that tools/playground.js bundled, with the engine put in.
+'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
+const zlib = require('node:zlib');
+
+/** @param {string} name */
+const read = (name) => fs.readFileSync(path.join(__dirname, '../dist', name));
+
+function playgroundPage() {
+  const engine = zlib.gzipSync(read('evsim.wasm'), { level: 9 }).toString('base64');
+  return read('playground.html').toString().replace('/* engine */', engine);
+}
+
+module.exports = { playgroundPage };
