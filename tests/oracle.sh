@@ -1,12 +1,25 @@
 #!/usr/bin/env bash
-# Holds the search against brute force on seeded random scenarios; ORACLE_SCENARIOS says how many.
+# Holds the search against brute force on seeded random programs. ORACLE_SCENARIOS and
+# ORACLE_SCRIPTS say how many, and ORACLE_SEED where to start.
 set -u
 # shellcheck source=tests/harness/tap.sh
 . "$(dirname "$0")/harness/tap.sh"
 
-if result=$("${EVSIM%/*}/tests/oracle/oracle" "${ORACLE_SCENARIOS:-300}" 2>&1); then
-    pass "$result"
+# agree KIND COUNT
+agree() {
+    local result
+    if result=$("${EVSIM%/*}/tests/oracle/oracle" "$1" "$2" "${ORACLE_SEED:-1}" 2>&1); then
+        pass "$result"
+    else
+        fail "the search agrees with brute force on $1" "$result"
+    fi
+}
+
+cd "$scratch" || exit
+agree scenarios "${ORACLE_SCENARIOS:-300}"
+if has_quickjs; then
+    agree scripts "${ORACLE_SCRIPTS:-60}"
 else
-    fail "the search agrees with brute force" "$result"
+    skip "the search agrees with brute force on scripts" "built without QuickJS"
 fi
 finish

@@ -1,13 +1,10 @@
-/* A scenario grows from templates, in which `@` is a block, `#` a fresh line to print, `$` a time
- * and `~` a time or a window. */
 #include "generate.h"
 
 #include "base/hash.h"
+#include "template.h"
 
 typedef struct {
-    EvBuffer *text;
-    uint64_t random;
-    int statements_left, lines;
+    Grower grower;
     bool is_browser, has_until, has_worker, in_worker;
 } Generator;
 
@@ -58,101 +55,88 @@ static const char *const in_browser[] = {
     "box.addEventListener(\"click\", \"once\") @",
 };
 
-static int roll(Generator *generator, size_t sides)
+static const char *const by_chance[] = {
+    "log choose(#, #)",
+    "if (choose(true, false)) @",
+    "setTimeout(choose($, $)) @",
+    "if (true) { let v = choose(#, #); setTimeout($) { log v } }",
+    "fetch(~, #).then { v => log v }.catch @",
+};
+
+static void open_block(Grower *grower)
 {
-    generator->random = ev_mix(generator->random, 1);
-    return (int)((generator->random >> 33) % sides);
+    expand(grower, "log #");
 }
 
-#define PICK(generator, list) ((list)[roll(generator, EV_COUNT(list))])
-
-static void statement(Generator *generator);
-
-static void expand(Generator *generator, const char *template)
+static void statement(Grower *grower)
 {
-    EvBuffer *text = generator->text;
-    for (const char *at = template; *at != '\0'; at++) {
-        if (*at == '@') {
-            expand(generator, "{ log #");
-            for (int more = roll(generator, 3); more > 0 && generator->statements_left > 0;
-                 more--) {
-                ev_appendf(text, "; ");
-                statement(generator);
-            }
-            ev_appendf(text, " }");
-        } else if (*at == '#') {
-            ev_appendf(text, "\"%d\"", ++generator->lines);
-        } else if (*at == '$' || *at == '~') {
-            int least = roll(generator, 5);
-            ev_appendf(text, "%d", least);
-            if (*at == '~' && roll(generator, 3) > 0)
-                ev_appendf(text, "..%d", least + 1 + roll(generator, 3));
-        } else {
-            EV_PUSH(*text, *at);
-        }
-    }
-}
-
-static void statement(Generator *generator)
-{
-    generator->statements_left--;
-    int kind = roll(generator, 100);
+    Generator *generator = (Generator *)grower;
+    int kind = roll(grower, 100);
     if (kind < 2 && !generator->has_worker) {
         generator->has_worker = generator->in_worker = true;
-        expand(generator,
+        expand(grower,
                "if (true) { let w = Worker { parent => setTimeout($) @; parent.post(#) }; ");
         generator->in_worker = false;
-        expand(generator, "w.onMessage { v => log v } }");
+        expand(grower, "w.onMessage { v => log v } }");
     } else if (kind < 8 && generator->has_until) {
-        expand(generator,
-               roll(generator, 2) == 0 ? "fetch(anytime).then @" : "setInterval(3) { log # }");
+        expand(grower, roll(grower, 2) == 0 ? "fetch(anytime).then @" : "setInterval(3) { log # }");
     } else if (kind < 14) {
-        expand(generator, PICK(generator, rarely));
-    } else if (kind < 60 || generator->in_worker) {
-        expand(generator, PICK(generator, anywhere));
+        expand(grower, PICK(grower, rarely));
+    } else if (kind < 24) {
+        expand(grower, PICK(grower, by_chance));
+    } else if (kind < 64 || generator->in_worker) {
+        expand(grower, PICK(grower, anywhere));
+    } else if (kind < 66 && !generator->is_browser) {
+        expand(grower, "exit(choose(0, 1, 2))");
     } else {
-        expand(generator,
-               generator->is_browser ? PICK(generator, in_browser) : PICK(generator, on_node));
+        expand(grower, generator->is_browser ? PICK(grower, in_browser) : PICK(grower, on_node));
     }
 }
 
 /* The oracle judges these too, so it does not matter whether they hold. */
 static void claims(Generator *generator)
 {
+    Grower *grower = &generator->grower;
     int lines[4];
     for (size_t i = 0; i < EV_COUNT(lines); i++)
-        lines[i] = 1 + roll(generator, (size_t)generator->lines + 1);
-    ev_appendf(generator->text, "expect \"%d\" before \"%d\"\n", lines[0], lines[0] + 1);
-    ev_appendf(generator->text, "expect sometimes \"%d\" last\n", lines[1]);
-    ev_appendf(generator->text, "expect \"%d\" within ", lines[2]);
-    expand(generator, "$\nexpect never blocked $\n");
+        lines[i] = 1 + roll(grower, (size_t)grower->lines + 1);
+    ev_appendf(grower->text, "expect \"%d\" before \"%d\"\n", lines[0], lines[0] + 1);
+    ev_appendf(grower->text, "expect sometimes \"%d\" last\n", lines[1]);
+    ev_appendf(grower->text, "expect \"%d\" within ", lines[2]);
+    expand(grower, "$\nexpect never blocked $\n");
     if (generator->is_browser)
-        ev_appendf(generator->text,
+        ev_appendf(grower->text,
                    "expect \"click\" within %d of click\nexpect never painted box \"%d\"\n",
                    lines[0] % 5, lines[3]);
+    else
+        ev_appendf(grower->text, "expect never exit %d\n", lines[3] % 3);
 }
 
 void generate_scenario(EvBuffer *text, uint64_t seed)
 {
-    static const char *const hosts[] = {"browser", "browser", "browser",
-                                        "node",    "node20",  "node18"};
-    Generator generator = {.text = text, .random = ev_mix(seed, 0)};
-    const char *host = PICK(&generator, hosts);
-    generator.is_browser = strcmp(host, "browser") == 0;
-    generator.has_until = roll(&generator, 5) == 0;
-    generator.statements_left = 2 + roll(&generator, 6);
-    ev_appendf(text, "host %s\njitter %d\n", host, roll(&generator, 3));
+    static const char *const browsers[] = {"browser", "browser", "chromium", "firefox"};
+    static const char *const nodes[] = {"node", "node26", "node20", "node18"};
+    Generator generator = {.grower = {.text = text,
+                                      .random = ev_mix(seed, 0),
+                                      .longest_time = 4,
+                                      .open_block = open_block,
+                                      .statement = statement}};
+    Grower *grower = &generator.grower;
+    generator.is_browser = roll(grower, 2) == 0;
+    generator.has_until = roll(grower, 5) == 0;
+    grower->statements_left = 2 + roll(grower, 6);
+    ev_appendf(text, "host %s\n",
+               generator.is_browser ? PICK(grower, browsers) : PICK(grower, nodes));
+    ev_appendf(text, "jitter %d\n", roll(grower, 3));
+    ev_appendf(text, "faults %d\n", roll(grower, 5) == 0 ? 1 + roll(grower, 2) : 0);
     if (generator.has_until)
-        ev_appendf(text, "until %d\n", 3 + roll(&generator, 6));
-    if (roll(&generator, 8) == 0)
+        ev_appendf(text, "until %d\n", 3 + roll(grower, 6));
+    if (roll(grower, 8) == 0)
         ev_appendf(text, "module\n");
     if (generator.is_browser) {
-        ev_appendf(text, "refresh %d\nelement box\n", roll(&generator, 4) == 0 ? 60 : 400);
-        expand(&generator, "at ~ click box\nbox.addEventListener(\"click\") { log \"click\" }\n");
+        ev_appendf(text, "refresh %d\nelement box\n", roll(grower, 4) == 0 ? 60 : 400);
+        expand(grower, "at ~ click box\nbox.addEventListener(\"click\") { log \"click\" }\n");
     }
-    while (generator.statements_left > 0) {
-        statement(&generator);
-        ev_appendf(text, "\n");
-    }
+    add_statements(grower);
     claims(&generator);
 }

@@ -1,4 +1,4 @@
-/* generate.h: random scenarios with windows narrow enough to try every millisecond. */
+/* generate.h: random programs with windows narrow enough to try every millisecond. */
 #ifndef EV_TESTS_ORACLE_GENERATE_H
 #define EV_TESTS_ORACLE_GENERATE_H
 
@@ -6,5 +6,15 @@
 
 /* Appends the scenario that `seed` stands for. */
 void generate_scenario(EvBuffer *text, uint64_t seed);
+
+/* What a guest's scripts may use. */
+enum {
+    USES_BROWSER = 1,
+    USES_FILES = 2,
+    USES_OLD_NODES = 4
+};
+
+/* Appends a script, and the directives that go with it, all but `script`. */
+void generate_script(EvBuffer *directives, EvBuffer *script, uint64_t seed, unsigned uses);
 
 #endif
