@@ -3,6 +3,7 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { launch } = require('../browser');
 const { loadScenario, readScenario, startScenario } = require('./page');
+const { clicksFor, pageFor } = require('./stage');
 
 const LEAD_MS = 15;
 
@@ -20,16 +21,17 @@ async function openBrowser(name) {
   const browser = await launch(name);
   const page = await browser.newPage();
   const version = (await browser.version()).split('/')[1];
-  return {
+  /** @type {import('./judge').Runtime} */
+  const runtime = {
     id: name,
     setsDefault: name === 'chromium',
     name: `${name === 'firefox' ? 'Firefox' : 'Chromium'} ${version}`,
-    host: 'browser',
+    host: name,
     isBrowser: true,
     close: () => browser.close(),
-    async run(html, usual) {
+    runScript: (file, usual) => runtime.run(pageFor(file), usual, clicksFor(file)),
+    async run(html, usual, clicks = clicksOf(html)) {
       const places = await page.evaluate(loadScenario, html);
-      const clicks = clicksOf(html);
       // A click is the release of the button, which can go down beforehand.
       const press = async (id = '') => {
         await page.mouse.move(...places[id]);
@@ -47,6 +49,7 @@ async function openBrowser(name) {
     },
     readAgain: () => page.evaluate(readScenario, 0, 1000),
   };
+  return runtime;
 }
 
 module.exports = { openBrowser };

@@ -6,6 +6,9 @@ const { execute, withFile } = require('./process');
 const program = process.env.EVSIM ?? path.join(__dirname, '../../build/evsim');
 const SEARCH_LIMIT = ['--timeout', '20s'];
 
+/** @param {string} host */
+const isNode = (host) => host.startsWith('node');
+
 /**
  * The default schedule's run.
  * @typedef {object} Usual
@@ -16,10 +19,11 @@ const SEARCH_LIMIT = ['--timeout', '20s'];
 
 /**
  * Returns null if the scenario does not compile for the host, or its run does not end.
- * @param {string} text @param {string} host @returns {Promise<Usual | null>}
+ * @param {string} text @param {string} host @param {string} file It stands in for `text`.
+ * @returns {Promise<Usual | null>}
  */
-async function usualRun(text, host) {
-  const args = ['trace', '--format', 'jsonl', '--max-steps', '20000', '--host', host, '-'];
+async function usualRun(text, host, file = '-') {
+  const args = ['trace', '--format', 'jsonl', '--max-steps', '20000', '--host', host, file];
   const { status, stdout, stderr } = await execute(program, args, { input: text });
   if (status === 2 || status === 3) return null;
   if (status !== 0 && status !== 1) throw new Error(`evsim trace failed on\n${text}\n${stderr}`);
@@ -45,7 +49,7 @@ async function ask(args, text) {
 
 /** @param {string} text @param {string} host @param {string} [schedule] */
 function exported(text, host, schedule) {
-  const format = host === 'browser' ? 'html' : 'js';
+  const format = isNode(host) ? 'js' : 'html';
   const forcing = schedule === undefined ? [] : ['--schedule', schedule];
   return ask(['export', '--format', format, '--host', host, ...forcing, '-'], text);
 }
@@ -64,12 +68,12 @@ async function explore(text, host) {
  * @param {string} text @param {string} host @param {string} output
  * @returns {Promise<{matches: boolean, complete: boolean, jitter: number}>}
  */
-function match(text, host, output) {
+function match(text, host, output, file = '-') {
   return withFile('log', output, async (log) =>
     JSON.parse(
-      await ask(['match', '--format', 'json', '--host', host, ...SEARCH_LIMIT, '-', log], text),
+      await ask(['match', '--format', 'json', '--host', host, ...SEARCH_LIMIT, file, log], text),
     ),
   );
 }
 
-module.exports = { explore, exported, match, usualRun };
+module.exports = { explore, exported, isNode, match, usualRun };

@@ -2,6 +2,7 @@
 // own, or opens a block that a later line closes, which is what shrink.js relies on.
 'use strict';
 const { createHash } = require('node:crypto');
+const { isNode } = require('./evsim');
 
 /**
  * Where a statement stands.
@@ -428,7 +429,7 @@ const groups = {
  * @param {string} seed @param {string} host
  */
 function generate(seed, host) {
-  const writer = new Writer(seed, host !== 'browser');
+  const writer = new Writer(seed, isNode(host));
   const isModule = writer.chance(0.15);
   const top = { depth: 0, mayAwait: isModule, inWorker: false };
   // Without these, most scenarios that throw would end there.

@@ -2,6 +2,9 @@
 'use strict';
 const evsim = require('./evsim');
 
+/** @typedef {import('./evsim').Usual} Usual */
+/** @typedef {{ms: number, id: string}} Click */
+
 /**
  * @typedef {object} Runtime
  * @property {string} id Such as node24 or firefox.
@@ -9,7 +12,9 @@ const evsim = require('./evsim');
  * @property {string} host
  * @property {boolean} isBrowser
  * @property {boolean} setsDefault `run` aims to print what this runtime prints most often.
- * @property {(code: string, usual: import('./evsim').Usual) => Promise<string>} run Gives the output.
+ * @property {(code: string, usual: Usual, clicks?: Click[]) => Promise<string>} run Runs an export,
+ *   and gives the output.
+ * @property {(file: string, usual: Usual) => Promise<string>} runScript
  * @property {() => Promise<string>} [readAgain] The last run's output, after a long wait.
  * @property {() => Promise<void>} close
  */

@@ -3,17 +3,19 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { BROWSERS } = require('../browser');
+const { BROWSERS, goOffline } = require('../browser');
 const { openBrowser } = require('./browsers');
 const { generate } = require('./generate');
 const { measure } = require('./measure');
 const { NODES, installNode, openNode } = require('./nodes');
+const { hasRecord, isScript } = require('./records');
+const { measureScript } = require('./scripts');
 const { Tally, summary } = require('./tally');
 
 const USAGE = `usage: ./dev conform [OPTIONS] [FILE | FOLDER]...
 
 Runs scenarios on real runtimes, and compares what they print with what evsim lists. With no file,
-it takes the examples, the test scenarios and generated ones.
+it takes the examples, the test scenarios and scripts, and generated scenarios.
 
   --on RUNTIME   ${[...NODES, ...BROWSERS].join(', ')}, or the path of a
                  Node binary. Repeat it for several; the default is all of those named
@@ -22,6 +24,7 @@ it takes the examples, the test scenarios and generated ones.
   --generated    leaves out the examples and the test scenarios
   --force N      on each Node, tries to force every order of N racy scenarios (100)
   --shrink S     seconds to spend on shrinking each disagreement (60)
+  --record       adds what each script named printed to the .out file beside it
   --unusual      also shows each scenario whose commonest order is not that of \`run\`
 
 Exits with 1 if a real order is missing or a target is missed, and with 2 if it cannot run.
@@ -29,17 +32,14 @@ Exits with 1 if a real order is missing or a target is missed, and with 2 if it 
 
 const root = path.join(__dirname, '../..');
 
-/** @param {string} place @returns {import('./measure').Scenario[]} */
-function scenariosIn(place) {
-  if (!fs.statSync(place).isDirectory()) {
-    return [{ name: path.relative('.', place), text: fs.readFileSync(place, 'utf8') }];
-  }
-  const entries = fs.readdirSync(place, { withFileTypes: true });
-  const names = entries.filter((entry) => entry.isDirectory() || entry.name.endsWith('.evl'));
-  return names
-    .map((entry) => path.join(place, entry.name))
+/** Scenarios, and scripts that are named or have a record. @param {string} place @returns {string[]} */
+function filesIn(place) {
+  if (!fs.statSync(place).isDirectory()) return [path.relative('.', place)];
+  const files = fs.readdirSync(place).map((name) => path.join(place, name));
+  return files
+    .filter((it) => fs.statSync(it).isDirectory() || it.endsWith('.evl') || hasRecord(it))
     .sort()
-    .flatMap(scenariosIn);
+    .flatMap(filesIn);
 }
 
 /** Each runtime gets scenarios of its own. @param {string} seed @param {number} count @param {string} host */
@@ -68,6 +68,7 @@ function readOptions() {
       generated: { type: 'boolean' },
       force: { type: 'string' },
       shrink: { type: 'string' },
+      record: { type: 'boolean' },
       unusual: { type: 'boolean' },
       help: { type: 'boolean', short: 'h' },
     },
@@ -93,6 +94,7 @@ function readOptions() {
       racy: whole('force') ?? 100,
       shrinkMs: 1000 * (whole('shrink') ?? 60),
       tellsUnusual: values.unusual,
+      records: values.record,
     },
   };
 }
@@ -100,7 +102,13 @@ function readOptions() {
 async function main() {
   const { wantsHelp, runtimes, places, count, seed, limits } = readOptions();
   if (wantsHelp) return void process.stdout.write(USAGE);
-  const written = places.flatMap(scenariosIn);
+  for (const name of runtimes.filter((it) => NODES.includes(it))) await installNode(name);
+  if (runtimes.includes('firefox')) goOffline();
+  const files = places.flatMap(filesIn);
+  const scripts = files.filter(isScript).map((name) => ({ name, text: '' }));
+  const written = files
+    .filter((name) => !isScript(name))
+    .map((name) => ({ name, text: fs.readFileSync(name, 'utf8') }));
   const tallies = [];
   for (const name of runtimes) {
     const runtime = await open(name);
@@ -110,11 +118,12 @@ async function main() {
         count ?? (runtime.isBrowser ? 500 : 1250),
         runtime.host,
       );
-      for (const [kind, scenarios] of Object.entries({ written, generated: made })) {
+      for (const [kind, scenarios] of Object.entries({ written, scripts, generated: made })) {
         if (scenarios.length === 0) continue;
-        console.error(`conform: ${scenarios.length} ${kind} scenarios on ${runtime.name}`);
+        console.error(`conform: ${runtime.name}, ${kind}: ${scenarios.length}`);
         const tally = new Tally(runtime, kind);
-        for (const scenario of scenarios) await measure(scenario, tally, limits);
+        for (const scenario of scenarios)
+          await (scenarios === scripts ? measureScript : measure)(scenario, tally, limits);
         tallies.push(tally);
       }
     } finally {

@@ -85,4 +85,4 @@ async function measure({ name, text }, tally, limits) {
   if (!runtime.isBrowser && tally.racy < limits.racy) await forceOrders(name, trial, tally);
 }
 
-module.exports = { measure };
+module.exports = { measure, tell };

@@ -5,38 +5,48 @@ const os = require('node:os');
 const path = require('node:path');
 const { execute, withFile } = require('./process');
 
-// Timer rules follow libuv, so these have the libuv that their official builds had.
-/** @type {Record<string, string[]>} */
-const PACKAGES = {
-  node18: ['nodejs=18', 'libuv=1.44'],
-  node20: ['nodejs=20', 'libuv=1.46'],
-  node22: ['nodejs=22'],
-  node24: ['nodejs=24'],
+// No host models io_uring, which some versions of Node 20 use unless told not to.
+const ENVIRONMENT = { NODE_OPTIONS: '', UV_USE_IO_URING: '0' };
+
+/** @param {string[]} specs @returns {Source} */
+const fromConda = (...specs) => ({
+  binary: 'bin/node',
+  command: (prefix) => [
+    'micromamba',
+    ...['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...specs],
+  ],
+});
+
+/** @param {string} spec @returns {Source} */
+const fromNpm = (spec) => ({
+  binary: 'node_modules/node/bin/node',
+  command: (prefix) => ['npm', 'install', '--no-audit', '--no-fund', '--prefix', prefix, spec],
+});
+
+/**
+ * Timer rules follow libuv, so these have the libuv that their official builds had.
+ * @typedef {{binary: string, command: (prefix: string) => string[]}} Source
+ * @type {Record<string, Source>}
+ */
+const SOURCES = {
+  node18: fromConda('nodejs=18', 'libuv=1.44'),
+  node20: fromConda('nodejs=20', 'libuv=1.46'),
+  node22: fromConda('nodejs=22'),
+  node24: fromConda('nodejs=24'),
+  node26: fromNpm('node@26'),
 };
 
 /** Returns the path of its binary. @param {string} name */
 async function installNode(name) {
-  const prefix = path.join(
-    process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
-    'evsim',
-    name,
-  );
-  const binary = path.join(prefix, 'bin', 'node');
+  const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
+  const prefix = path.join(cache, 'evsim', name);
+  const binary = path.join(prefix, SOURCES[name].binary);
   if (fs.existsSync(binary)) return binary;
-  console.error(`conform: installing ${PACKAGES[name].join(' ')} from conda-forge into ${prefix}`);
-  const args = [
-    'create',
-    '-y',
-    '-p',
-    prefix,
-    '--override-channels',
-    '-c',
-    'conda-forge',
-    ...PACKAGES[name],
-  ];
-  const { status, stderr } = await execute('micromamba', args).catch(() => ({
+  const [program, ...args] = SOURCES[name].command(prefix);
+  console.error(`conform: ${program} ${args.join(' ')}`);
+  const { status, stderr } = await execute(program, args).catch(() => ({
     status: null,
-    stderr: 'micromamba is not installed',
+    stderr: `${program} is not installed`,
   }));
   if (status !== 0)
     throw new Error(`cannot install ${name}; name a binary with --on PATH\n${stderr}`);
@@ -48,7 +58,8 @@ function hostOf(node, libuv) {
   const [major, minor] = [parseInt(node, 10), Number(libuv.split('.')[1])];
   if (major === 18 && minor <= 44) return 'node18';
   if (major === 20 && minor >= 45 && minor <= 47) return 'node20';
-  return major >= 22 && major <= 24 && minor >= 48 ? 'node' : null;
+  if (major === 26 && minor >= 48) return 'node26';
+  return major >= 22 && major <= 25 && minor >= 48 ? 'node' : null;
 }
 
 /**
@@ -69,14 +80,15 @@ async function openNode(binary) {
     setsDefault: node.startsWith('24.'),
     isBrowser: false,
     close: async () => {},
+    runScript: async (file) =>
+      (await execute(binary, [file], { timeout: 60000, env: ENVIRONMENT })).stdout,
     run: (code, usual) =>
       withFile(/^(import|export) /m.test(code) ? 'mjs' : 'cjs', code, async (file) => {
         const silence = 2 * usual.ms + (usual.lingers ? 1500 : 20000);
-        const env = { UV_THREADPOOL_SIZE: '32', NODE_OPTIONS: '' };
         const { status, stdout: output } = await execute(binary, [file], {
           silence,
           timeout: 60000,
-          env,
+          env: { ...ENVIRONMENT, UV_THREADPOOL_SIZE: '32' },
         });
         // No schedule prints this line, so a run that hangs is a miss.
         return status === null && !usual.lingers ? `${output}[did not exit]\n` : output;
@@ -84,4 +96,4 @@ async function openNode(binary) {
   };
 }
 
-module.exports = { NODES: Object.keys(PACKAGES), installNode, openNode };
+module.exports = { NODES: Object.keys(SOURCES), installNode, openNode };

@@ -20,7 +20,7 @@ async function loadScenario(html) {
     document.body.append(frame);
   });
   await new Promise((resolve) => window.requestAnimationFrame(() => setTimeout(resolve, 20)));
-  const boxes = [...(frame.contentDocument?.querySelectorAll('div') ?? [])].map((element) => {
+  const boxes = [...(frame.contentDocument?.querySelectorAll('[id]') ?? [])].map((element) => {
     const { left, top } = element.getBoundingClientRect();
     return [element.id, [left + 4, top + 4]];
   });
@@ -35,7 +35,8 @@ async function loadScenario(html) {
 function startScenario(at) {
   const inner = Object(document.querySelector('iframe')?.contentWindow);
   inner.printed = '';
-  inner.console.log = (line = '') => (inner.printed += `${line}\n`);
+  inner.console.log = (/** @type {unknown[]} */ ...parts) =>
+    (inner.printed += `${parts.map(String).join(' ')}\n`);
   const text = inner.document.querySelector('script');
   const script = Object.assign(inner.document.createElement('script'), {
     type: text.title,

@@ -54,4 +54,11 @@ async function withFile(extension, text, use) {
   }
 }
 
-module.exports = { execute, withFile };
+/** A new folder, which lasts as long as this process. @param {Record<string, string>} files */
+function folderWith(files) {
+  const folder = fs.mkdtempSync(path.join(scratch, 'files-'));
+  for (const [name, text] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), text);
+  return folder;
+}
+
+module.exports = { execute, folderWith, withFile };
