@@ -19,7 +19,18 @@ static EvExit status_of(const EvSide *sides, size_t count)
     return status;
 }
 
-/* The hosts that are named, if there are several. Otherwise, every host that has what it uses. */
+/* The side for the host that `host` is nearly the same as, or NULL. */
+static const EvSide *kin_of(EvHost host, const EvSide *sides, size_t count)
+{
+    for (size_t i = 0; i < count && ev_hosts[host].kin != NULL; i++) {
+        if (ev_str_is(ev_str(ev_host_name(sides[i].settings.host)), ev_hosts[host].kin))
+            return &sides[i];
+    }
+    return NULL;
+}
+
+/* The hosts that are named, if there are several. Otherwise, every host that has what it uses,
+ * but one with kin only if the two are known to differ. */
 static size_t explore_hosts(const EvOptions *options, EvScenario *scenario, EvSide *sides)
 {
     size_t count = 0;
@@ -29,10 +40,12 @@ static size_t explore_hosts(const EvOptions *options, EvScenario *scenario, EvSi
     unsigned others =
         count == 1 ? ~scenario->world.unfit_hosts & ~(1U << scenario->world.hosts[0]) : 0;
     for (EvHost host = 0; host < EV_HOST_COUNT; host++) {
-        if ((others >> host & 1) == 0)
+        const EvSide *kin = kin_of(host, sides, count);
+        if ((others >> host & 1) == 0 || (kin != NULL && !ev_side_is_complete(kin)))
             continue;
         sides[count] = explore(options, scenario, host, ev_host_name(host));
-        if (sides[count].outcomes->coverage.cut == EV_CUT_REFUSED)
+        if (sides[count].outcomes->coverage.cut == EV_CUT_REFUSED ||
+            (kin != NULL && ev_sides_agree(kin, &sides[count])))
             ev_outcomes_free(sides[count].outcomes);
         else
             count++;

@@ -43,9 +43,20 @@ static Rows merge(const EvSide *sides, size_t count)
     return rows;
 }
 
-static bool is_complete(const EvSide *side)
+bool ev_side_is_complete(const EvSide *side)
 {
     return side->outcomes->coverage.cut == EV_CUT_NONE;
+}
+
+bool ev_sides_agree(const EvSide *one, const EvSide *other)
+{
+    Rows rows = merge((EvSide[]){*one, *other}, 2);
+    bool agree = ev_side_is_complete(one) && ev_side_is_complete(other) &&
+                 (rows.count == 0 || rows.items[0].on[1] == other->outcomes->list.items);
+    for (size_t i = 0; i < rows.count; i++)
+        agree &= rows.items[i].on[0] != NULL && rows.items[i].on[1] != NULL;
+    free(rows.items);
+    return agree;
 }
 
 static void first_lines(const EvSide *side, EvLines *lines)
@@ -72,7 +83,7 @@ static void say_outcome(EvBuffer *out, const EvSide *side, const EvOutcome *outc
 static void say_gaps(EvBuffer *out, const EvSide *sides, size_t count)
 {
     for (const EvSide *side = sides; side < sides + count; side++) {
-        if (is_complete(side))
+        if (ev_side_is_complete(side))
             continue;
         ev_appendf(out, "The list for ");
         ev_append_visible(out, ev_str(side->title));
@@ -165,7 +176,7 @@ void ev_say_hosts_compared(EvBuffer *out, const EvSide *sides, size_t count)
         ev_appendf(out, is_shared ? "  " : "> ");
         for (size_t i = 0; i < count; i++)
             ev_appendf(out, "%-9s",
-                       row->on[i] == NULL ? (is_complete(&sides[i]) ? "never" : "unknown")
+                       row->on[i] == NULL ? (ev_side_is_complete(&sides[i]) ? "never" : "unknown")
                        : row->on[i]->schedule.departures.count == 0 ? "usual"
                                                                     : "can");
         say_outcome(out, &sides[row->side], row->on[row->side], sides);
@@ -194,9 +205,9 @@ static size_t say_only(EvBuffer *out, const Rows *rows, const EvSide *sides, siz
         if (rows->items[i].on[1 - own] != NULL)
             continue;
         if (count++ == 0) {
-            ev_appendf(out, "%s%s: %s in ", is_complete(&sides[1 - own]) ? "" : "perhaps ",
+            ev_appendf(out, "%s%s: %s in ", ev_side_is_complete(&sides[1 - own]) ? "" : "perhaps ",
                        own == 0 ? "went" : "came",
-                       is_complete(&sides[1 - own]) ? "only" : "found only");
+                       ev_side_is_complete(&sides[1 - own]) ? "only" : "found only");
             ev_append_visible(out, ev_str(sides[own].title));
             ev_appendf(out, "\n");
         }

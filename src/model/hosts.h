@@ -30,6 +30,7 @@ typedef struct {
     const char *other_names[5]; /* NULL follows the last. */
     EvNodeVersion node;
     EvEngine engine;
+    const char *kin; /* The host that it is nearly the same as, or NULL. */
 } EvHostInfo;
 
 /* X(id, is_node, name, more members of EvHostInfo) */
@@ -45,12 +46,12 @@ typedef struct {
     X(NODE18,   true,  "node18", \
       .node = {.oldest = 18, .newest = 18, .usual = 18, .timers_repeat = true, \
                .module_in_poll = true, .skips_caught = true, .module_rounds = 3}) \
-    X(NODE26,   true,  "node26", \
+    X(NODE26,   true,  "node26",   .kin = "node", \
       .node = {.oldest = 26, .newest = 26, .usual = 26, .timers_at_bottom = true, \
                .module_at_once = true, .skips_check_drain = true, .tells_exit_13 = true, \
                .files_in_one_trip = true, .module_rounds = 3}) \
-    X(CHROMIUM, false, "chromium", .engine = EV_ENGINE_CHROMIUM) \
-    X(FIREFOX,  false, "firefox",  .engine = EV_ENGINE_FIREFOX)
+    X(CHROMIUM, false, "chromium", .kin = "browser", .engine = EV_ENGINE_CHROMIUM) \
+    X(FIREFOX,  false, "firefox",  .kin = "browser", .engine = EV_ENGINE_FIREFOX)
 
 #define EV_HOST_ID(id, ...) EV_##id,
 typedef enum { EV_HOSTS(EV_HOST_ID) EV_HOST_COUNT } EvHost;
