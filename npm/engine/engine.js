@@ -62,7 +62,7 @@ class Memory {
   /** The C string at `pointer`. @param {Word} pointer */
   text(pointer) {
     const rest = this.bytes(pointer);
-    return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+    return new TextDecoder('utf-8', { ignoreBOM: true }).decode(rest.subarray(0, rest.indexOf(0)));
   }
 
   /**

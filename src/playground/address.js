@@ -69,8 +69,9 @@ export function readStart() {
     performance.getEntriesByType('navigation')
   );
   const [seenAt, hash] = (latest.get() ?? '').split('\n');
-  const isResumed = arrival?.type !== 'navigate' && hash !== undefined && seenAt === location.hash;
-  return stateOf(isResumed ? hash : location.hash);
+  const isResumed =
+    arrival?.type === 'reload' || (arrival?.type === 'back_forward' && seenAt === location.hash);
+  return stateOf((isResumed && hash) || location.hash);
 }
 
 export class Address {
@@ -80,6 +81,7 @@ export class Address {
 
   constructor() {
     addEventListener('beforeunload', (event) => this.isSafe || event.preventDefault());
+    addEventListener('pageshow', () => this.remember());
     // Back and Forward bring a state of their own, which a late write must not replace.
     addEventListener('popstate', () => (this.hash = location.hash));
   }
@@ -109,6 +111,8 @@ export class Address {
   }
 
   remember() {
-    this.isSafe = latest.set(`${location.hash}\n${this.hash}`) || this.hash === location.hash;
+    const isStored = latest.set(`${location.hash}\n${this.hash}`);
+    if (!isStored) latest.set('');
+    this.isSafe = isStored || this.hash === location.hash;
   }
 }

@@ -83,6 +83,7 @@ class Playground {
   arrive(state) {
     this.set(state);
     this.editor.replace(state.code);
+    this.outcomes.clearFilter();
     this.lessons.show(state.code);
     hostMenu.value = state.host;
     showTab(state.tab);

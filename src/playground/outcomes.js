@@ -68,6 +68,10 @@ export class Outcomes {
     byId('more').addEventListener('click', () => this.draw(this.shownCount + AT_A_TIME));
   }
 
+  clearFilter() {
+    filter.value = '';
+  }
+
   /** Empties the list. @param {string} reason */
   clear(reason) {
     this.list = [];
