@@ -25,6 +25,7 @@ int ev_read_file(const char *path, size_t limit, EvBuffer *contents)
 
 const EvFile *ev_sources_add(EvSources *sources, const char *path, EvStr bytes)
 {
+    ev_guard_note(sources->guard, path);
     EvFile *file = ev_arena_alloc(&sources->arena, sizeof *file);
     file->path = ev_str_copy(&sources->arena, ev_str(path)).bytes;
     file->index = (uint32_t)sources->files.count;

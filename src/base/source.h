@@ -3,6 +3,7 @@
 #ifndef EV_BASE_SOURCE_H
 #define EV_BASE_SOURCE_H
 
+#include "base/guard.h"
 #include "base/text.h"
 
 enum {
@@ -25,6 +26,7 @@ typedef struct {
 typedef struct {
     EV_VEC(EvFile *) files;
     EvArena arena;
+    EvGuard *guard; /* Hears of each file that is added. Tell it of any other that is read. */
 } EvSources;
 
 typedef struct {

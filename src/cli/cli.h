@@ -42,6 +42,7 @@ typedef struct {
     EV_VEC(const char *) operands;
     EvOverrides overrides;
     const char *schedule, *output;
+    EvGuard guard;      /* Over `output`. */
     const char *format; /* One of the command's, or NULL. */
     uint64_t max_steps, max_states;
     size_t max_memory;
@@ -100,11 +101,14 @@ bool ev_is_interrupted(void);
 
 /* ---- output.c ---- */
 
-/* Standard output, or the file of -o, which is replaced only once the new one is whole. */
+/* Standard output, or the file of -o, which is replaced only once the new one is whole, and never
+ * if the command has read it. */
 typedef struct {
     FILE *stream;
     const char *path;
-    char *target, *draft;
+    char *target; /* NULL unless `stream` is a draft. */
+    const EvGuard *guard;
+    mode_t mode;
 } EvOutput;
 
 /* Each returns false once it has complained. */

@@ -346,6 +346,8 @@ static const char *format_by_extension(const EvOptions *options)
         return NULL;
     if (has_format(options->command, dot + 1))
         return dot + 1;
+    if (strcasecmp(dot, ".xml") == 0 && has_format(options->command, "junit"))
+        return "junit";
     for (const EvFormat *format = ev_formats; format->name != NULL; format++) {
         for (size_t i = 0; i < EV_COUNT(format->extensions); i++) {
             if (format->extensions[i] != NULL && strcasecmp(dot, format->extensions[i]) == 0 &&
@@ -380,5 +382,10 @@ bool ev_options_parse(EvOptions *options, char **words)
     }
     if (options->format == NULL && options->output != NULL)
         options->format = format_by_extension(options);
+    if (options->output != NULL && strcmp(options->output, "-") != 0)
+        ev_guard_watch(&options->guard, options->output);
+    options->overrides.guard = &options->guard;
+    for (size_t i = 0; i < options->operands.count; i++)
+        ev_guard_note(&options->guard, options->operands.items[i]);
     return true;
 }

@@ -136,8 +136,10 @@ NATIVE(read_file)
     struct stat facts;
     int error = look_up(js, args[0], real, &facts);
     js->path.count = 0;
-    if (error == 0)
+    if (error == 0) {
+        ev_guard_note(js->sim->world->sources.guard, real);
         error = ev_read_file(real, EV_MAX_FILE_SIZE, &js->path);
+    }
     if (error == EFBIG)
         ev_sim_refuse(js->sim, ev_js_here(js), "`%s` is larger than the limit of %d MiB", real,
                       EV_MAX_FILE_SIZE >> 20);

@@ -14,13 +14,14 @@ static bool has_property(JSContext *context, JSValue object, const char *name, c
     return is_equal;
 }
 
-static bool is_in_module_package(JSContext *context, const char *path)
+static bool is_in_module_package(JSContext *context, const EvWorld *world)
 {
     char real[PATH_MAX];
     EvBuffer name = {0}, contents = {0};
     bool is_module = false;
-    if (realpath(path, real) != NULL && ev_js_find_above(real, "package.json", &name)) {
+    if (realpath(world->script, real) != NULL && ev_js_find_above(real, "package.json", &name)) {
         ev_append(&name, ev_str("/package.json"));
+        ev_guard_note(world->sources.guard, ev_buffer_text(&name));
         if (ev_read_file(ev_buffer_text(&name), EV_MAX_FILE_SIZE, &contents) == 0) {
             const char *text = ev_buffer_text(&contents);
             text += strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
@@ -88,8 +89,8 @@ static bool check_syntax(JSContext *context, EvWorld *world, const EvFile *file,
                          EvDiags *diags)
 {
     bool is_open = !ev_ends_with(file->path, ".cjs");
-    world->module |= ev_ends_with(file->path, ".mjs") ||
-                     (is_open && is_in_module_package(context, world->script));
+    world->module |=
+        ev_ends_with(file->path, ".mjs") || (is_open && is_in_module_package(context, world));
     EvJsFormat format = ev_js_entry_format(world, file, ev_host_is_node(world->hosts[0]));
     if (compiles(context, file, format))
         return true;

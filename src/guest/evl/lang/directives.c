@@ -141,6 +141,7 @@ static void read_script(EvAtoms *atoms)
     ev_append(&path, name);
     scenario->world.script = ev_str_copy(&scenario->world.arena, ev_buffer_str(&path)).bytes;
     scenario->world.script_span = atoms->last;
+    ev_guard_note(scenario->world.sources.guard, scenario->world.script);
     free(path.items);
 }
 

@@ -1,10 +1,11 @@
 /* scenario.c: runs the stages of front.h, and settles which hosts a scenario is for. */
 #include "guest/evl/lang/front.h"
 
-static EvScenario *new_scenario(void)
+static EvScenario *new_scenario(const EvOverrides *overrides)
 {
     EvScenario *scenario = ev_alloc(sizeof *scenario);
     scenario->world = ev_world_empty();
+    scenario->world.sources.guard = overrides->guard;
     return scenario;
 }
 
@@ -142,7 +143,7 @@ static bool read_text(EvFront *front)
 EvScenario *ev_scenario_compile(const char *path, EvStr text, const EvOverrides *overrides,
                                 EvDiags *diags)
 {
-    EvScenario *scenario = new_scenario();
+    EvScenario *scenario = new_scenario(overrides);
     EvFront front = {.scenario = scenario, .diags = diags};
     front.file = ev_sources_add(&scenario->world.sources, path, text);
     size_t errors = diags->errors;
@@ -173,7 +174,7 @@ EvScenario *ev_scenario_compile(const char *path, EvStr text, const EvOverrides 
 
 EvScenario *ev_scenario_for_script(const char *path, const EvOverrides *overrides)
 {
-    EvScenario *scenario = new_scenario();
+    EvScenario *scenario = new_scenario(overrides);
     scenario->world.script = ev_str_copy(&scenario->world.arena, ev_str(path)).bytes;
     apply_overrides(scenario, overrides);
     guess_host(scenario, EV_NODE);

@@ -15,6 +15,7 @@ typedef struct {
     bool has_jitter, has_until, has_faults;
     int64_t jitter, until;
     uint32_t faults;
+    EvGuard *guard; /* For the sources. */
 } EvOverrides;
 
 typedef struct {
