@@ -209,6 +209,11 @@ void ev_next_tick(EvLoop *loop, EvHandle callback, EvSite site);
 EvTask *ev_set_immediate(EvLoop *loop, EvHandle callback, EvSite site);
 void ev_clear_immediate(EvLoop *loop, EvTask *immediate, EvSpan span);
 
+/* From the callback of a request that stood for the first part of some work outside: asks for the
+ * rest, which the loop cannot tell from it, so the same poll phase may serve both. The whole takes
+ * `window` from `began`. That may be never if the window is EV_ANYTIME. */
+void ev_request_rest(EvLoop *loop, EvHandle callback, EvTime began, EvWindow window, EvSite site);
+
 /* Closes a handle: the callback runs in the close phase. */
 EvTask *ev_on_close(EvLoop *loop, EvHandle callback, EvSite site);
 

@@ -117,6 +117,22 @@ static void request(EvLoop *loop, EvTask *task, EvWindow window)
         ev_arrivals_add(loop->sim, &node->requests, task, task->due);
 }
 
+void ev_request_rest(EvLoop *loop, EvHandle callback, EvTime began, EvWindow window, EvSite site)
+{
+    EvSim *sim = loop->sim;
+    EvTime now = loop->clock->now;
+    EvLeeway leeway = {
+        .kind = EV_CHOICE_ARRIVAL, .site = site, .from = now, .earliest = now, .latest = EV_NEVER};
+    if (window.least > 0)
+        leeway.earliest = ev_latest(sim, now, ev_after(began, window.least));
+    if (window.most != EV_FOREVER)
+        leeway.latest = ev_latest(sim, now, ev_after(began, window.most));
+    EvTask *task = ev_link_new(loop, EV_TASK_REQUEST, callback, site);
+    task->due = ev_clock_choose(sim, &leeway);
+    ev_task_queued(loop, task, EV_QUEUE_REQUEST);
+    ev_arrivals_add(sim, &ev_node(loop)->requests, task, task->due);
+}
+
 /* A port made during a sweep goes right after the source being served, and is skipped once. */
 static void add_port(EvLoop *loop, EvPort *port)
 {

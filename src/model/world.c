@@ -22,6 +22,8 @@ EvReply ev_reply(const EvWorld *world, uint32_t number)
 
 void ev_world_release(EvWorld *world)
 {
+    if (world->release_guest_data != NULL)
+        world->release_guest_data(world->guest_data);
     free(world->elements.items);
     free(world->inputs.items);
     free(world->routes.items);

@@ -136,6 +136,9 @@ typedef struct {
     /* The file that holds the program, if the first source does not. It is for guests to read. */
     const char *script;
     EvSpan script_span;
+    /* What the guests of all its simulations share, and how to free that. Both may be NULL. */
+    void *guest_data;
+    void (*release_guest_data)(void *data);
 } EvWorld;
 
 /* A world in which nothing is declared, and which has no host yet. */

@@ -95,6 +95,7 @@ typedef struct {
 typedef struct {
     bool has_outside_state; /* Not all of its state is in the heap. */
     bool is_costly;         /* A run takes far longer than the engine's own part of it. */
+    bool runs_alone; /* It acts on the real world, so no two of its runs may be made at once. */
     bool has_threads;
     bool reads_time;   /* It may read the time as a number. */
     bool has_document; /* It can reach the document, though no element is declared. */

@@ -11,6 +11,7 @@ typedef enum {
     EV_FROM_WORKER_EXIT,
     EV_FROM_INTERVAL,
     EV_FROM_AWAIT,
+    EV_FROM_EFFECT,          /* A wrapped call takes effect. Its answer is a second request. */
     EV_FROM_EMPTY_IMMEDIATE, /* Node's own, after an uncaught error. */
     /* Of a reading of the clock, or of Node's phases. */
     EV_FROM_SEND,
