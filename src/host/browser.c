@@ -179,6 +179,8 @@ static void run_plain_task(EvLoop *loop, EvTask *task)
 
 static void run_task(EvLoop *loop, EvTask *task)
 {
+    if (task->kind != EV_TASK_IDLE)
+        ev_browser(loop)->idle_began = EV_NEVER;
     if (task->queue == EV_QUEUE_MESSAGE && task->link != NULL) {
         deliver(loop, task);
         return;

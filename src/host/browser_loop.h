@@ -43,6 +43,9 @@ typedef struct {
     EvTarget *document;
 
     EvTime last_frame; /* When it fell due; dropped once the next frame no longer depends on it. */
+    EvTime idle_began; /* While the idle period has callbacks left. */
+    /* During an idle callback: its start, and the next timer and frame as of then. */
+    EvTime idle_called, idle_timer, idle_frame;
 
     uint8_t engine; /* The main thread's holds for all. */
     uint8_t nesting;
@@ -51,6 +54,7 @@ typedef struct {
     bool is_in_frame, is_notifying;
 
     int64_t frame_ended_ms; /* Quiet. */
+    bool has_idled_since_frame;
 } EvBrowserLoop;
 
 static inline EvBrowserLoop *ev_browser(const EvLoop *loop)

@@ -22,6 +22,7 @@ typedef enum {
     NORMAL,
     BACKGROUND,
     IDLE,
+    IDLE_BETWEEN_FRAMES,
     SLEEP,
     IDLE_BEFORE_FRAME,
     NOTHING
@@ -297,7 +298,10 @@ static void offer_rest(Picker *picker)
     const EvBrowserLoop *browser = ev_browser(picker->loop);
     bool may_idle = browser->idle != NULL && !browser->has_put_off_idle;
     if (may_idle)
-        offer(picker, browser->idle, browser->frame != NULL ? IDLE_BEFORE_FRAME : IDLE);
+        offer(picker, browser->idle,
+              browser->frame == NULL                                   ? IDLE
+              : browser->is_on_beat && !browser->has_idled_since_frame ? IDLE_BETWEEN_FRAMES
+                                                                       : IDLE_BEFORE_FRAME);
     if (!may_idle || browser->frame != NULL)
         offer_option(picker, (EvOption){EV_OPTION_SLEEP, {.name = "idle wait"}, NULL}, SLEEP, 0, 0);
 }
@@ -314,6 +318,18 @@ static void close_windows_for_now(EvLoop *loop)
             ev_clock_note_absence(loop->sim, task->id);
         }
     }
+}
+
+/* Between the frames of an animation, the former usual answer is the last option: to sleep. */
+static int64_t ask(EvSim *sim, const Picker *picker)
+{
+    int64_t last = (int64_t)sim->options.count - 1;
+    return ev_choose(sim, &(EvChoice){.kind = EV_CHOICE_TASK,
+                                      .most = last,
+                                      .usual = (int64_t)picker->usual_index,
+                                      .was_other = picker->best.rank == IDLE_BETWEEN_FRAMES,
+                                      .former = last,
+                                      .options = sim->options.items});
 }
 
 EvTask *ev_browser_pick(EvLoop *loop)
@@ -342,7 +358,7 @@ EvTask *ev_browser_pick(EvLoop *loop)
 
     EvOption picked = picker.usual;
     if (sim->chooser != NULL)
-        picked = sim->options.items[ev_pick(sim, EV_CHOICE_TASK, picker.usual_index)];
+        picked = sim->options.items[ask(sim, &picker)];
     EvTask *task = picked.subject;
     browser->awaits_frame = picked.id == EV_OPTION_AWAIT_FRAME;
     browser->has_put_off_idle = picked.id == EV_OPTION_SLEEP && browser->idle != NULL;

@@ -2,6 +2,10 @@
  * `nesting`, and is flagged if it is a continuation. */
 #include "host/browser_loop.h"
 
+enum {
+    LONGEST_IDLE_PERIOD = 50
+};
+
 static const struct {
     EvSource yields, tasks;
     EvQueue queue;
@@ -136,18 +140,51 @@ void ev_browser_delay_over(EvLoop *loop, EvTask *task)
 
 void ev_browser_start_idle_period(EvLoop *loop)
 {
+    ev_browser(loop)->has_idled_since_frame = true;
     for (EvTask *task; (task = ev_browser(loop)->idle) != NULL;) {
         take_out(loop, task);
         ev_browser_enqueue(loop, task, EV_SOURCE_IDLE_PERIOD, EV_QUEUE_IDLE);
     }
 }
 
+/* The times that bound the deadline are only noted here. To compare them would split a search for
+ * the sake of a callback that may never ask. */
 void ev_browser_run_idle(EvLoop *loop, EvTask *task)
 {
+    EvBrowserLoop *browser = ev_browser(loop);
+    bool has_timed_out = task->source == EV_SOURCE_IDLE_TIMEOUTS;
     drop_timeout(loop, task);
+    if (!has_timed_out) {
+        const EvSlot *timer = ev_agenda_first(browser->timers);
+        browser->idle_called = loop->clock->now;
+        browser->idle_timer = timer != NULL ? timer->time : EV_NEVER;
+        browser->idle_frame = browser->frame != NULL ? browser->frame->due : EV_NEVER;
+        if (ev_is_never(browser->idle_began))
+            browser->idle_began = loop->clock->now;
+    }
     loop->context = EV_BACKGROUND;
-    ev_task_run(loop, task,
-                (EvArg){EV_ARG_NUMBER, .number = task->source == EV_SOURCE_IDLE_TIMEOUTS});
+    ev_task_run(loop, task, (EvArg){EV_ARG_NUMBER, .number = has_timed_out});
+    ev_browser_checkpoint(loop);
+    browser->idle_called = browser->idle_timer = browser->idle_frame = EV_NEVER;
+    if (browser->ready[EV_SOURCE_IDLE_PERIOD] == NULL)
+        browser->idle_began = EV_NEVER;
+}
+
+/* Chromium's callbacks share a period until it has run out. Firefox gives each its own. */
+int64_t ev_idle_deadline(EvLoop *loop, EvSpan span)
+{
+    EvSim *sim = loop->sim;
+    EvBrowserLoop *browser = ev_browser(loop);
+    EvTime called = browser->idle_called;
+    if (ev_is_never(called))
+        return 0;
+    if (ev_earlier(sim, browser->idle_began, called) &&
+        (ev_no_later(sim, ev_after(browser->idle_began, LONGEST_IDLE_PERIOD), called) ||
+         ev_is_firefox(loop, ev_site("timeRemaining", span))))
+        browser->idle_began = called;
+    EvTime end = ev_soonest(sim, ev_after(browser->idle_began, LONGEST_IDLE_PERIOD),
+                            ev_soonest(sim, browser->idle_timer, browser->idle_frame));
+    return ev_clock_pin(sim, &end, span);
 }
 
 void ev_cancel_task(EvLoop *loop, EvTask *task, EvSpan span)

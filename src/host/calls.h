@@ -82,6 +82,8 @@ EvHandle ev_task_data(const EvTask *task);
 bool ev_rejection_is_fresh(const EvTask *rejection);
 /* An element's place among those that the world declares. */
 uint32_t ev_element_index(const EvTarget *element);
+/* Whether a target is one of those. */
+bool ev_is_on_page(const EvTarget *element);
 /* NULL if it was never set. */
 EvText *ev_element_text(const EvTarget *element);
 EvPort *ev_port_peer(const EvPort *port);
@@ -151,20 +153,23 @@ struct EvEvent {
     EvText *type;
     EvTarget *target, *current;
     EvRow *path, *visit;
+    EvTask *upcoming; /* On Node: the listener after the one that runs. */
     EvHandle value;   /* A message's data, an error, or a rejection's reason. */
     EvHandle promise; /* Of a rejection. */
     EvHandle wrapper; /* The guest's. */
     int32_t number;   /* An exit code, or the index of a user's input. */
     bool has_number, is_input;
     bool bubbles, is_capturing, is_stopped, is_stopped_at_once;
-    bool is_from_rejection;
+    bool is_cancelled, is_from_rejection;
 };
 
-/* How a listener listens. A bare one is called with the event's value or number in its place. */
+/* How a listener listens. A bare one is called with the event's value or number in its place. One
+ * of Node's own may resist stopImmediatePropagation(). */
 enum {
     EV_CAPTURE = 1,
     EV_ONCE = 2,
-    EV_BARE = 4
+    EV_BARE = 4,
+    EV_RESISTS = 8
 };
 
 EvTarget *ev_target_new(EvLoop *loop, EvTarget *parent);
@@ -183,8 +188,8 @@ void ev_unlisten(EvTarget *target, EvTask *listener);
 
 EvEvent *ev_event_new(EvLoop *loop, EvStr type, EvHandle value);
 
-/* Captures down to the target and, if the event bubbles, goes back up. A throw ends one listener.
- */
+/* Captures down to the target and, if the event bubbles, goes back up. Node has only the target,
+ * and calls its listeners in the order added. A throw ends one listener. */
 void ev_dispatch(EvLoop *loop, EvTarget *target, EvEvent *event);
 
 /* ---- Ports and workers ---- */
@@ -251,6 +256,9 @@ void ev_set_priority(EvLoop *loop, EvTask *task, EvPriority priority);
 /* The callback gets 1 if a positive `timeout` ran out first, else 0. */
 EvTask *ev_request_idle(EvLoop *loop, EvHandle callback, int32_t timeout, EvSite site);
 
+/* When the running idle callback is to be done, on the clock of ev_now. It is 0 outside of one. */
+int64_t ev_idle_deadline(EvLoop *loop, EvSpan span);
+
 /* Cancels a posted task, a continuation or an idle callback, if it has not begun. */
 void ev_cancel_task(EvLoop *loop, EvTask *task, EvSpan span);
 
@@ -272,6 +280,12 @@ void ev_set_text(EvLoop *loop, EvTarget *element, EvStr text, EvSpan span);
 
 /* As element.click(): nothing happens inside the same element's click(). */
 void ev_click(EvLoop *loop, EvTarget *element);
+
+/* A click on a checkbox turns it over before any listener hears. After the last, a cancelled click
+ * turns it back, and any other is followed by "input" and "change". */
+void ev_set_checkbox(EvTarget *element, bool is_checkbox);
+void ev_set_checked(EvTarget *element, bool is_checked);
+bool ev_is_checked(const EvTarget *element);
 
 /* The callback gets the frame's time. */
 EvTask *ev_request_frame(EvLoop *loop, EvHandle callback, EvSite site);

@@ -33,6 +33,7 @@ EvTask *ev_listen(EvLoop *loop, EvTarget *target, EvStr type, EvHandle callback,
     listener->captures = (how & EV_CAPTURE) != 0;
     listener->is_once = (how & EV_ONCE) != 0;
     listener->is_bare = (how & EV_BARE) != 0;
+    listener->is_flagged = (how & EV_RESISTS) != 0;
     ev_fifo_push(&target->listeners, listener);
     return listener;
 }
@@ -58,10 +59,29 @@ EvTask *ev_find_listener(const EvTarget *target, EvStr type, EvHandle callback, 
     return NULL;
 }
 
+/* The first listener for `type` from `listener` on, or NULL. */
+static EvTask *first_for(const EvTarget *target, EvTask *listener, EvStr type)
+{
+    while (listener != NULL && !listens_for(listener, type))
+        listener = ev_fifo_next(target->listeners, listener);
+    return listener;
+}
+
+/* One that was removed during a walk still knows which followed it then. */
+static EvTask *following(const EvTarget *target, const EvTask *listener)
+{
+    return listener->is_cleared ? listener->link
+                                : first_for(target, ev_fifo_next(target->listeners, listener),
+                                            ev_text_str(ev_word_cell(listener->data)));
+}
+
 void ev_unlisten(EvTarget *target, EvTask *listener)
 {
-    if (!listener->is_cleared)
-        ev_fifo_remove(&target->listeners, listener);
+    if (listener->is_cleared)
+        return;
+    if (target->walks > 0)
+        listener->link = following(target, listener);
+    ev_fifo_remove(&target->listeners, listener);
     listener->is_cleared = true;
 }
 
@@ -170,12 +190,25 @@ static void leave(EvLoop *loop, EvEvent *event)
     event->outer = NULL;
     event->current = NULL;
     event->path = event->visit = NULL;
-    event->is_stopped = event->is_stopped_at_once = false;
 }
 
-void ev_dispatch(EvLoop *loop, EvTarget *target, EvEvent *event)
+/* Node walks the list itself, not a copy, and looks one listener ahead. So one that is added on the
+ * way is called, unless the last listener added it. An event that was stopped stays so. */
+static void walk(EvLoop *loop, EvTarget *target, EvEvent *event)
 {
-    enter(loop, target, event);
+    event->current = target;
+    event->upcoming = first_for(target, target->listeners, ev_text_str(event->type));
+    target->walks++;
+    for (EvTask *listener; (listener = event->upcoming) != NULL;) {
+        event->upcoming = following(target, listener);
+        if (!listener->is_cleared && (!event->is_stopped_at_once || listener->is_flagged))
+            ev_rules(loop)->after_listener(loop, call_listener(loop, event, listener));
+    }
+    target->walks--;
+}
+
+static void propagate(EvLoop *loop, EvTarget *target, EvEvent *event)
+{
     size_t length = 0;
     for (EvTarget *node = target; node != NULL; node = node->parent) {
         event->path = ev_row_reserve(&loop->sim->heap, event->path, length + 1);
@@ -188,6 +221,13 @@ void ev_dispatch(EvLoop *loop, EvTarget *target, EvEvent *event)
     event->is_capturing = false;
     for (size_t i = 0; i < (event->bubbles ? length : 1); i++)
         visit(loop, ev_word_cell(event->path->items[i]), event);
+    event->is_stopped = event->is_stopped_at_once = false;
+}
+
+void ev_dispatch(EvLoop *loop, EvTarget *target, EvEvent *event)
+{
+    enter(loop, target, event);
+    (ev_is_node(loop) ? walk : propagate)(loop, target, event);
     leave(loop, event);
 }
 

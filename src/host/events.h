@@ -13,7 +13,8 @@ struct EvTarget {
     /* Of an element (page.h). */
     EvText *text, *painted;
     uint32_t element;
-    bool is_clicking;
+    bool is_clicking, is_checkbox, is_checked;
+    uint16_t walks;   /* On Node: the dispatches that are going through its listeners. */
     EvSpan text_span; /* Quiet. */
 };
 

@@ -32,6 +32,13 @@ static bool is_module(const EvLoop *loop)
     return loop->sim->world->module && loop->thread == 0;
 }
 
+/* To be asked before the module's microtasks have run. */
+static bool runs_at_once(const EvLoop *loop)
+{
+    return ev_node_version(loop)->module_at_once && !loop->sim->world->module_awaits &&
+           !loop->module_waits;
+}
+
 static void init(EvLoop *loop)
 {
     EvNodeLoop *node = ev_heap_new(
@@ -51,7 +58,7 @@ static bool script_stage(EvLoop *loop)
     go_to(loop, node->is_sweeping ? EV_NODE_PORTS : EV_NODE_RUN);
     ev_run_script(loop);
     /* A module's body is itself a microtask, so the others go before its ticks. */
-    if (is_module(loop) && (loop->module_waits || !ev_node_version(loop)->module_at_once))
+    if (is_module(loop) && !runs_at_once(loop))
         ev_run_microtasks(loop);
     ev_node_drain(loop);
     /* Printing takes about that long, and so users mostly see a timeout before an immediate. */
@@ -145,9 +152,10 @@ static void add_port(EvLoop *loop, EvPort *port)
     *link = port;
 }
 
+/* A port that holds its messages still reads that its peer has closed, if that comes first. */
 static bool has_messages(const EvPort *port)
 {
-    return port->is_started && port->count > 0;
+    return port->count > 0 && (port->is_started || port->messages->kind == EV_TASK_PEER_CLOSED);
 }
 
 static bool may_wait(const EvLoop *loop)
@@ -156,7 +164,8 @@ static bool may_wait(const EvLoop *loop)
     if (node->referenced_immediates > 0 || node->closing != NULL)
         return false;
     for (const EvPort *port = loop->ports; port != NULL; port = port->next) {
-        if (has_messages(port) && !port->is_closed)
+        if (has_messages(port) && !port->is_closed &&
+            (port->is_started || ev_has_listener(port->target, "close")))
             return false;
     }
     return is_alive(loop);
@@ -227,10 +236,32 @@ static bool end_sweep(EvLoop *loop)
     return go_to(loop, EV_NODE_CHECK);
 }
 
+/* Node has wake-ups of its own, most of all in its first poll and when a worker starts. Each ends
+ * with a drain, which shows only if one was put off. */
+static bool wakes_itself(EvLoop *loop)
+{
+    return ev_node(loop)->owes_drain &&
+           ev_choose_amount(loop->sim, EV_CHOICE_WAKE, 0, 1,
+                            (EvSite){"poll phase", {0}, EV_FROM_POLL_PHASE}) == 1;
+}
+
+static bool has_any_message(const EvLoop *loop)
+{
+    const EvPort *port = loop->ports;
+    while (port != NULL && !has_messages(port) && port->inbound == NULL)
+        port = port->next;
+    return port != NULL;
+}
+
 /* Each port in turn, with what arrives meanwhile, up to a limit. */
 static bool ports_stage(EvLoop *loop)
 {
     EvNodeLoop *node = ev_node(loop);
+    if (node->deliveries_left == 0 && node->owes_drain && has_any_message(loop) &&
+        wakes_itself(loop)) {
+        ev_node_drain(loop);
+        return true;
+    }
     if (node->deliveries_left > 0)
         ev_port_admit(loop, node->port);
     while (node->deliveries_left == 0 || !has_messages(node->port)) {
@@ -292,7 +323,7 @@ static bool check_phase(EvLoop *loop)
 {
     EvNodeLoop *node = ev_node(loop);
     ev_node_trace_phase(loop, "check", EV_FROM_CHECK_PHASE);
-    if (!ev_node_version(loop)->skips_check_drain)
+    if (!ev_node_version(loop)->skips_check_drain || wakes_itself(loop))
         ev_node_drain(loop);
     node->batch = ev_fifo_detach(&node->immediates);
     return go_to(loop, EV_NODE_IMMEDIATES);
@@ -408,7 +439,9 @@ static void step(EvLoop *loop)
 
 static int module_rounds(const EvLoop *loop)
 {
-    return ev_node_version(loop)->module_rounds;
+    if (runs_at_once(loop) && loop->running != NULL && loop->running->kind == EV_TASK_SCRIPT)
+        return 0;
+    return ev_node_version(loop)->module_rounds + loop->sim->world->module_awaits;
 }
 
 const EvRules ev_node_rules = {

@@ -111,8 +111,10 @@ bool ev_node_drain(EvLoop *loop)
         ev_run_microtasks(loop);
         if (node->ticks != NULL)
             continue;
-        if (loop->rejected == NULL && node->reporting == NULL && node->handled_late == NULL)
+        if (loop->rejected == NULL && node->reporting == NULL && node->handled_late == NULL) {
+            node->owes_drain = false;
             return true;
+        }
         if (!report_rejections(loop))
             return false;
     }
@@ -210,6 +212,7 @@ void ev_node_report_uncaught(EvLoop *loop, EvThrown thrown, bool is_rejection)
     loop->is_reporting = true;
     emit(loop, event);
     loop->is_reporting = false;
+    ev_node(loop)->owes_drain = true;
     /* This is how Node makes sure that ticks left behind by the throw get their drain. */
     ev_set_immediate(loop, 0, (EvSite){"empty immediate", thrown.span, EV_FROM_EMPTY_IMMEDIATE});
 }

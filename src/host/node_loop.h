@@ -50,6 +50,7 @@ typedef struct {
     uint32_t deliveries_left; /* In the port's turn. */
     uint8_t stage;
     bool is_first_timers, has_run_list, has_run_timer, is_sweeping, is_exiting;
+    bool owes_drain; /* A handled throw has put one off. */
 } EvNodeLoop;
 
 static inline const EvNodeVersion *ev_node_version(const EvLoop *loop)

@@ -60,6 +60,48 @@ void ev_page_start(EvLoop *loop)
     plan_inputs(loop);
 }
 
+bool ev_is_on_page(const EvTarget *element)
+{
+    return element->parent != NULL;
+}
+
+void ev_set_checkbox(EvTarget *element, bool is_checkbox)
+{
+    element->is_checkbox = is_checkbox;
+}
+
+void ev_set_checked(EvTarget *element, bool is_checked)
+{
+    element->is_checked = is_checked;
+}
+
+bool ev_is_checked(const EvTarget *element)
+{
+    return element->is_checked;
+}
+
+static void fire(EvLoop *loop, EvTarget *element, const char *type)
+{
+    EvEvent *event = ev_event_new(loop, ev_str(type), 0);
+    event->bubbles = true;
+    ev_dispatch(loop, element, event);
+}
+
+/* With a checkbox's activation behaviour (HTML 4.10.5). */
+static void dispatch_click(EvLoop *loop, EvTarget *element, EvEvent *event)
+{
+    bool toggles = element->is_checkbox, was_checked = element->is_checked;
+    element->is_checked ^= toggles;
+    ev_dispatch(loop, element, event);
+    if (toggles && event->is_cancelled) {
+        element->is_checked = was_checked;
+    } else if (toggles && ev_is_on_page(element) &&
+               (element->is_checked != was_checked || ev_is_firefox(loop, ev_running_site(loop)))) {
+        fire(loop, element, "input");
+        fire(loop, element, "change");
+    }
+}
+
 void ev_page_run_input(EvLoop *loop, EvTask *task)
 {
     EvSim *sim = loop->sim;
@@ -71,7 +113,8 @@ void ev_page_run_input(EvLoop *loop, EvTask *task)
     EvEvent *event = ev_event_new(loop, input->type, 0);
     event->bubbles = event->is_input = true;
     event->number = task->amount;
-    ev_dispatch(loop, ev_element(loop, input->element), event);
+    (ev_str_is(input->type, "click") ? dispatch_click
+                                     : ev_dispatch)(loop, ev_element(loop, input->element), event);
     ev_task_end(loop);
 }
 
@@ -89,7 +132,7 @@ void ev_click(EvLoop *loop, EvTarget *element)
         return;
     EvEvent *event = ev_event_new(loop, ev_str("click"), 0);
     event->bubbles = element->is_clicking = true;
-    ev_dispatch(loop, element, event);
+    dispatch_click(loop, element, event);
     element->is_clicking = false;
 }
 
@@ -196,7 +239,7 @@ void ev_page_run_frame(EvLoop *loop, EvTask *frame)
     }
     paint(loop);
     ev_task_end(loop);
-    browser->is_in_frame = false;
+    browser->is_in_frame = browser->has_idled_since_frame = false;
     browser->frame_ended_ms = ev_likely_ms(loop->clock->now);
 }
 

@@ -8,7 +8,8 @@
 enum {
     LEAST_DIGESTED = 64,
     DIGEST_DIGITS = 6,
-    DIGEST_BITS = 30
+    DIGEST_BITS = 30,
+    IS_MARKED = 1 << DIGEST_BITS /* The word has -u2. This bit is kept with the digest. */
 };
 
 static const char digest_digits[] = "0123456789abcdefghijklmnopqrstuv";
@@ -65,6 +66,11 @@ const char *ev_schedule_parse(const char *word, EvSchedule *schedule)
     at += host.size;
     if (!ev_host_find(host, &schedule->host) || !read_digest(&at, &schedule->digest))
         return malformed;
+    schedule->has_former_defaults = strncmp(at, "-u2", 3) != 0;
+    if (!schedule->has_former_defaults) {
+        schedule->digest |= IS_MARKED;
+        at += 3;
+    }
     if (strncmp(at, "-j", 2) == 0) {
         at += 2;
         if (!read_number(&at, &schedule->jitter))
@@ -82,6 +88,8 @@ void ev_schedule_append(EvBuffer *word, const EvSchedule *schedule)
     ev_appendf(word, "v1-%s-", ev_host_name(schedule->host));
     for (int shift = DIGEST_BITS - 5; shift >= 0; shift -= 5)
         EV_PUSH(*word, digest_digits[schedule->digest >> shift & 31]);
+    if (schedule->digest & IS_MARKED)
+        ev_appendf(word, "-u2");
     if (schedule->jitter >= 0)
         ev_appendf(word, "-j%" PRId64, schedule->jitter);
     for (size_t i = 0; i < schedule->departures.count; i++) {
@@ -106,7 +114,7 @@ bool ev_replay_is_whole(const EvReplay *replay)
 
 uint32_t ev_replay_digest(const EvReplay *replay)
 {
-    return (uint32_t)(replay->digest >> (64 - DIGEST_BITS));
+    return (uint32_t)(replay->digest >> (64 - DIGEST_BITS)) | (replay->is_marked ? IS_MARKED : 0);
 }
 
 static void add_to_digest(EvReplay *replay, const EvChoice *choice)
@@ -129,8 +137,10 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
     bool departs = next != NULL && next->kind == choice->kind && next->number == number;
     if (departs || !ev_choice_has(choice->kind, EV_IS_ADDED))
         add_to_digest(replay, choice);
+    bool is_former = choice->was_other && replay->schedule->has_former_defaults;
+    replay->is_marked |= choice->was_other && !is_former;
     if (!departs)
-        return choice->usual;
+        return is_former ? choice->former : choice->usual;
     if (next->answer < choice->least || next->answer > choice->most)
         ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
     replay->taken++;

@@ -6,7 +6,10 @@
  * scenario's own; then each departure, in the order met: a letter for the kind of choice, how many
  * of that kind came before it, and the answer. The digest covers the kind and range of each choice
  * up to the last departure, and of at least the first 64. It knows nothing of lines or text, so
- * editing a comment or an `expect` does not spoil a schedule. */
+ * editing a comment or an `expect` does not spoil a schedule.
+ *
+ * Where a choice's usual answer has been corrected, a word takes the former one, so that stored
+ * words replay, unless -u2 follows its digest. Only a run that meets such a choice is so marked. */
 #ifndef EV_SEARCH_SCHEDULE_H
 #define EV_SEARCH_SCHEDULE_H
 
@@ -22,7 +25,8 @@ typedef struct {
 typedef struct {
     EvHost host;
     uint32_t digest;
-    int64_t jitter; /* -1 for the scenario's own. */
+    bool has_former_defaults; /* It was read from a word without -u2. */
+    int64_t jitter;           /* -1 for the scenario's own. */
     EV_VEC(EvDeparture) departures;
 } EvSchedule;
 
@@ -40,6 +44,7 @@ typedef struct {
     size_t taken; /* Departures. */
     uint64_t counts[EV_CHOICE_KINDS], met;
     uint64_t digest;
+    bool is_marked;
 } EvReplay;
 
 /* Abandons the run if a departure asks for an answer that its choice does not allow. */

@@ -44,7 +44,8 @@ enum {
     X(FAULT,   'x', EV_IS_ADDED | EV_IS_FORCED_IN_PAGE | EV_IS_HANDED_OVER, tell_fault, "failed") /* an EvFault */ \
     X(EFFECT,  'p', EV_IS_ADDED,                 tell_effect, "took effect") /* whether work in the thread pool has been done by now */ \
     X(RANDOM,  'r', EV_IS_ADDED | EV_IS_SAMPLED, tell_random, "gave")        /* 0 for the guest's own number, or one of EV_RANDOM_VALUES */ \
-    X(SKEW,    'k', EV_IS_ADDED | EV_IS_SAMPLED, tell_skew,   "read")        /* how far the date is ahead of the loop's clock */
+    X(SKEW,    'k', EV_IS_ADDED | EV_IS_SAMPLED, tell_skew,   "read")        /* how far the date is ahead of the loop's clock */ \
+    X(WAKE,    'o', EV_IS_ADDED,                 tell_wake,   "woke")        /* whether Node wakes itself while a drain is owed */
 
 #define EV_CHOICE_ID(id, ...) EV_CHOICE_##id,
 typedef enum {
@@ -96,7 +97,9 @@ typedef struct {
 typedef struct {
     EvChoiceKind kind;
     int64_t least, most, usual; /* A choice is asked even when least equals most. */
-    const EvOption *options;    /* For a pick among things. */
+    bool was_other;             /* The usual answer was another, `former`: see schedule.h. */
+    int64_t former;
+    const EvOption *options; /* For a pick among things. */
     EvSite site;
     int64_t from;        /* What the answer counts from: a millisecond, or the number of a reply. */
     const char *subject; /* For its sentence, in place of the site: "the second request to /a". */

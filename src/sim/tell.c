@@ -134,6 +134,12 @@ static void tell_effect(Telling *telling)
     say_site(telling, telling->choice->site);
 }
 
+static void tell_wake(Telling *telling)
+{
+    ev_appendf(&telling->text, "Node %s for work of its own, and ran what the throw had left over",
+               telling->verb);
+}
+
 static void tell_random(Telling *telling)
 {
     say_site(telling, telling->choice->site);
