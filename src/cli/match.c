@@ -1,43 +1,13 @@
 /* evsim match: can it print this log, and how? */
-#include <errno.h>
 #include <inttypes.h>
 
 #include "base/json.h"
-#include "cli/cli.h"
-#include "search/match.h"
+#include "cli/log.h"
 
 /* If not even this stall explains a log, the answer is no, though longer ones went unsearched. */
 enum {
     AMPLE_STALL = 1000
 };
-
-/* Adds the log to `sources`, without colour codes and with its last line ended. */
-static const EvFile *read_log(const char *path, EvSources *sources)
-{
-    EvBuffer bytes = {0}, plain = {0};
-    int error = ev_read_file(path, EV_MAX_FILE_SIZE, &bytes);
-    ev_append_plain(&plain, ev_buffer_str(&bytes));
-    const EvFile *log =
-        ev_sources_add(sources, strcmp(path, "-") == 0 ? "<stdin>" : path, ev_buffer_str(&plain));
-    if (log->text.size > 0 && log->text.bytes[log->text.size - 1] != '\n') {
-        EV_PUSH(plain, '\n');
-        log = ev_sources_add(sources, log->path, ev_buffer_str(&plain));
-    }
-    free(bytes.items);
-    free(plain.items);
-    EvDiags diags = {0};
-    if (error != 0) {
-        ev_complain("cannot read %s: %s", path,
-                    error == EFBIG ? "it is larger than the limit of 16 MiB" : strerror(error));
-    } else if (!ev_diag_check_encoding(&diags, log)) {
-        EvBuffer text = {0};
-        ev_diags_render(&diags, sources, ev_wants_colour(stderr), &text);
-        ev_flush_buffer(&text, stderr);
-    }
-    bool is_fine = error == 0 && diags.errors == 0;
-    ev_diags_free(&diags);
-    return is_fine ? log : NULL;
-}
 
 static void say_match(EvBuffer *out, const EvSettings *settings, const EvStall *stall)
 {
@@ -58,12 +28,9 @@ static void say_match(EvBuffer *out, const EvSettings *settings, const EvStall *
     ev_appendf(out, "\n");
 }
 
-static void say_mismatch(EvBuffer *out, const EvSources *sources, const EvSettings *settings,
+static void say_mismatch(EvBuffer *out, const EvReading *reading, const EvSettings *settings,
                          const EvMatch *match, bool may_stall)
 {
-    const EvFile *log = EV_LAST(sources->files);
-    EvStr rest = {log->text.bytes + match->explained, log->text.size - match->explained};
-    uint32_t start = log->start + (uint32_t)match->explained;
     EvDiags diags = {0};
     EvBuffer words = {0};
     if (!may_stall)
@@ -73,9 +40,10 @@ static void say_mismatch(EvBuffer *out, const EvSources *sources, const EvSettin
     else
         ev_appendf(&words, "with a stall of up to %" PRId64 " ms", match->stall.safe_ms);
     EvDiag *diag =
-        ev_diag_error(&diags, (EvSpan){start, start + (uint32_t)strcspn(rest.bytes, "\n")},
+        ev_diag_error(&diags, ev_reading_place(reading, match->explained),
                       "on %s, no run %s here, %s", ev_host_name(settings->host),
-                      rest.size > 0 ? "prints this line" : "ends", ev_buffer_text(&words));
+                      match->explained < reading->text.count ? "prints this line" : "ends",
+                      ev_buffer_text(&words));
     words.count = 0;
     EvLines next = {match->next_lines.list.items, match->next_lines.list.count, 0};
     if (next.count > 0)
@@ -84,12 +52,16 @@ static void say_mismatch(EvBuffer *out, const EvSources *sources, const EvSettin
         ev_appendf(&words, "%sthe end of the output", next.count > 0 ? ", or " : "");
     if (words.count > 0)
         ev_diag_note(diag, "what could come here: %s", ev_buffer_text(&words));
-    ev_diags_render(&diags, sources, ev_wants_colour(stdout), out);
+    EvAccount *usual = ev_account_new(settings);
+    ev_account_take(usual, NULL);
+    ev_reading_hint(reading, match, usual, diag);
+    ev_account_free(usual);
+    ev_diags_render(&diags, &reading->log->sources, ev_wants_colour(stdout), out);
     ev_diags_free(&diags);
     free(words.items);
 }
 
-static void write_json(const EvSettings *settings, const EvFile *log, const EvMatch *match,
+static void write_json(const EvSettings *settings, const EvReading *reading, const EvMatch *match,
                        EvExit status)
 {
     EvJson json = {.out = stdout};
@@ -105,10 +77,8 @@ static void write_json(const EvSettings *settings, const EvFile *log, const EvMa
         ev_json_string(&json, "schedule", ev_buffer_str(&word));
         free(word.items);
     } else {
-        int64_t line = 1;
-        for (size_t i = 0; i < match->explained; i++)
-            line += log->text.bytes[i] == '\n';
-        ev_json_integer(&json, "line", line);
+        EvSpan place = ev_reading_place(reading, match->explained);
+        ev_json_integer(&json, "line", ev_place(&reading->log->sources, place).line);
         ev_json_begin_array(&json, "possible");
         for (size_t i = 0; i < match->next_lines.list.count; i++)
             ev_json_string(&json, NULL, match->next_lines.list.items[i]);
@@ -119,12 +89,60 @@ static void write_json(const EvSettings *settings, const EvFile *log, const EvMa
     ev_json_finish(&json);
 }
 
-static EvExit match_log(const EvOptions *options, EvScenario *scenario, const EvSources *sources)
+/* The match that got furthest into the log, and the reading of the log that it is for. */
+typedef struct {
+    EvReading reading;
+    EvMatch match;
+} Attempt;
+
+static uint32_t line_reached(const Attempt *attempt)
 {
-    const EvFile *log = EV_LAST(sources->files);
+    const EvReading *reading = &attempt->reading;
+    return ev_place(&reading->log->sources, ev_reading_place(reading, attempt->match.explained))
+        .line;
+}
+
+static void free_attempt(Attempt *attempt)
+{
+    ev_reading_free(&attempt->reading);
+    ev_match_free(&attempt->match);
+}
+
+static bool is_settled(const Attempt *attempt)
+{
+    return attempt->match.stall.answer == EV_YES || attempt->match.coverage.cut != EV_CUT_NONE;
+}
+
+/* A program may print timestamps or prompts of its own, so the log is first taken as it stands. Of
+ * two readings that stop at one line, the one with less dirt in that line tells more. */
+static Attempt match_any_reading(const EvSearchSettings *settings, const EvLog *log, bool may_stall)
+{
+    Attempt best = {0};
+    for (unsigned removed = 0; removed < EV_LOG_READINGS && (removed == 0 || !is_settled(&best));
+         removed++) {
+        Attempt attempt = {0};
+        if (ev_log_read(log, removed, &attempt.reading) &&
+            (removed == 0 || ev_reading_is_new(&attempt.reading, &best.reading, &best.match))) {
+            attempt.match = ev_match_filtered(settings, ev_buffer_str(&attempt.reading.text),
+                                              &attempt.reading.filter, may_stall);
+            if (removed == 0 || is_settled(&attempt) ||
+                line_reached(&attempt) >= line_reached(&best) + ((removed & EV_LOG_BLANKS) != 0)) {
+                Attempt worse = best;
+                best = attempt;
+                attempt = worse;
+            }
+        }
+        free_attempt(&attempt);
+    }
+    return best;
+}
+
+static EvExit match_log(const EvOptions *options, EvScenario *scenario, const EvLog *log)
+{
     EvSearchSettings settings = ev_search_settings(options, scenario, scenario->world.hosts[0]);
     bool may_stall = !options->overrides.has_jitter;
-    EvMatch match = ev_match(&settings, log->text, may_stall);
+    Attempt attempt = match_any_reading(&settings, log, may_stall);
+    EvMatch match = attempt.match;
     const EvStall *stall = &match.stall;
     EvExit status = stall->answer == EV_YES ? EV_EXIT_OK
                                             : ev_coverage_status(&match.coverage, &scenario->world);
@@ -133,11 +151,11 @@ static EvExit match_log(const EvOptions *options, EvScenario *scenario, const Ev
                                                                          : EV_EXIT_LIMIT;
     EvBuffer text = {0};
     if (status != EV_EXIT_BAD && ev_format_is(options, "json")) {
-        write_json(&settings.run, log, &match, status);
+        write_json(&settings.run, &attempt.reading, &match, status);
     } else if (status == EV_EXIT_OK) {
         say_match(&text, &settings.run, stall);
     } else if (match.coverage.cut == EV_CUT_NONE) {
-        say_mismatch(&text, sources, &settings.run, &match, may_stall);
+        say_mismatch(&text, &attempt.reading, &settings.run, &match, may_stall);
         if (status == EV_EXIT_LIMIT)
             ev_appendf(&text, "No verdict: the search under longer stalls was cut short. Give "
                               "--jitter to try one.\n");
@@ -149,7 +167,14 @@ static EvExit match_log(const EvOptions *options, EvScenario *scenario, const Ev
         ev_appendf(&text, ".\n");
     }
     ev_flush_buffer(&text, stdout);
-    ev_match_free(&match);
+    if (attempt.reading.removed != 0) {
+        ev_appendf(&text, "evsim: note: the log was read without its ");
+        ev_say_removed(&text, attempt.reading.removed);
+        ev_appendf(&text, "\n");
+        fflush(stdout);
+        ev_flush_buffer(&text, stderr);
+    }
+    free_attempt(&attempt);
     return status;
 }
 
@@ -161,10 +186,10 @@ EvExit ev_command_match(const EvOptions *options)
     EvScenario *scenario = ev_load(options, paths[0]);
     if (scenario == NULL)
         return EV_EXIT_BAD;
-    EvSources sources = {0};
+    EvLog log;
     EvExit status =
-        read_log(paths[1], &sources) != NULL ? match_log(options, scenario, &sources) : EV_EXIT_BAD;
-    ev_sources_free(&sources);
+        ev_log_open(&log, paths[1], options) ? match_log(options, scenario, &log) : EV_EXIT_BAD;
+    ev_log_close(&log);
     ev_scenario_free(scenario);
     return status;
 }

@@ -11,6 +11,7 @@ enum {
 typedef struct {
     EvGoal goal;
     EvStr log;
+    const EvLineFilter *filter; /* May be NULL. */
     EvMatch *match;
     EvSchedule *witness;
     EvBuffer line;
@@ -81,6 +82,8 @@ static void logged(EvWatcher *watcher, EvSim *sim, EvStr line)
     Matcher *matcher = (Matcher *)watcher;
     matcher->line.count = 0;
     ev_append_plain(&matcher->line, line);
+    if (matcher->filter != NULL && !matcher->filter->pass(matcher->filter, &matcher->line))
+        return;
     EV_PUSH(matcher->line, '\n');
     size_t size = matcher->line.count;
     if (size <= matcher->log.size - *matched(sim) &&
@@ -133,12 +136,19 @@ static EvAnswer probe(const EvSearchSettings *settings, void *matcher, EvSchedul
 
 EvMatch ev_match(const EvSearchSettings *settings, EvStr log, bool may_stall)
 {
+    return ev_match_filtered(settings, log, NULL, may_stall);
+}
+
+EvMatch ev_match_filtered(const EvSearchSettings *settings, EvStr log, const EvLineFilter *filter,
+                          bool may_stall)
+{
     EvMatch match = {.stall = {.ms = settings->run.jitter, .safe_ms = -1}};
     Matcher matcher = {.goal = {.watcher = {.start = start, .logged = logged},
                                 .ended = ended,
                                 .accepts = accepts,
                                 .least_steps = log.size},
                        .log = log,
+                       .filter = filter,
                        .match = &match};
     match.stall.answer = search(settings, &matcher, &match.stall.witness, &match.coverage);
     if (match.stall.answer == EV_NO && may_stall)

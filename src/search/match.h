@@ -20,8 +20,16 @@ typedef struct {
 /* Appends `text` without the escape sequences that colour a terminal. */
 void ev_append_plain(EvBuffer *buffer, EvStr text);
 
+/* Does to each printed line what was done to those of a log. */
+typedef struct EvLineFilter {
+    /* The line is plain, and has no line end. Returns false to leave it out. */
+    bool (*pass)(const struct EvLineFilter *filter, EvBuffer *line);
+} EvLineFilter;
+
 /* `log` is plain, with each line ended. With `may_stall`, more jitter is tried if need be. */
 EvMatch ev_match(const EvSearchSettings *settings, EvStr log, bool may_stall);
+EvMatch ev_match_filtered(const EvSearchSettings *settings, EvStr log, const EvLineFilter *filter,
+                          bool may_stall);
 void ev_match_free(EvMatch *match);
 
 #endif
