@@ -32,13 +32,16 @@ same() {
 }
 
 commands=$("$EVSIM" --help | sed -n '/^commands:/,/^$/s/^  \([a-z]*\) .*/\1/p')
+hosts=$(sed -n 's/^ *X([A-Z0-9]*, *[a-z]*, *"\([a-z0-9]*\)".*/\1/p' "$root/src/model/hosts.h")
 for shell in bash zsh fish; do
     if ! command -v $shell >/dev/null; then
         skip $shell "$shell is not installed"
         continue
     fi
     same $shell 'evsim ' "$commands"
-    same $shell 'evsim run --host ' $'browser\nnode\nnode18\nnode20'
+    same $shell 'evsim run --host ' "$hosts"
+    same $shell 'evsim run --runtime ' $'quickjs
+node'
     for command in $commands; do
         help=$("$EVSIM" "$command" --help)
         same $shell "evsim $command --" "$(sed -n 's/^  ... \(--[a-z-]*\).*/\1/p' <<<"$help")"

@@ -6,14 +6,16 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { test } = require('node:test');
+const { claims, directives, hosts, read } = require('./harness/tables');
 
 const root = path.join(__dirname, '..');
-const read = (name) => fs.readFileSync(path.join(root, name), 'utf8');
 
 // Each sample is the text before a token, the text from the token on, and the token's kind.
 const samples = [
-  ['', 'host node', 'directive'],
-  ['', 'at 10ms click button', 'directive'],
+  ...directives.map((word) => ['', `${word} 1`, 'directive']),
+  ...hosts.map((name) => ['host ', name, 'clause']),
+  ...claims.map((word) => ['expect ', word, 'clause']),
+  ...['status 503', 'fails', 'or "b"', 'then "b"'].map((text) => ['network "/a" ', text, 'clause']),
   ['expect "a" ', 'before "b"', 'clause'],
   ['', 'at = 1', 'plain'],
   ['let ', 'before = 1', 'plain'],

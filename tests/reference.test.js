@@ -1,12 +1,11 @@
-// Holds man/evl.5 to the tables that the compiler reads.
+// Holds the man pages to the tables that the program reads.
 'use strict';
 const assert = require('node:assert/strict');
-const fs = require('node:fs');
-const path = require('node:path');
 const { test } = require('node:test');
+const { claims, commands, directives, hosts, options, read } = require('./harness/tables');
 
-const read = (name) => fs.readFileSync(path.join(__dirname, '..', name), 'utf8');
 const page = read('man/evl.5');
+const usage = read('man/evsim.1');
 const [builtins, properties] = read('src/guest/evl/lang/builtins.h').split('#define EV_PROPERTIES');
 
 test('the reference has an entry for each builtin, under its hosts', () => {
@@ -36,3 +35,21 @@ test('the reference states each limit of the compiler', () => {
     assert.ok(page.includes(` Ta ${Number(limit).toLocaleString('en-US')}\n`), row);
   }
 });
+
+const section = (text, name) => text.split(`.Sh ${name}\n`)[1].split(/^\.Sh /m)[0];
+
+for (const [kind, names, text, pattern] of [
+  ['directive', directives, page, (name) => `^\\.It Ic ${name}\\b|^\\.Ic ${name}\\n\\.Op`],
+  ['claim', claims, section(page, 'EXPECTATIONS'), (name) => `^\\.(It Li|Op Ic.*) ${name}\\b`],
+  ['host, in evl(5)', hosts, section(page, 'DIRECTIVES'), (name) => `^\\.Li .*\\b${name}\\b`],
+  ['host, in evsim(1)', hosts, section(usage, 'OPTIONS'), (name) => `Cm .*\\b${name}\\b`],
+  ['command', commands, section(usage, 'COMMANDS'), (name) => `^\\.It Cm ${name}\\b`],
+  ['option', options, section(usage, 'OPTIONS'), (name) => `^\\.It Fl (. , )?-${name}\\b`],
+]) {
+  test(`the reference has each ${kind}`, () => {
+    assert.deepEqual(
+      names.filter((name) => !new RegExp(pattern(name), 'm').test(text)),
+      [],
+    );
+  });
+}

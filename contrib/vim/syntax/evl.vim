@@ -8,8 +8,8 @@ syntax keyword evlKeyword let log of repeat return throw try while work
 syntax keyword evlConstant anytime false null true
 
 syntax keyword evlBuiltin MutationObserver Promise Worker assert cancelAnimationFrame
-syntax keyword evlBuiltin cancelIdleCallback clearImmediate clearInterval clearTimeout exit fetch
-syntax keyword evlBuiltin io nextTick now on onClose postMessage process queueMicrotask
+syntax keyword evlBuiltin cancelIdleCallback choose clearImmediate clearInterval clearTimeout exit
+syntax keyword evlBuiltin fetch io nextTick now on onClose postMessage process queueMicrotask
 syntax keyword evlBuiltin requestAnimationFrame requestIdleCallback scheduler setImmediate
 syntax keyword evlBuiltin setInterval setTimeout sleep
 
@@ -31,11 +31,13 @@ syntax region evlComment start=/\/\*/ end=/\*\// contains=@Spell
 
 " The words of directives are not reserved, so they count only on a directive's own line.
 syntax region evlDirectiveLine keepend matchgroup=evlDirective
-      \ start=/^\s*\%(at\|element\|expect\|host\|jitter\|module\|network\|refresh\|script\|until\)\>\%(\s*[-+=.([]\)\@!/
+      \ start=/^\s*\%(at\|element\|expect\|faults\|host\|jitter\|module\|network\|refresh\|script\|until\)\>\%(\s*[-+=.([]\)\@!/
       \ matchgroup=NONE end=/$\|;/ contains=evlClause,evlString,evlNumber,evlComment
-syntax keyword evlClause contained always anytime before blocked browser crashed in last never
-syntax keyword evlClause contained node node18 node20 node22 node24 node25 node26 chromium firefox not of on once output painted
-syntax keyword evlClause contained sometimes starved stuck within
+syntax keyword evlClause contained always anytime before blocked crashed exit fails in last never
+syntax keyword evlClause contained not of on once or output painted sometimes starved status stuck
+syntax keyword evlClause contained then within
+syntax keyword evlClause contained browser chromium firefox node node18 node20 node22 node24 node25
+syntax keyword evlClause contained node26
 
 highlight default link evlKeyword Statement
 highlight default link evlConstant Constant
