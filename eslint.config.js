@@ -4,7 +4,17 @@ const globals = require('globals');
 
 module.exports = [
   // Scenarios are input for evsim, and many show a mistake on purpose.
-  { ignores: ['build/', 'examples/', 'tests/scenarios/', 'tests/fuzz/', 'bench/workloads/'] },
+  {
+    ignores: [
+      'build/',
+      'npm/dist/',
+      'examples/',
+      'tests/scenarios/',
+      'tests/fuzz/',
+      'tests/released/',
+      'bench/workloads/',
+    ],
+  },
   js.configs.recommended,
   {
     rules: {
@@ -15,7 +25,7 @@ module.exports = [
     },
   },
   {
-    files: ['*.js', 'bench/**', 'tests/**', 'tools/**'],
+    files: ['*.js', 'bench/**', 'npm/**', 'tests/**', 'tools/**'],
     languageOptions: { globals: globals.node },
   },
   {
@@ -31,6 +41,10 @@ module.exports = [
       'no-unreachable': 'off',
       'no-unused-vars': ['error', { vars: 'local', argsIgnorePattern: '^_' }],
     },
+  },
+  {
+    files: ['src/playground/**'],
+    languageOptions: { globals: globals.browser },
   },
   {
     files: ['src/viewer/**'],
