@@ -94,14 +94,14 @@ uninstall-local:
 
 EXTRA_DIST = $(EMBEDDED) .clang-format .clang-tidy .prettierignore .prettierrc.json \
 	bench contrib dev docs eslint.config.js \
-	examples package-lock.json package.json tests tools tsconfig.json \
+	examples npm package-lock.json package.json src/playground src/wasm tests tools tsconfig.json \
 	src/export/js/given.d.ts src/guest/quickjs/runtime/host.d.ts src/guest/quickjs/runtime/tsconfig.json \
 	src/viewer/tsconfig.json
 
 # Whole folders were copied, and with them whatever was built there.
 dist-hook:
 	chmod -R u+w $(distdir)
-	cd $(distdir) && rm -rf tests/*/.deps tests/*/.dirstamp tests/*/*.o $(check_PROGRAMS) $(EXTRA_PROGRAMS)
+	cd $(distdir) && rm -rf npm/dist tests/*/.deps tests/*/.dirstamp tests/*/*.o $(check_PROGRAMS) $(EXTRA_PROGRAMS)
 
 # ---- Tests ----
 

@@ -14,7 +14,8 @@ checks=(format layers warnings tidy shell eslint types man)
 
 # Lists the project's own files whose names match a pattern.
 files() {
-    find bench contrib src tests tools -type f -name "$1" | sort
+    find bench contrib npm src tests tools \( -path npm/dist -o -name node_modules \) -prune -o \
+        -type f -name "$1" -print | sort
 }
 
 # Runs a command for each C file, with {} as the file's name and the build's flags at the end.

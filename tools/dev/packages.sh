@@ -83,3 +83,15 @@ want_node_modules() {
         (cd "$root" && quietly npm ci --ignore-scripts)
     fi
 }
+
+# want_nodes NAME...: installs those versions of Node into the cache, from conda-forge.
+want_nodes() {
+    local name
+    for name; do
+        [ -x "$cache/$name/bin/node" ] || node -e '
+            require(process.argv[1]).installNode(process.argv[2]).catch(({ message }) => {
+                console.error(message);
+                process.exitCode = 1;
+            })' "${root:?}/tools/conform/nodes.js" "$name" || return
+    done
+}
