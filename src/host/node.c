@@ -119,7 +119,7 @@ static void request(EvLoop *loop, EvTask *task, EvWindow window)
     task->due = ev_clock_window(loop->sim, EV_CHOICE_ARRIVAL, loop->clock->now, window, task->site);
     ev_task_queued(loop, task, EV_QUEUE_REQUEST);
     if (node->is_sweeping)
-        ev_fifo_push(&node->too_late, task);
+        ev_arrivals_hold(loop->sim, &node->requests, &node->too_late, task, task->due, node->now);
     else
         ev_arrivals_add(loop->sim, &node->requests, task, task->due);
 }
@@ -229,10 +229,7 @@ static bool end_sweep(EvLoop *loop)
 {
     EvNodeLoop *node = ev_node(loop);
     node->is_sweeping = false;
-    while (node->too_late != NULL) {
-        EvTask *task = ev_fifo_shift(&node->too_late);
-        ev_arrivals_add(loop->sim, &node->requests, task, task->due);
-    }
+    ev_arrivals_release(loop->sim, &node->requests, &node->too_late);
     return go_to(loop, EV_NODE_CHECK);
 }
 

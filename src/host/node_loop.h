@@ -38,8 +38,8 @@ typedef struct {
     EvTimerList *list;     /* The list that the pass is in. */
     EvTask *chosen;        /* The timer or completion that runs next. */
     EvAgenda *requests;
-    EvTask *too_late; /* Requests made during this sweep. */
-    EvPort *port;     /* The port whose turn it is. */
+    EvAgenda *too_late; /* Requests made during this sweep. */
+    EvPort *port;       /* The port whose turn it is. */
 
     EvTime cached; /* The loop's copy of the clock, while the timers phase needs it. */
     EvTime now;    /* Of the pass or the sweep. */

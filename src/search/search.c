@@ -51,7 +51,7 @@ typedef struct {
     EV_VEC(Node) nodes; /* Those past `depth` are kept for their buffers. */
     size_t depth, node_bytes;
     EV_VEC(uint32_t) unsettled;
-    EvSnapshotKey key;
+    EvKey key;
     uint64_t states, stretches;
     bool was_bounded;
 } EvSearch;
@@ -115,6 +115,7 @@ static void push(EvSearch *search, Node *node, uint32_t state)
     node->has_way_out = false;
     node->is_fresh = true;
     EV_PUSH(search->unsettled, state);
+    ev_snapshot_take(&node->snapshot, search->sim, &search->key);
     /* The guest is still in this state, so it is saved only after the restore. */
     ev_snapshot_restore(&node->snapshot, search->sim);
     ev_snapshot_add_guest(&node->snapshot, search->sim);
@@ -177,9 +178,9 @@ static void follow(EvSearch *search)
         node->has_way_out = true;
         return;
     }
-    ev_snapshot_take(&next->snapshot, sim, &search->key);
+    ev_key_take(&search->key, sim, &node->snapshot.image);
     uint32_t state;
-    if (ev_visit(&search->visited, &next->snapshot, &state))
+    if (ev_visit(&search->visited, &search->key, &state))
         push(search, next, state);
     else if (search->visited.states.items[state].is_settled)
         node->has_way_out = true;
@@ -274,7 +275,7 @@ void ev_search(const EvSearchSettings *settings, EvGoal *goal, EvTurns *turns, E
         ev_snapshot_free(&search.nodes.items[i].snapshot, sim);
     free(search.nodes.items);
     free(search.unsettled.items);
-    free(search.key.items);
+    ev_key_free(&search.key);
     free(search.path.forks.items);
     ev_witnesser_free(&search.witnesser);
     ev_sim_free(sim);

@@ -33,19 +33,19 @@ static void grow(EvVisited *visited)
     free(old);
 }
 
-bool ev_visit(EvVisited *visited, const EvSnapshot *snapshot, uint32_t *state)
+bool ev_visit(EvVisited *visited, const EvKey *key, uint32_t *state)
 {
     if (visited->slots_used * 2 >= visited->slot_count)
         grow(visited);
-    uint64_t *slot = slot_of(visited, snapshot->hash);
-    const int64_t *bounds = snapshot->bounds.items;
+    uint64_t *slot = slot_of(visited, key->hash);
+    const int64_t *bounds = key->bounds.items;
     uint32_t newest = (uint32_t)*slot;
     visited->slots_used += newest == 0;
     for (uint32_t *link = &newest; *link != 0;) {
         EvState *other = &visited->states.items[*link - 1];
         const int64_t *known = (const int64_t *)visited->zones.list.items[other->zone].bytes;
         bool is_inside = true, is_around = true;
-        for (size_t i = 0; i < snapshot->bounds.count && (is_inside || is_around); i++) {
+        for (size_t i = 0; i < key->bounds.count && (is_inside || is_around); i++) {
             is_inside &= bounds[i] <= known[i];
             is_around &= bounds[i] >= known[i];
         }
@@ -61,10 +61,10 @@ bool ev_visit(EvVisited *visited, const EvSnapshot *snapshot, uint32_t *state)
             link = &other->older;
     }
     *state = (uint32_t)visited->states.count;
-    uint32_t zone = ev_names_add(
-        &visited->zones, (EvStr){(const char *)bounds, snapshot->bounds.count * sizeof *bounds});
-    EV_PUSH(visited->states, (EvState){snapshot->hash, zone, false, newest});
-    *slot = (snapshot->hash.high & TAG_MASK) | (*state + 1);
+    uint32_t zone = ev_names_add(&visited->zones,
+                                 (EvStr){(const char *)bounds, key->bounds.count * sizeof *bounds});
+    EV_PUSH(visited->states, (EvState){key->hash, zone, false, newest});
+    *slot = (key->hash.high & TAG_MASK) | (*state + 1);
     return true;
 }
 

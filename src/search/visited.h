@@ -5,7 +5,7 @@
 #define EV_SEARCH_VISITED_H
 
 #include "base/names.h"
-#include "sim/snapshot.h"
+#include "sim/key.h"
 
 typedef struct {
     EvHash hash;
@@ -22,9 +22,9 @@ typedef struct {
     EvNames zones;
 } EvVisited;
 
-/* Finds a state with the snapshot's hash whose zone holds the snapshot's, or else adds one.
+/* Finds a state with the key's hash whose zone holds the key's, or else adds one.
  * Returns whether it was added. */
-bool ev_visit(EvVisited *visited, const EvSnapshot *snapshot, uint32_t *state);
+bool ev_visit(EvVisited *visited, const EvKey *key, uint32_t *state);
 
 size_t ev_visited_bytes(const EvVisited *visited);
 /* Leaves the set empty. */

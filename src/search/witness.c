@@ -31,6 +31,7 @@ static void journal_path(EvWitnesser *witnesser, const EvPath *path)
     sim->journal = witnesser->journal;
     sim->chooser = &again.chooser;
     for (bool has_ended = ev_run_begin(sim); !has_ended; has_ended = ev_run_on(sim)) {
+        ev_key_take(&witnesser->key, sim, &(EvImage){0});
         ev_snapshot_take(&witnesser->snapshot, sim, &witnesser->key);
         ev_snapshot_restore(&witnesser->snapshot, sim);
     }
@@ -248,7 +249,7 @@ void ev_witnesser_free(EvWitnesser *witnesser)
     ev_sim_free(witnesser->sim);
     ev_journal_free(witnesser->journal);
     free(witnesser->journal);
-    free(witnesser->key.items);
+    ev_key_free(&witnesser->key);
     ev_wishes_free(&witnesser->best);
     ev_wishes_free(&witnesser->trial);
     ev_wishes_free(&witnesser->granted);

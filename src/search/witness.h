@@ -18,7 +18,7 @@ typedef struct {
     EvSim *sim;
     EvJournal *journal;
     EvSnapshot snapshot;
-    EvSnapshotKey key;
+    EvKey key;
     EvWishes best, trial, granted;
     EvSchedule taken;
     uint64_t found;

@@ -47,14 +47,14 @@ static void sink(EvAgenda *agenda, size_t at, EvSlot slot)
 }
 
 /* Returns the agenda with one more slot, which is the last. */
-static EvAgenda *extend(EvSim *sim, EvAgenda **agenda)
+static EvAgenda *extend(EvSim *sim, EvAgenda **agenda, unsigned kind)
 {
     EvAgenda *old = *agenda;
     size_t count = old != NULL ? old->count : 0;
     if (old == NULL ||
         sizeof *old + (count + 1) * sizeof(EvSlot) > old->cell.words * sizeof(EvWord)) {
         EvCell shape =
-            EV_TIMELESS_SHAPE(EvAgenda, EV_CELL_OTHER, offsetof(EvAgenda, count), sizeof(EvAgenda));
+            EV_TIMELESS_SHAPE(EvAgenda, kind, offsetof(EvAgenda, count), sizeof(EvAgenda));
         *agenda = ev_heap_new_with_tail(&sim->heap, shape, EV_TAIL_ENTRIES, (count * 2 + 1) * 3);
         if (old != NULL)
             memcpy(&(*agenda)->count, &old->count, sizeof(EvWord) + count * sizeof(EvSlot));
@@ -67,7 +67,7 @@ void ev_agenda_add(EvSim *sim, EvAgenda **agenda, void *item, EvTime time)
 {
     EvSlot slot = {item, time, ++sim->counters.tickets};
     *ticket_of(item) = slot.ticket;
-    EvSlot *slots = extend(sim, agenda)->slots;
+    EvSlot *slots = extend(sim, agenda, EV_CELL_OTHER)->slots;
     size_t at = (*agenda)->count - 1;
     if (is_search(sim)) {
         for (; at > 0 && ev_earlier(sim, time, slots[at - 1].time); at--)
@@ -79,6 +79,15 @@ void ev_agenda_add(EvSim *sim, EvAgenda **agenda, void *item, EvTime time)
     slots[at] = slot;
 }
 
+static void add_to_bag(EvSim *sim, EvAgenda **agenda, EvSlot slot)
+{
+    EvSlot *slots = extend(sim, agenda, EV_CELL_BAG)->slots;
+    size_t at = (*agenda)->count - 1;
+    for (; at > 0 && slot.ticket < slots[at - 1].ticket; at--)
+        slots[at] = slots[at - 1];
+    slots[at] = slot;
+}
+
 void ev_arrivals_add(EvSim *sim, EvAgenda **agenda, void *item, EvTime time)
 {
     if (!is_search(sim)) {
@@ -86,13 +95,32 @@ void ev_arrivals_add(EvSim *sim, EvAgenda **agenda, void *item, EvTime time)
         return;
     }
     sim->counters.lineage = ev_mix(sim->counters.lineage, 0);
-    EvSlot slot = {item, time, sim->counters.lineage | 1};
-    *ticket_of(item) = slot.ticket;
-    EvSlot *slots = extend(sim, agenda)->slots;
-    size_t at = (*agenda)->count - 1;
-    for (; at > 0 && slot.ticket < slots[at - 1].ticket; at--)
-        slots[at] = slots[at - 1];
-    slots[at] = slot;
+    *ticket_of(item) = sim->counters.lineage | 1;
+    add_to_bag(sim, agenda, (EvSlot){item, time, *ticket_of(item)});
+}
+
+void ev_arrivals_hold(EvSim *sim, EvAgenda **agenda, EvAgenda **held, void *item, EvTime time,
+                      EvTime bound)
+{
+    if (is_search(sim)) {
+        bool is_out_of_reach = ev_is_never(bound) || !ev_could_be_no_later(sim, time, bound);
+        ev_arrivals_add(sim, is_out_of_reach ? agenda : held, item, time);
+        return;
+    }
+    EvAgenda *row = extend(sim, held, EV_CELL_OTHER);
+    row->slots[row->count - 1] = (EvSlot){item, time, 0};
+}
+
+void ev_arrivals_release(EvSim *sim, EvAgenda **agenda, EvAgenda **held)
+{
+    for (size_t i = 0; i < ev_agenda_size(*held); i++) {
+        EvSlot slot = (*held)->slots[i];
+        if (is_search(sim))
+            add_to_bag(sim, agenda, slot);
+        else
+            ev_agenda_add(sim, agenda, slot.item, slot.time);
+    }
+    *held = NULL;
 }
 
 static void remove_from_row(EvAgenda **agenda, const void *item)

@@ -6,8 +6,8 @@
  * *Deadlines* come out earliest first, and in the order added when equal.
  *
  * *Arrivals* from outside come out earliest first too, but which of them is earliest is decided
- * only when one is taken, and a tie is a choice. A search keeps them in an order that depends on
- * what asked for each and not on when, so that states merge. */
+ * only when one is taken, and a tie is a choice. A search keeps them as a bag (key.h), in an
+ * order that depends on what asked for each and not on when, so that states merge. */
 #ifndef EV_SIM_AGENDA_H
 #define EV_SIM_AGENDA_H
 
@@ -39,6 +39,11 @@ const EvSlot *ev_agenda_first(const EvAgenda *agenda);
 bool ev_slot_is_live(const EvSlot *slot);
 
 void ev_arrivals_add(EvSim *sim, EvAgenda **agenda, void *item, EvTime time);
+/* Adds an arrival that must not be taken before the next release. Until then no arrival is taken
+ * whose time is after `bound`, and none at all if that is never. */
+void ev_arrivals_hold(EvSim *sim, EvAgenda **agenda, EvAgenda **held, void *item, EvTime time,
+                      EvTime bound);
+void ev_arrivals_release(EvSim *sim, EvAgenda **agenda, EvAgenda **held);
 /* The time of the earliest; never if there is none. */
 EvTime ev_arrivals_soonest(EvSim *sim, const EvAgenda *agenda);
 /* Any item whose time is at most `now`, the earliest in a plain run; NULL if there is none. */

@@ -165,7 +165,7 @@ static size_t mark_reachable(EvHeap *heap, Survivors *survivors)
         EvCell *cell = heap->to_scan.items[--heap->to_scan.count];
         EvWord *words = (EvWord *)cell;
         note_survivor(survivors, words);
-        size_t fixed = 1U + cell->refs + cell->times + cell->data + cell->quiet;
+        size_t fixed = ev_cell_fixed_words(*cell);
         mark(heap, words + 1, cell->refs, 1);
         if (cell->tail != EV_TAIL_DATA)
             mark(heap, words + fixed, cell->words - fixed, cell->tail == EV_TAIL_ENTRIES ? 3 : 1);

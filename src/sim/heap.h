@@ -48,6 +48,7 @@ enum {
     EV_CELL_TARGET,
     EV_CELL_EVENT,
     EV_CELL_PORT,
+    EV_CELL_BAG, /* Entries whose order means nothing (key.h). No guest sees one. */
     EV_CELL_GUEST
 };
 
@@ -59,6 +60,23 @@ typedef struct {
     unsigned is_static : 1; /* Lives outside the heap, never changes, and refers to nothing. */
     unsigned is_index : 1;  /* A guest that has a `walk` finds its cells through this one. */
 } EvCell;
+
+/* The words before a cell's tail. */
+static inline size_t ev_cell_fixed_words(EvCell header)
+{
+    return 1U + header.refs + header.times + header.data + header.quiet;
+}
+
+/* The words that a snapshot keeps of a cell. */
+static inline size_t ev_cell_used_words(EvCell header, const EvWord *cell)
+{
+    size_t words = header.words;
+    if (header.tail >= EV_TAIL_SPARE_REFS) {
+        for (size_t fixed = ev_cell_fixed_words(header); words > fixed && cell[words - 1] == 0;)
+            words--;
+    }
+    return words;
+}
 
 /* The header for a struct whose fields are in the order: references, times, data, quiet data.
  * The arguments are the byte offsets where the last three start; each is a multiple of 8. */
