@@ -22,6 +22,7 @@ typedef struct EvSearchSettings {
     EvSettings run;
     uint64_t max_states; /* 0 for no limit. */
     uint64_t max_effort; /* As EvCoverage counts it; 0 for no limit. */
+    bool widens_at_once; /* For tests: even a small search tries wider zones (search.c). */
     EvSampling sampling;
     /* Called now and then, from any thread, and with two zeros at the end. May be NULL. */
     void (*progress)(const struct EvSearchSettings *settings, uint64_t states, uint64_t runs);
@@ -64,6 +65,9 @@ typedef struct EvGoal {
     bool (*is_news)(struct EvGoal *goal, EvSim *sim);
     /* The search is proving long, so what is known should be told now. May be NULL. */
     void (*lingers)(struct EvGoal *goal);
+    /* It keeps nothing from a run that it got no witness for, so the search may show it runs that
+     * cannot be. */
+    bool needs_witnesses;
     bool is_done;         /* The goal sets it to stop the search. */
     bool has_enough;      /* And this to leave it only a short allowance. */
     size_t bytes;         /* The memory that the goal holds. */

@@ -61,6 +61,7 @@ static void judge_all(const EvSearchSettings *settings, EvJudgement *judgement, 
         EV_PUSH(judgement->verdicts, (EvVerdict){.is_implied = true});
     Judge judge = {ev_claim_watch(judgement->claims.items, judgement->claims.count), judgement};
     judge.watch.goal.ended = ended;
+    judge.watch.goal.needs_witnesses = true;
     judge.watch.goal.accepts = decides;
     judge.watch.goal.is_news = is_news;
     judgement->coverage = ev_find(settings, &judge.watch.goal);

@@ -3,7 +3,13 @@
  * skipped.
  *
  * The same walk finds the strongly connected groups of states, by Tarjan's method. A group with no
- * way out is a run that never ends. */
+ * way out is a run that never ends.
+ *
+ * Many orders of arrival lead to one heap with zones that differ at their edges. A large search
+ * therefore *widens*: it goes on from the least zone that holds all those of a heap. That keeps
+ * every real run, and may add runs that cannot be. If it ends with nothing new for the goal, that is
+ * a proof. Anything else that it meets past a widened zone is in doubt: a run that the goal wants,
+ * a limit, or a cycle, whose way out might not be real. The search then starts again, exactly. */
 #include "search/search.h"
 
 #include <inttypes.h>
@@ -22,6 +28,7 @@ enum {
     LAST_DEPTH = 200,
     /* How much longer than the usual run one may get while it waits for `anytime`. */
     ANYTIME_DEPTH = 1000,
+    STATES_BEFORE_WIDENING = 1000,
     STRETCHES_PER_STATE = 50,
     STRETCHES_BETWEEN_CHECKS = 256
 };
@@ -32,7 +39,13 @@ typedef struct {
     size_t first_fork;
     uint32_t state, lowest;
     bool has_way_out, is_fresh;
+    bool is_widened; /* Or one below it is, so that no run need follow the path. */
 } Node;
+
+typedef struct {
+    uint32_t state;
+    uint64_t steps; /* That the run had made when it got there. */
+} Unsettled;
 
 typedef struct {
     EvFinder finder;
@@ -50,11 +63,19 @@ typedef struct {
     EvVisited visited;
     EV_VEC(Node) nodes; /* Those past `depth` are kept for their buffers. */
     size_t depth, node_bytes;
-    EV_VEC(uint32_t) unsettled;
+    EV_VEC(Unsettled) unsettled;
     EvKey key;
     uint64_t states, stretches;
     bool was_bounded;
+    bool may_widen, has_widened, is_in_doubt;
 } EvSearch;
+
+/* For what only an exact search can settle. Returns true if the pass must be given up for one. */
+static bool doubts(EvSearch *search)
+{
+    search->may_widen = false;
+    return search->is_in_doubt = search->has_widened;
+}
 
 /* Call it after any cut. */
 static void heed_cut(EvSearch *search)
@@ -69,6 +90,8 @@ static void heed_cut(EvSearch *search)
 
 static void cut_by_run(EvSearch *search, const EvResult *result)
 {
+    if (doubts(search))
+        return;
     ev_cut_by_run(search->coverage, search->sim);
     heed_cut(search);
     if (result->detail.count == 0)
@@ -89,6 +112,8 @@ static void end_run(EvSearch *search)
 static bool witness(EvFinder *finder, uint64_t wanted, EvSchedule *schedule)
 {
     EvSearch *search = (EvSearch *)finder;
+    if (search->depth > 0 && search->nodes.items[search->depth - 1].is_widened)
+        return !doubts(search);
     if (ev_witness_find(&search->witnesser, search->is_default_run ? NULL : &search->path, wanted,
                         schedule))
         return true;
@@ -106,15 +131,19 @@ static Node *node_above(EvSearch *search)
     return &search->nodes.items[search->depth];
 }
 
-static void push(EvSearch *search, Node *node, uint32_t state)
+static void push(EvSearch *search, Node *node, uint32_t state, bool is_widened)
 {
+    if (is_widened)
+        ev_key_give_zone(&search->key, search->sim);
+    search->has_widened |= is_widened;
+    node->is_widened = is_widened || node[-1].is_widened;
     search->depth++;
     search->states++;
     node->first_fork = search->path.forks.count;
     node->state = node->lowest = state;
     node->has_way_out = false;
     node->is_fresh = true;
-    EV_PUSH(search->unsettled, state);
+    EV_PUSH(search->unsettled, (Unsettled){state, search->sim->counters.steps});
     ev_snapshot_take(&node->snapshot, search->sim, &search->key);
     /* The guest is still in this state, so it is saved only after the restore. */
     ev_snapshot_restore(&node->snapshot, search->sim);
@@ -136,17 +165,33 @@ static void pop(EvSearch *search)
         parent->has_way_out |= node->has_way_out;
         return;
     }
-    if (!node->has_way_out && !search->was_bounded)
+    if (!node->has_way_out && !search->was_bounded && !doubts(search))
         cut(search, EV_CUT_ENDLESS, (EvSpan){0},
             "some runs never end; add `until`, such as `until 5s`");
-    while (search->unsettled.count > 0 && EV_LAST(search->unsettled) >= node->state)
-        search->visited.states.items[search->unsettled.items[--search->unsettled.count]]
+    while (search->unsettled.count > 0 && EV_LAST(search->unsettled).state >= node->state)
+        search->visited.states.items[search->unsettled.items[--search->unsettled.count].state]
             .is_settled = true;
     parent->has_way_out = true;
 }
 
+/* The run has come back to `state`. Every cycle of states has such an edge, and if none of them
+ * changes the count of steps, the cycle runs no task: it is only a browser that dozes again. */
+static void close_cycle(EvSearch *search, Node *node, uint32_t state)
+{
+    node->lowest = state < node->lowest ? state : node->lowest;
+    if (!search->may_widen)
+        return;
+    const Unsettled *earlier = &EV_LAST(search->unsettled);
+    while (earlier->state != state)
+        earlier--;
+    if (earlier->steps != search->sim->counters.steps)
+        doubts(search);
+}
+
 static bool is_too_deep(EvSearch *search)
 {
+    if (search->depth > search->anytime_depth && doubts(search))
+        return true;
     if (search->sim->has_met_anytime && search->depth > search->anytime_depth) {
         cut(search, EV_CUT_ENDLESS, (EvSpan){0},
             "the program keeps changing for as long as `anytime` has not come; give that arrival a "
@@ -180,12 +225,15 @@ static void follow(EvSearch *search)
     }
     ev_key_take(&search->key, sim, &node->snapshot.image);
     uint32_t state;
-    if (ev_visit(&search->visited, &search->key, &state))
-        push(search, next, state);
+    bool may_widen = search->may_widen && (search->states > STATES_BEFORE_WIDENING ||
+                                           search->settings->widens_at_once);
+    EvVisit visit = ev_visit(&search->visited, &search->key, may_widen, &state);
+    if (visit != EV_SEEN)
+        push(search, next, state, visit == EV_WIDENED);
     else if (search->visited.states.items[state].is_settled)
         node->has_way_out = true;
-    else if (state < node->lowest)
-        node->lowest = state;
+    else
+        close_cycle(search, node, state);
 }
 
 static void check_budget(EvSearch *search)
@@ -208,15 +256,20 @@ static void check_budget(EvSearch *search)
         cut(search, EV_CUT_BUDGET, (EvSpan){0}, "%s", reason);
 }
 
+static bool is_over(const EvSearch *search)
+{
+    return search->is_stopped || search->goal->is_done;
+}
+
 /* Returns whether it saw every schedule. */
 static bool pass(EvSearch *search, size_t most_departures, uint64_t most_states)
 {
     search->states = search->stretches = search->depth = search->node_bytes = 0;
     search->path.forks.count = search->path.departures = search->unsettled.count = 0;
-    search->was_bounded = false;
+    search->was_bounded = search->has_widened = search->is_in_doubt = false;
     *node_above(search) = (Node){.is_fresh = true};
     search->depth = 1;
-    while (search->depth > 0) {
+    while (search->depth > 0 && !search->is_in_doubt) {
         const Node *node = &search->nodes.items[search->depth - 1];
         if (!node->is_fresh && !ev_path_advance(&search->path, node->first_fork, most_departures,
                                                 &search->was_bounded)) {
@@ -226,17 +279,36 @@ static bool pass(EvSearch *search, size_t most_departures, uint64_t most_states)
         if (search->states >= most_states || search->stretches / STRETCHES_PER_STATE >= most_states)
             break;
         check_budget(search);
-        if (search->is_stopped || search->goal->is_done)
+        if (is_over(search))
             break;
         search->stretches++;
         follow(search);
     }
-    bool is_whole = search->depth == 0 && !search->was_bounded;
+    bool is_whole = search->depth == 0 && !search->was_bounded && !search->is_in_doubt;
     for (size_t i = 0; i < search->depth; i++)
         ev_snapshot_drop_guest(&search->nodes.items[i].snapshot, search->sim);
     search->coverage->states = search->states;
     ev_visited_free(&search->visited);
     return is_whole;
+}
+
+static void make_passes(EvSearch *search)
+{
+    const EvSearchSettings *settings = search->settings;
+    uint64_t likely = settings->max_states > 0 && settings->max_states / 2 < LIKELY_STATES
+                          ? settings->max_states / 2
+                          : LIKELY_STATES;
+    for (size_t departures = 1; departures <= LIKELY_DEPARTURES && !settings->widens_at_once;
+         departures++) {
+        if (is_over(search) || pass(search, departures, likely))
+            return;
+    }
+    search->may_widen = search->goal->needs_witnesses && search->coverage->cut == EV_CUT_NONE;
+    do {
+        if (is_over(search))
+            return;
+        pass(search, SIZE_MAX, UINT64_MAX);
+    } while (search->is_in_doubt);
 }
 
 void ev_search(const EvSearchSettings *settings, EvGoal *goal, EvTurns *turns, EvCoverage *coverage)
@@ -259,16 +331,7 @@ void ev_search(const EvSearchSettings *settings, EvGoal *goal, EvTurns *turns, E
     search.is_default_run = false;
 
     sim->chooser = &search.path.chooser;
-    bool is_whole = false;
-    for (size_t departures = 1;
-         departures <= LIKELY_DEPARTURES && !is_whole && !search.is_stopped && !goal->is_done;
-         departures++)
-        is_whole = pass(&search, departures,
-                        (uint64_t)(settings->max_states > 0
-                                       ? ev_min(LIKELY_STATES, (int64_t)settings->max_states / 2)
-                                       : LIKELY_STATES));
-    if (!is_whole && !search.is_stopped && !goal->is_done)
-        pass(&search, SIZE_MAX, UINT64_MAX);
+    make_passes(&search);
 
     ev_coverage_add(coverage, sim);
     for (size_t i = 0; i < search.nodes.count; i++)

@@ -33,7 +33,22 @@ static void grow(EvVisited *visited)
     free(old);
 }
 
-bool ev_visit(EvVisited *visited, const EvKey *key, uint32_t *state)
+static const int64_t *bounds_of(const EvVisited *visited, const EvState *state)
+{
+    return (const int64_t *)visited->zones.list.items[state->zone].bytes;
+}
+
+/* The greater of each two bounds is as tight as it can be, if they were. */
+static void widen(const EvVisited *visited, EvKey *key, uint32_t newest)
+{
+    for (uint32_t link = newest; link != 0; link = visited->states.items[link - 1].older) {
+        const int64_t *known = bounds_of(visited, &visited->states.items[link - 1]);
+        for (size_t i = 0; i < key->bounds.count; i++)
+            key->bounds.items[i] = ev_max(key->bounds.items[i], known[i]);
+    }
+}
+
+EvVisit ev_visit(EvVisited *visited, EvKey *key, bool may_widen, uint32_t *state)
 {
     if (visited->slots_used * 2 >= visited->slot_count)
         grow(visited);
@@ -43,7 +58,7 @@ bool ev_visit(EvVisited *visited, const EvKey *key, uint32_t *state)
     visited->slots_used += newest == 0;
     for (uint32_t *link = &newest; *link != 0;) {
         EvState *other = &visited->states.items[*link - 1];
-        const int64_t *known = (const int64_t *)visited->zones.list.items[other->zone].bytes;
+        const int64_t *known = bounds_of(visited, other);
         bool is_inside = true, is_around = true;
         for (size_t i = 0; i < key->bounds.count && (is_inside || is_around); i++) {
             is_inside &= bounds[i] <= known[i];
@@ -51,7 +66,7 @@ bool ev_visit(EvVisited *visited, const EvKey *key, uint32_t *state)
         }
         if (is_inside) {
             *state = *link - 1;
-            return false;
+            return EV_SEEN;
         }
         /* The new state will stand for this one. No zone in the chain holds another, so once
          * this happens no later one can hold the new zone. */
@@ -60,12 +75,17 @@ bool ev_visit(EvVisited *visited, const EvKey *key, uint32_t *state)
         else
             link = &other->older;
     }
+    bool widens = may_widen && newest != 0;
+    if (widens) {
+        widen(visited, key, newest);
+        newest = 0;
+    }
     *state = (uint32_t)visited->states.count;
     uint32_t zone = ev_names_add(&visited->zones,
                                  (EvStr){(const char *)bounds, key->bounds.count * sizeof *bounds});
     EV_PUSH(visited->states, (EvState){key->hash, zone, false, newest});
     *slot = (key->hash.high & TAG_MASK) | (*state + 1);
-    return true;
+    return widens ? EV_WIDENED : EV_ADDED;
 }
 
 size_t ev_visited_bytes(const EvVisited *visited)

@@ -22,9 +22,15 @@ typedef struct {
     EvNames zones;
 } EvVisited;
 
-/* Finds a state with the key's hash whose zone holds the key's, or else adds one.
- * Returns whether it was added. */
-bool ev_visit(EvVisited *visited, const EvKey *key, uint32_t *state);
+typedef enum {
+    EV_SEEN,
+    EV_ADDED,
+    EV_WIDENED
+} EvVisit;
+
+/* Finds a state with the key's hash whose zone holds the key's, or else adds one. If it
+ * `may_widen`, the key's zone first grows to the least that holds all the others of that hash. */
+EvVisit ev_visit(EvVisited *visited, EvKey *key, bool may_widen, uint32_t *state);
 
 size_t ev_visited_bytes(const EvVisited *visited);
 /* Leaves the set empty. */

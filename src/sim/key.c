@@ -395,6 +395,12 @@ void ev_key_take(EvKey *key, EvSim *sim, const EvImage *restored)
     ev_zone_project(&sim->zone, walk->renaming.meaning, unknowns, key->bounds.items);
 }
 
+void ev_key_give_zone(const EvKey *key, EvSim *sim)
+{
+    const EvRenaming *renaming = &key->walk->renaming;
+    ev_zone_replace(&sim->zone, renaming->meaning, renaming->count, key->bounds.items);
+}
+
 void ev_key_lay_out(EvKey *key, EvImage *image)
 {
     const Walk *walk = key->walk;

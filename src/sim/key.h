@@ -75,6 +75,9 @@ typedef struct {
  * and may be empty. This spoils the heap: restore a snapshot before going on. */
 void ev_key_take(EvKey *key, EvSim *sim, const EvImage *restored);
 
+/* Gives the state the key's bounds, once they have been changed. */
+void ev_key_give_zone(const EvKey *key, EvSim *sim);
+
 /* Mends the heap after ev_key_take, and lists the cells of the key in `order`, the root first. Sets
  * the parts of `image` for a copy that starts with those cells. */
 void ev_key_lay_out(EvKey *key, EvImage *image);

@@ -62,6 +62,17 @@ void ev_zone_project(const EvZone *zone, const EvTime *times, uint32_t count, in
     }
 }
 
+void ev_zone_replace(EvZone *zone, const EvTime *times, uint32_t count, const int64_t *bounds)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < count; j++, bounds++)
+            row(zone, ev_time_unknown(times[i]) - 1)[ev_time_unknown(times[j]) - 1] =
+                *bounds == EV_UNBOUNDED
+                    ? *bounds
+                    : *bounds - ev_time_offset(times[i]) + ev_time_offset(times[j]);
+    }
+}
+
 void ev_zone_load(EvZone *zone, const int64_t *bounds, uint32_t count)
 {
     zone->count = 0;

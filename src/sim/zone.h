@@ -33,6 +33,8 @@ void ev_zone_assume(EvZone *zone, EvTime a, EvTime b);
 
 /* Writes the count * count bounds among `times`, which then serve as the unknowns. */
 void ev_zone_project(const EvZone *zone, const EvTime *times, uint32_t count, int64_t *bounds);
+/* The reverse: sets the bounds among `times`, whose unknowns differ. No other may be used again. */
+void ev_zone_replace(EvZone *zone, const EvTime *times, uint32_t count, const int64_t *bounds);
 void ev_zone_load(EvZone *zone, const int64_t *bounds, uint32_t count);
 
 #endif
