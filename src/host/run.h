@@ -12,4 +12,9 @@ const EvResult *ev_run(EvSim *sim);
 bool ev_run_begin(EvSim *sim);
 bool ev_run_on(EvSim *sim);
 
+/* Whether all runs make the same calls in the same order, since every task is a timer that none can
+ * pass. It makes a plain run that the watcher does not see, and gives up at the first thing that
+ * does not fit. On success the watcher's `held` is told of the longest task of any run. */
+bool ev_runs_in_single_file(EvSim *sim);
+
 #endif

@@ -143,9 +143,13 @@ EvClaimWatch ev_claim_watch(const EvClaim *claims, size_t count)
                                            .tidy = tidy},
                           .claims = claims,
                           .count = count};
+    watch.goal.ignores_time = true;
     for (size_t i = 0; i < count; i++) {
-        if (claims[i].kind == EV_CLAIM_BLOCKED)
+        EvClaimKind kind = claims[i].kind;
+        if (kind == EV_CLAIM_BLOCKED)
             watch.goal.watcher.held = held;
+        if (kind == EV_CLAIM_BLOCKED || kind == EV_CLAIM_WITHIN || kind == EV_CLAIM_WITHIN_OF)
+            watch.goal.ignores_time = false;
     }
     return watch;
 }

@@ -22,7 +22,7 @@ typedef struct EvSearchSettings {
     EvSettings run;
     uint64_t max_states; /* 0 for no limit. */
     uint64_t max_effort; /* As EvCoverage counts it; 0 for no limit. */
-    bool widens_at_once; /* For tests: even a small search tries wider zones (search.c). */
+    bool is_eager; /* For tests: a small search takes the shortcuts of a large one. */
     EvSampling sampling;
     /* Called now and then, from any thread, and with two zeros at the end. May be NULL. */
     void (*progress)(const struct EvSearchSettings *settings, uint64_t states, uint64_t runs);
@@ -68,6 +68,8 @@ typedef struct EvGoal {
     /* It keeps nothing from a run that it got no witness for, so the search may show it runs that
      * cannot be. */
     bool needs_witnesses;
+    /* It looks at no time, except that its watcher's `held` may keep the longest. */
+    bool ignores_time;
     bool is_done;         /* The goal sets it to stop the search. */
     bool has_enough;      /* And this to leave it only a short allowance. */
     size_t bytes;         /* The memory that the goal holds. */

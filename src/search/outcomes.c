@@ -137,6 +137,7 @@ EvOutcomes *ev_explore(const EvSearchSettings *settings)
         outcomes->goal.watcher.input_served = input_served;
         outcomes->goal.watcher.unseen = unseen;
     }
+    outcomes->goal.ignores_time = true;
     outcomes->goal.needs_witnesses = outcomes->goal.watcher.held == NULL;
     outcomes->coverage = ev_find(settings, &outcomes->goal);
     if (outcomes->list.count > 1)

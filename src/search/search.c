@@ -28,6 +28,8 @@ enum {
     LAST_DEPTH = 200,
     /* How much longer than the usual run one may get while it waits for `anytime`. */
     ANYTIME_DEPTH = 1000,
+    /* A smaller search is quick enough without these shortcuts. */
+    STEPS_BEFORE_SINGLE_FILE = 40,
     STATES_BEFORE_WIDENING = 1000,
     STRETCHES_PER_STATE = 50,
     STRETCHES_BETWEEN_CHECKS = 256
@@ -90,7 +92,7 @@ static void heed_cut(EvSearch *search)
 
 static void cut_by_run(EvSearch *search, const EvResult *result)
 {
-    if (doubts(search))
+    if (ev_reason_to_stop(&search->settings->run) == NULL && doubts(search))
         return;
     ev_cut_by_run(search->coverage, search->sim);
     heed_cut(search);
@@ -226,7 +228,7 @@ static void follow(EvSearch *search)
     ev_key_take(&search->key, sim, &node->snapshot.image);
     uint32_t state;
     bool may_widen = search->may_widen && (search->states > STATES_BEFORE_WIDENING ||
-                                           search->settings->widens_at_once);
+                                           search->settings->is_eager);
     EvVisit visit = ev_visit(&search->visited, &search->key, may_widen, &state);
     if (visit != EV_SEEN)
         push(search, next, state, visit == EV_WIDENED);
@@ -292,13 +294,22 @@ static bool pass(EvSearch *search, size_t most_departures, uint64_t most_states)
     return is_whole;
 }
 
+/* Call it after the default run, which is then all that there is to see. */
+static bool has_one_order(EvSearch *search)
+{
+    EvSim *sim = search->sim;
+    return search->goal->ignores_time && !is_over(search) && sim->result.end == EV_END_FINISHED &&
+           (sim->counters.steps > STEPS_BEFORE_SINGLE_FILE || search->settings->is_eager) &&
+           ev_runs_in_single_file(sim);
+}
+
 static void make_passes(EvSearch *search)
 {
     const EvSearchSettings *settings = search->settings;
     uint64_t likely = settings->max_states > 0 && settings->max_states / 2 < LIKELY_STATES
                           ? settings->max_states / 2
                           : LIKELY_STATES;
-    for (size_t departures = 1; departures <= LIKELY_DEPARTURES && !settings->widens_at_once;
+    for (size_t departures = 1; departures <= LIKELY_DEPARTURES && !settings->is_eager;
          departures++) {
         if (is_over(search) || pass(search, departures, likely))
             return;
@@ -331,7 +342,10 @@ void ev_search(const EvSearchSettings *settings, EvGoal *goal, EvTurns *turns, E
     search.is_default_run = false;
 
     sim->chooser = &search.path.chooser;
-    make_passes(&search);
+    if (has_one_order(&search))
+        coverage->states = 1;
+    else
+        make_passes(&search);
 
     ev_coverage_add(coverage, sim);
     for (size_t i = 0; i < search.nodes.count; i++)

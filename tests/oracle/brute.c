@@ -167,9 +167,11 @@ Trial hold_against_brute_force(const EvSettings *run, uint64_t most_runs, EvBuff
     Trial trial = {0};
     if (brute_force(run, most_runs, &truth)) {
         /* These settings take no samples, which could find what the search has lost. */
-        EvSearchSettings settings = {.run = *run};
+        for (int is_eager = 0; is_eager <= 1; is_eager++) {
+        EvSearchSettings settings = {.run = *run, .is_eager = is_eager};
         check_outcomes(&settings, &truth, faults);
         check_claims(&settings, &truth, faults);
+}
         trial = (Trial){truth.runs, truth.outcomes.list.count};
     }
     ev_names_free(&truth.outcomes);

@@ -7,6 +7,10 @@
 /* Appends the scenario that `seed` stands for. */
 void generate_scenario(EvBuffer *text, uint64_t seed);
 
+/* The same, with requests that differ only in their times; and with timers of equal delay. */
+void generate_twins(EvBuffer *text, uint64_t seed);
+void generate_timers(EvBuffer *text, uint64_t seed);
+
 /* What a guest's scripts may use. */
 enum {
     USES_BROWSER = 1,

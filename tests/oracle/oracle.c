@@ -25,6 +25,8 @@ typedef struct {
 
 static const Kind kinds[] = {
     {"scenarios", .scenario = generate_scenario, .open_guest = ev_vm_open, .most_runs = 5000},
+    {"twins", .scenario = generate_twins, .open_guest = ev_vm_open, .most_runs = 5000},
+    {"timers", .scenario = generate_timers, .open_guest = ev_vm_open, .most_runs = 5000},
     {"scripts", .script = generate_script, .uses = USES_BROWSER | USES_FILES | USES_OLD_NODES,
      .prepare = ev_js_prepare, .open_guest = ev_js_open, .most_runs = 600},
 };
