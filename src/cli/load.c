@@ -4,6 +4,37 @@
 #include "cli/cli.h"
 #include "guest/evl/vm/vm.h"
 #include "guest/quickjs/js.h"
+#include "guest/remote/remote.h"
+
+static bool is_typescript(const char *path)
+{
+    return ev_ends_with(path, ".ts") || ev_ends_with(path, ".mts") || ev_ends_with(path, ".cts") ||
+           ev_ends_with(path, ".tsx") || ev_ends_with(path, ".jsx");
+}
+
+static bool runs_on_node(const EvOptions *options)
+{
+#ifdef __EMSCRIPTEN__
+    return options->runtime != EV_RUNTIME_QUICKJS;
+#else
+    /* The code really runs, so the native program never picks Node unasked. */
+    return options->runtime == EV_RUNTIME_NODE;
+#endif
+}
+
+static void prepare_script(const EvOptions *options, EvWorld *world, EvDiags *diags)
+{
+    if (runs_on_node(options)) {
+        ev_remote_prepare(world, diags);
+    } else if (is_typescript(world->script)) {
+        ev_diag_help(ev_diag_error(diags, world->script_span,
+                                   "cannot run `%s`: QuickJS runs only plain JavaScript",
+                                   world->script),
+                     "add `--runtime node`, or call everyOrder from the test runner that you use");
+    } else {
+        ev_js_prepare(world, diags);
+    }
+}
 
 static EvScenario *compile_file(const EvOptions *options, const char *path, EvDiags *diags,
                                 EvBuffer *messages)
@@ -28,12 +59,13 @@ EvScenario *ev_load_quietly(const EvOptions *options, const char *path, bool col
                             EvBuffer *messages)
 {
     EvDiags diags = {0};
-    EvScenario *scenario = ev_js_is_script(path) ? ev_scenario_for_script(path, &options->overrides)
-                                                 : compile_file(options, path, &diags, messages);
+    EvScenario *scenario = ev_js_is_script(path) || is_typescript(path)
+                               ? ev_scenario_for_script(path, &options->overrides)
+                               : compile_file(options, path, &diags, messages);
     if (scenario == NULL)
         return NULL;
     if (diags.errors == 0 && scenario->world.script != NULL)
-        ev_js_prepare(&scenario->world, &diags);
+        prepare_script(options, &scenario->world, &diags);
     ev_diags_render(&diags, &scenario->world.sources, colour, messages);
     if (diags.errors > 0) {
         ev_scenario_free(scenario);
@@ -54,7 +86,9 @@ EvScenario *ev_load(const EvOptions *options, const char *path)
 EvSettings ev_settings(const EvOptions *options, EvScenario *scenario, EvHost host)
 {
     return (EvSettings){.world = &scenario->world,
-                        .open_guest = scenario->world.script != NULL ? ev_js_open : ev_vm_open,
+                        .open_guest = scenario->world.script == NULL       ? ev_vm_open
+                                      : ev_remote_serves(&scenario->world) ? ev_remote_open
+                                                                           : ev_js_open,
                         .host = host,
                         .jitter = scenario->world.jitter,
                         .faults = scenario->world.faults,

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
+#include "guest/remote/remote.h"
 
 static void show_progress(const EvSearchSettings *settings, uint64_t states, uint64_t runs)
 {
@@ -54,7 +55,7 @@ EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenar
                               .sampling = {.is_on = true,
                                            .runs = options->runs,
                                            .seed = options->seed,
-                                           .runs_are_dear = options->runtime == EV_RUNTIME_NODE,
+                                           .runs_are_dear = ev_remote_serves(&scenario->world),
                                            .context = options,
                                            .copy_world = copy_world,
                                            .free_world = free_world},

@@ -1,0 +1,105 @@
+// Whose call is it? The shims stay installed, and act only for the code of a run.
+//
+// That is whatever runs during one of the run's steps: from the callback that the engine ordered to
+// the end of the drain after it. Asynchronous resources carry a mark for the exceptions.
+'use strict';
+const { executionAsyncResource } = require('node:async_hooks');
+const { syncBuiltinESMExports } = require('node:module');
+const vm = require('node:vm');
+
+/** @typedef {import('./run.js').Run} Run */
+/** @typedef {(...values: any[]) => any} Callable */
+/** @typedef {(run: Run, values: any[], original: Callable, self: any) => any} Shim */
+
+/** Jest gives tests a copy. @type {NodeJS.Process & Record<symbol, any>} */
+const realProcess = vm.runInThisContext('process');
+
+/** On a resource: the run that made it, or null if evsim made it on the side during a step. */
+const OWNER = Symbol('evsim');
+
+const context = {
+  /** The run whose step is in progress. @type {Run | undefined} */
+  stepping: undefined,
+  isAside: false,
+};
+
+/** The run that the calling code belongs to, if any. @returns {Run | undefined} */
+function currentRun() {
+  if (context.isAside) return undefined;
+  const owner = /** @type {any} */ (executionAsyncResource())[OWNER];
+  if (context.stepping) return owner === null ? undefined : context.stepping;
+  // The real work of a wrapped call may settle a promise that the body waits for.
+  return owner?.isHeld ? owner : undefined;
+}
+
+/** Calls `work` as code that belongs to no run. @type {<T>(work: () => T) => T} */
+function aside(work) {
+  const { isAside } = context;
+  context.isAside = true;
+  try {
+    return work();
+  } finally {
+    context.isAside = isAside;
+  }
+}
+
+/** What each shim stands in for. Jest loads a copy of evsim for each file, and they share it. */
+const originals = (realProcess[Symbol.for('evsim.originals')] ??= new WeakMap());
+/** @type {<T>(value: T) => T} */
+const originalOf = (value) => originals.get(value) ?? value;
+
+/** @type {{ owner: any, key: string, original: unknown, standIn: unknown }[]} */
+const slots = [];
+
+/** @param {any} owner @param {string} key @param {unknown} value */
+function assign(owner, key, value) {
+  const enumerable = Object.getOwnPropertyDescriptor(owner, key)?.enumerable ?? false;
+  Object.defineProperty(owner, key, { value, enumerable, writable: true, configurable: true });
+}
+
+/**
+ * Puts a proxy in the place of `owner[key]`, if there is such a function.
+ * @param {any} owner
+ * @param {string} key
+ * @param {ProxyHandler<any>} traps
+ */
+function replace(owner, key, traps) {
+  const original = originalOf(owner?.[key]);
+  if (typeof original !== 'function') return;
+  // A function that has two names keeps being one.
+  const twin = slots.find((slot) => slot.original === original && slot.key === key);
+  const standIn = twin?.standIn ?? new Proxy(original, traps);
+  originals.set(standIn, original);
+  slots.push({ owner, key, original, standIn });
+  assign(owner, key, standIn);
+}
+
+/** Has `shim` answer the calls that a run makes. @type {(owner: any, key: string, shim: Shim) => void} */
+function patch(owner, key, shim) {
+  replace(owner, key, {
+    apply(original, self, values) {
+      const run = currentRun();
+      return run ? shim(run, values, original, self) : Reflect.apply(original, self, values);
+    },
+  });
+}
+
+/** Puts back each shim that something has undone. A mock that lies on top of one is left alone. */
+function mendPatches() {
+  for (const { owner, key, original, standIn } of slots) {
+    if (owner[key] !== standIn && originalOf(owner[key]) === original) assign(owner, key, standIn);
+  }
+  syncBuiltinESMExports();
+}
+
+module.exports = {
+  OWNER,
+  aside,
+  context,
+  currentRun,
+  mendPatches,
+  originalOf,
+  patch,
+  realProcess,
+  replace,
+};

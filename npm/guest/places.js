@@ -1,0 +1,114 @@
+// Where in the user's files a call was made.
+'use strict';
+const path = require('node:path');
+const { fileURLToPath } = require('node:url');
+
+/** @typedef {{ path: string, line: number, column: number }} Place */
+
+const NEAR = 7;
+const FAR = 40;
+const OWN = __dirname === 'evsim:' ? [__dirname] : [__dirname, path.join(__dirname, '../lib/')];
+const folder = process.cwd();
+
+/** How to show a file, where that is not its path from the working folder. @type {Map<string, string>} */
+const shownPaths = new Map();
+/** By file, then by offset. @type {Map<string, Map<number, Place>>} */
+const known = new Map();
+/** @type {Map<string | null | undefined, number>} */
+const ranks = new Map();
+
+const RANK = { own: 0, node: 1, package: 2, user: 3 };
+
+/** @param {string | null | undefined} file */
+function rankOf(file) {
+  let rank = ranks.get(file);
+  if (rank === undefined) {
+    if (!file || OWN.some((start) => file.startsWith(start))) rank = RANK.own;
+    else if (file.startsWith('node:') || file === '[eval]') rank = RANK.node;
+    else rank = /[\\/]node_modules[\\/]/.test(file) ? RANK.package : RANK.user;
+    ranks.set(file, rank);
+  }
+  return rank;
+}
+
+/** @type {(error: Error, frames: NodeJS.CallSite[]) => NodeJS.CallSite[]} */
+const asFrames = (_error, frames) => frames;
+
+/**
+ * The stack, as frames or as text. The text goes through the test runner's source maps.
+ * @param {number} depth
+ * @param {boolean} isText
+ * @returns {any}
+ */
+function capture(depth, isText) {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const holder = { stack: '' };
+  if (!isText) Error.prepareStackTrace = asFrames;
+  Error.stackTraceLimit = depth;
+  try {
+    Error.captureStackTrace(holder, capture);
+    return holder.stack;
+  } finally {
+    Error.prepareStackTrace = prepareStackTrace;
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
+/** @returns {NodeJS.CallSite[]} */
+const frames = () => capture(FAR, false);
+
+/** The user's own code is better than a package's. Returns -1 if there is neither. */
+function bestIndex(/** @type {(string | null | undefined)[]} */ files) {
+  const found = files.map(rankOf);
+  return found.includes(RANK.user) ? found.indexOf(RANK.user) : found.indexOf(RANK.package);
+}
+
+/** @type {(file: string, line: unknown, column: unknown) => Place} */
+function placeAt(file, line, column) {
+  const full = file.startsWith('file:') ? fileURLToPath(file) : file;
+  const shown = shownPaths.get(full) ?? path.relative(folder, full);
+  return { path: shown, line: Number(line), column: Number(column) };
+}
+
+/** The place that the text of a stack points to. @param {unknown} stack */
+function placeInStack(stack) {
+  const lines = [...String(stack).matchAll(/^ +at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/gm)];
+  const found = lines[bestIndex(lines.map((line) => line[1]))];
+  return found && placeAt(found[1], found[2], found[3]);
+}
+
+/** The place of the call in progress. The same place is always the same object. */
+function here() {
+  /** @type {NodeJS.CallSite[]} */
+  let stack = capture(NEAR, false);
+  let frame = stack.find((each) => rankOf(each.getFileName()) === RANK.user);
+  if (!frame) {
+    stack = frames();
+    frame = stack[bestIndex(stack.map((each) => each.getFileName()))];
+    if (!frame) return undefined;
+  }
+  const file = /** @type {string} */ (frame.getFileName());
+  let places = known.get(file);
+  if (!places) known.set(file, (places = new Map()));
+  let place = places.get(frame.getPosition());
+  if (!place) {
+    place =
+      placeInStack(capture(FAR, true)) ??
+      placeAt(file, frame.getLineNumber(), frame.getColumnNumber());
+    places.set(frame.getPosition(), place);
+  }
+  return place;
+}
+
+/** The file of whoever called the shim, if that is one of Node's own; else the empty string. */
+function callerInNode() {
+  /** @type {NodeJS.CallSite[]} */
+  const stack = capture(NEAR, false);
+  const file = stack.map((frame) => frame.getFileName()).find((name) => rankOf(name) !== RANK.own);
+  return file && rankOf(file) === RANK.node ? file : '';
+}
+
+/** " (cart.js:4)", or nothing. @param {Place | undefined} place */
+const inBrackets = (place) => (place ? ` (${place.path}:${place.line})` : '');
+
+module.exports = { callerInNode, frames, here, inBrackets, placeInStack, shownPaths };

@@ -1,0 +1,146 @@
+// A run of a whole program: its output, its errors and its exit.
+'use strict';
+const { AsyncResource, executionAsyncResource } = require('node:async_hooks');
+const { types } = require('node:util');
+const { runEntry } = require('./entry.js');
+const { here } = require('./places.js');
+const { Run, describe } = require('./run.js');
+const { CALL, ID } = require('./wire.js');
+
+const { emit } = process;
+/** @type {any} */
+const anyProcess = process;
+
+class ProgramRun extends Run {
+  /** @type {any[]} What node:test has made. */
+  tests = [];
+  /** @type {Promise<unknown> | null | undefined} The first of the run; null while it is looked for. */
+  firstPromise;
+  callbacksInStep = 0;
+
+  #partLine = '';
+  #exitCode = 0;
+  /** @type {Record<number, boolean>} */
+  #isHeard = {};
+  /** @type {[error: unknown, origin: string]} */
+  #uncaught = [undefined, ''];
+
+  /** @param {import('./wire.js').Wire} wire @param {import('./wire.js').Order} begin */
+  constructor(wire, begin) {
+    super(wire, begin);
+    this.enrol(() => this.#main(), ID.main);
+    this.enrol(() => Reflect.apply(emit, process, ['uncaughtException', ...this.#uncaught]), ID.uncaught); // prettier-ignore
+    this.enrol((code) => process.emit('beforeExit', code), ID.beforeExit);
+    this.enrol((code) => this.#exit(code), ID.exit);
+  }
+
+  #main() {
+    this.firstPromise = null;
+    runEntry();
+    const loaded = /** @type {Promise<unknown> | null} */ (this.firstPromise);
+    this.firstPromise = undefined;
+    if (anyProcess.mainModule !== undefined || !loaded) return;
+    this.tell(CALL.awaits, { a: 1 });
+    loaded.then(() => this.tell(CALL.awaits, {}));
+  }
+
+  /** @param {number} code */
+  #exit(code) {
+    anyProcess._exiting = true;
+    if (code !== 0) process.exitCode = this.#exitCode = code;
+    try {
+      process.emit('exit', code);
+    } finally {
+      if (this.#partLine !== '') this.print('\n');
+    }
+  }
+
+  /** @param {number | string | null | undefined} code */
+  exit(code) {
+    process.exitCode = code ?? process.exitCode ?? 0;
+    this.#catchUp();
+    this.ask(CALL.exit, { a: this.#exitCode, place: this.site('process.exit') });
+  }
+
+  /** @param {string} text */
+  print(text) {
+    const lines = (this.#partLine + text).split('\n');
+    this.#partLine = lines.pop() ?? '';
+    const place = this.site('');
+    for (const line of lines) this.tell(CALL.log, { place, text: this.#masked(line) });
+  }
+
+  /** The names that mkdtemp makes up differ from run to run. @param {string} text */
+  #masked(text) {
+    return this.temporaryNames.reduce((rest, name) => rest.replaceAll(name, 'XXXXXX'), text);
+  }
+
+  /** @param {unknown} error */
+  thrown(error) {
+    const fields = super.thrown(error);
+    return { ...fields, text: this.#masked(fields.text) };
+  }
+
+  /** @param {any} error */
+  survives(error, origin = 'uncaughtException') {
+    if (origin === 'uncaughtException' && !this.isCutShort)
+      Reflect.apply(emit, process, ['uncaughtExceptionMonitor', error, origin]);
+    this.#uncaught = [error, origin];
+    if (error?.code === 'ERR_ASSERTION' && process.listenerCount('uncaughtException') === 0)
+      this.tell(CALL.fail, { ...this.thrown(error), text: this.#masked(String(error.message)) });
+    return false;
+  }
+
+  /** An error has left a tick or a microtask, or is a rejection. @param {unknown} error @param {string} origin */
+  report(error, origin) {
+    this.isCutShort = true;
+    this.survives(error, origin);
+    this.#catchUp();
+    const resource = executionAsyncResource();
+    const isTick = 'callback' in resource && !(resource instanceof AsyncResource);
+    this.ask(CALL.report, { ...this.thrown(error), a: Number(isTick) });
+  }
+
+  /** @param {string} what */
+  refuse(what, place = here()) {
+    const text = `${what} is not modelled in a whole program; in a test, everyOrder can run it through io.wrap`;
+    this.ask(CALL.refuse, { place: this.wire.site('', place), text });
+  }
+
+  /** @type {Run['endWith']} */
+  endWith(kind, fields, isLast) {
+    this.#catchUp();
+    if (kind === CALL.drained) this.hasLoaded = true;
+    this.callbacksInStep = 0;
+    super.endWith(kind, fields, isLast);
+  }
+
+  /** Tells the engine of what has changed on `process`. */
+  #catchUp() {
+    const heard = {
+      [ID.uncaught]: process.listenerCount('uncaughtException') > 0,
+      [ID.beforeExit]: process.listenerCount('beforeExit') > 0,
+      [ID.exit]: process.listenerCount('exit') > 0 || this.#partLine !== '',
+    };
+    for (const id of [ID.uncaught, ID.beforeExit, ID.exit]) {
+      if (heard[id] !== Boolean(this.#isHeard[id])) this.tell(CALL.listen, { id, a: +heard[id] });
+    }
+    this.#isHeard = heard;
+    const code = Number(process.exitCode ?? 0);
+    if (code === this.#exitCode) return;
+    this.tell(CALL.exitCode, { a: (this.#exitCode = code) });
+    if (code !== 0) this.#blameTest();
+  }
+
+  /** node:test sets the exit code when a test has failed. */
+  #blameTest() {
+    const failed = this.tests.filter((test) => test.error && !test.isTodo);
+    const test = failed.find(({ error }) => error.failureType !== 'subtestsFailed');
+    if (!test) return;
+    const error = types.isNativeError(test.error.cause) ? test.error.cause : test.error;
+    const text = this.#masked(`the test "${test.name}" fails with ${describe(error)}`);
+    this.tell(CALL.fail, { ...this.thrown(error), text });
+  }
+}
+
+module.exports = { ProgramRun };

@@ -1,0 +1,282 @@
+// One run of the code, and the stepper that carries out the engine's orders.
+//
+// Each ordered callback runs in a real immediate of its own, so Node drains ticks and microtasks
+// after it exactly as it would have. The next immediate reports that the drain is over.
+'use strict';
+const { AsyncResource } = require('node:async_hooks');
+const { inspect, types } = require('node:util');
+const { aside, context, originalOf } = require('./patch.js');
+const { here, placeInStack } = require('./places.js');
+const { CALL, ID, ORDER } = require('./wire.js');
+
+/** @typedef {import('./places.js').Place} Place */
+/** @typedef {import('./wire.js').Fields} Fields */
+/** @typedef {import('./wire.js').Order} Order */
+/** @typedef {import('./wire.js').Wire} Wire */
+
+const realImmediate = originalOf(require('node:timers').setImmediate);
+
+/** Immediates that are queued together have nothing but drains between them. */
+const BATCH = 64;
+const LONGEST_DESCRIPTION = 2000;
+
+/** What was thrown, in words. @param {any} value */
+function describe(value) {
+  const isError = types.isNativeError(value) || value instanceof Error;
+  let text = typeof value === 'string' ? value : '';
+  try {
+    if (isError) text = Error.prototype.toString.call(value);
+    text ||= inspect(value, { breakLength: Infinity });
+  } catch {
+    text = 'a value that cannot be printed';
+  }
+  return text.slice(0, LONGEST_DESCRIPTION);
+}
+
+/** A program and a test each have their own kind. */
+class Run {
+  /** Its code may still finish what it is doing, but the engine no longer hears of it. */
+  isOver = false;
+  /** Its step waits for the real work of a wrapped call. */
+  isHeld = false;
+  /** Called if that work takes longer than a drain. */
+  onHold = () => {};
+  /** A throw has left ticks for a later drain. */
+  isCutShort = false;
+  /** The date, and `performance.now()`, when it starts. */
+  epoch = { date: Date.UTC(2025, 0, 1), uptime: 0 };
+  /** Whether a file for import() is read as the program runs, and not as it is loaded. */
+  hasLoaded = false;
+  lastReading = 0;
+  draws = 0;
+  /** @type {Set<import('./pool.js').Trip>} Those whose work is yet to be done. */
+  trips = new Set();
+  /** @type {Map<number, string>} */
+  openFiles = new Map();
+  /** @type {string[]} What mkdtemp made up. */
+  temporaryNames = [];
+  /** @type {Map<number, import('./timers.js').Timeout>} Those that are known by a number. */
+  numberedTimers = new Map();
+
+  /** @type {(((value: number) => void) | undefined)[]} */
+  #callbacks = [];
+  /** @type {number[]} */
+  #freeIds = [];
+  #nextId = ID.firstFree;
+  /** @type {{ what: string, isSo: () => boolean, place: Place | undefined }[]} */
+  #suspects = [];
+
+  /** @param {Wire} wire @param {Order} begin */
+  constructor(wire, begin) {
+    this.wire = wire;
+    /** @type {{ script: string, filesInOneTrip: number, importsThroughPool: number }} */
+    this.rules = JSON.parse(begin.text);
+    this.isInDetail = begin.a !== 0;
+    this.mostSteps = begin.b || Infinity;
+  }
+
+  /** @param {number} kind @param {Fields} fields */
+  tell(kind, fields) {
+    if (!this.isOver) this.wire.put(kind, fields);
+  }
+
+  /**
+   * Returns the engine's answer, or nothing if the run has been given up.
+   * @param {number} kind
+   * @param {Fields} fields
+   */
+  ask(kind, fields) {
+    if (this.isOver) return undefined;
+    this.wire.putLast(kind, fields);
+    for (;;) {
+      const order = this.wire.peek(Infinity);
+      if (typeof order === 'string' || order.kind === ORDER.begin) {
+        this.isOver = true;
+        return undefined;
+      }
+      this.wire.take();
+      if (order.kind === ORDER.answer) return order;
+      this.call({ ...order, b: 0 });
+    }
+  }
+
+  /** The engine's number for the call in progress. @param {string} name */
+  site(name) {
+    return this.wire.site(name, here());
+  }
+
+  /** @param {any} error */
+  thrown(error) {
+    const place = aside(() => placeInStack(types.isNativeError(error) ? error.stack : ''));
+    return { place: this.wire.site('', place), text: describe(error) };
+  }
+
+  /**
+   * Gives `callback` an id, by which the engine can have it called in the present async context.
+   * @param {(value: number) => void} callback
+   */
+  enrol(callback, id = this.#freeIds.pop() ?? this.#nextId++) {
+    const resource = new AsyncResource('evsim');
+    this.#callbacks[id] = (value) => resource.runInAsyncScope(callback, undefined, value);
+    return id;
+  }
+
+  /** The same for a single call. @param {(value: number) => void} callback */
+  enrolOnce(callback) {
+    const id = this.enrol((value) => {
+      this.release(id);
+      callback(value);
+    });
+    return id;
+  }
+
+  /** @param {number} id */
+  release(id) {
+    this.#callbacks[id] = undefined;
+    this.#freeIds.push(id);
+  }
+
+  /** Returns whether a drain is to follow. @param {Order} order */
+  call({ id, a, b }) {
+    try {
+      this.#callbacks[id]?.(a);
+    } catch (error) {
+      if (!this.survives(error)) {
+        this.endWith(CALL.threw, this.thrown(error), true);
+        return false;
+      }
+    }
+    this.endWith(CALL.returned, {}, b === 0);
+    return b !== 0;
+  }
+
+  /** Ends a callback or a drain. @type {(kind: number, fields: Fields, isLast: boolean) => void} */
+  endWith(kind, fields, isLast) {
+    if (this.#suspects.length > 0)
+      for (const { what, isSo, place } of this.#suspects.splice(0))
+        if (isSo()) this.refuse(what, place);
+    if (this.isOver) return;
+    if (isLast) this.wire.putLast(kind, fields);
+    else this.wire.put(kind, fields);
+  }
+
+  /** Takes an error that left a callback. Returns false to have the host's rules deal with it. */
+  survives(/** @type {unknown} */ _error) {
+    return false;
+  }
+
+  /** Whether to start a timer at all. @param {import('./timers.js').Timeout} _timer */
+  admits(_timer) {
+    return true;
+  }
+
+  /** Stops at something that cannot be modelled. @param {string} _what */
+  refuse(_what, _place = here()) {}
+
+  /** @param {ReturnType<typeof import('./escapes.js').escapeBy>} escape */
+  notice(escape) {
+    if (escape?.isSo) this.#suspects.push({ ...escape, isSo: escape.isSo, place: here() });
+    else if (escape) this.refuse(escape.what);
+  }
+
+  /** Performs a request for real, if this kind of run does. @returns {Promise<Response> | undefined} */
+  fetch(
+    /** @type {string} */ _url,
+    /** @type {() => Promise<Response>} */ _request,
+    _isMock = false,
+  ) {
+    return undefined;
+  }
+
+  /** @type {<T>(values: T[]) => T} */
+  choose(values) {
+    const index = this.ask(CALL.choose, { a: values.length, place: this.site('choose') })?.a;
+    return values[index ?? 0];
+  }
+}
+
+/**
+ * @typedef {object} Client
+ * @property {(order: Order) => Run | undefined} begin Takes an order that needs no run.
+ * @property {(go: () => void) => void} wait Calls `go` once an order may have come.
+ * @property {number} patience How many ms to wait for an order without letting Node's loop turn.
+ */
+
+class Stepper {
+  /** @type {Run | undefined} */
+  run;
+  #wire;
+  #client;
+  #batch = 0;
+  #isDraining = false;
+  #isStopped = false;
+
+  /** @param {Wire} wire @param {Client} client */
+  constructor(wire, client) {
+    this.#wire = wire;
+    this.#client = client;
+  }
+
+  /** Starts, or goes on after a wait. */
+  go = () => {
+    const batch = ++this.#batch;
+    aside(() => {
+      for (let left = BATCH; left >= 0; left--)
+        realImmediate(() => batch === this.#batch && this.#beat(left === 0));
+    });
+  };
+
+  /** Goes on with a run that was held, once Node has drained. @param {Run} run */
+  resume(run) {
+    realImmediate(() => (run.isHeld = false));
+    this.go();
+  }
+
+  /** What is left of a step still belongs to its run, where it can start nothing. */
+  stop() {
+    this.#isStopped = true;
+    if (this.run) this.run.isOver = true;
+  }
+
+  /** @param {boolean} isLast */
+  #beat(isLast) {
+    const { run } = this;
+    if (run && this.#isDraining) {
+      if (run.isHeld && !this.#isStopped) {
+        this.#batch++;
+        return run.onHold();
+      }
+      this.#isDraining = false;
+      run.endWith(CALL.drained, { a: Number(run.isCutShort) }, true);
+      run.isCutShort = false;
+      context.stepping = undefined;
+    }
+    if (this.#isStopped) this.#batch++;
+    else if (isLast) this.go();
+    else this.#obey();
+  }
+
+  /** Carries out orders until one calls for a drain. Once code has run, nothing may come between. */
+  #obey() {
+    for (let patience = this.#client.patience; !this.#isDraining;) {
+      const order = this.#wire.peek(patience);
+      if (typeof order === 'string') {
+        context.stepping = undefined;
+        this.#batch++;
+        return order === 'silent' ? this.#client.wait(this.go) : this.stop();
+      }
+      this.#wire.take();
+      if (order.kind <= ORDER.begin) {
+        if (this.run) this.run.isOver = true;
+        context.stepping = undefined;
+        this.run = this.#client.begin(order);
+      } else if (this.run && !this.run.isOver) {
+        context.stepping = this.run;
+        this.#isDraining = order.kind !== ORDER.call || this.run.call(order);
+        patience = Infinity;
+      }
+    }
+  }
+}
+
+module.exports = { Run, Stepper, describe };

@@ -1,0 +1,11 @@
+// Installs all that the engine takes over in a run.
+'use strict';
+const { mendPatches } = require('./patch.js');
+
+require('./timers.js').install();
+require('./clock.js').install();
+require('./fetch.js').install();
+require('./pool.js').install();
+require('./files.js').install();
+require('./ports.js').install();
+mendPatches();

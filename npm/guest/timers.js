@@ -1,0 +1,272 @@
+// Timers and immediates, with their promise forms.
+'use strict';
+const events = require('node:events');
+const timers = require('node:timers');
+const promises = require('node:timers/promises');
+const { aside, patch } = require('./patch.js');
+const { here } = require('./places.js');
+const { CALL } = require('./wire.js');
+
+/** @typedef {import('./run.js').Run} Run */
+/** @typedef {import('./patch.js').Callable} Callable */
+/** @typedef {{ signal?: AbortSignal, ref?: boolean }} Options */
+
+const needsNumber = parseInt(process.versions.node) > 20;
+
+/** What a Timeout and an Immediate share. */
+class Handle {
+  /** 0 unless the engine holds it. */
+  #id = 0;
+  #isReferenced = true;
+  #run;
+
+  /** @param {Run} run */
+  constructor(run) {
+    this.#run = run;
+  }
+  /** @type {(handle: Handle, kind: number, fields: import('./wire.js').Fields, fire: () => void) => void} */
+  static start(handle, kind, fields, fire) {
+    handle.#id = fields.id = handle.#run.enrol(fire);
+    handle.#run.tell(kind, fields);
+    if (!handle.#isReferenced) handle.#run.tell(CALL.reference, { id: handle.#id });
+  }
+  /** Returns whether the engine holds it. @type {(handle: Handle, kind: number, name: string) => boolean} */
+  static tell(handle, kind, name) {
+    if (handle.#id === 0 || handle.#run.isOver) return false;
+    handle.#run.tell(kind, { id: handle.#id, place: handle.#run.site(name) });
+    return true;
+  }
+  /** @param {Handle} handle */
+  static finish(handle) {
+    if (handle.#id !== 0) handle.#run.release(handle.#id);
+    handle.#id = 0;
+  }
+  /** @param {boolean} isReferenced */
+  #reference(isReferenced) {
+    if (this.#id !== 0 && isReferenced !== this.#isReferenced)
+      this.#run.tell(CALL.reference, { id: this.#id, a: Number(isReferenced) });
+    this.#isReferenced = isReferenced;
+    return this;
+  }
+  ref() {
+    return this.#reference(true);
+  }
+  unref() {
+    return this.#reference(false);
+  }
+  hasRef() {
+    return this.#isReferenced;
+  }
+}
+
+class Immediate extends Handle {
+  /** With this, Node's own clearImmediate leaves its counts alone. */
+  _destroyed = true;
+
+  /** @param {Run} run @param {Callable} callback @param {unknown[]} values */
+  constructor(run, callback, values) {
+    super(run);
+    const fields = { place: run.site('setImmediate'), text: nameOf(callback) };
+    Handle.start(this, CALL.immediate, fields, () => {
+      Handle.finish(this);
+      Reflect.apply(callback, this, values);
+    });
+  }
+  [Symbol.dispose]() {
+    Handle.tell(this, CALL.cancel, 'clearImmediate');
+    Handle.finish(this);
+  }
+}
+
+class Timeout extends Handle {
+  _destroyed = false;
+  #run;
+  #start;
+  #isRefreshed = false;
+  #isCleared = false;
+  #number = 0;
+
+  /**
+   * @param {Run} run
+   * @param {string} name
+   * @param {any[]} values The callback, the delay, and what to pass on.
+   */
+  constructor(run, name, [callback, delay, ...values], repeats = false) {
+    super(run);
+    this.#run = run;
+    this._idleTimeout = delay * 1 || 1;
+    // Node's own timer gives the warning.
+    if (this._idleTimeout >= 2 ** 31) aside(() => clearTimeout(timers.setTimeout(() => {}, delay)));
+    this._repeat = repeats ? this._idleTimeout : null;
+    const place = run.wire.site(name, here());
+    const fields = { place, a: this._idleTimeout, b: Number(repeats), text: nameOf(callback) };
+    const fire = () => {
+      this.#isRefreshed = repeats;
+      try {
+        Reflect.apply(callback, this, values);
+      } finally {
+        if (!this.#isRefreshed) this.#finish();
+      }
+    };
+    this.#start = () => run.admits(this) && Handle.start(this, CALL.timer, fields, fire);
+    this.#start();
+  }
+  #finish() {
+    this._destroyed = true;
+    Handle.finish(this);
+  }
+  // Node's own clearTimeout, if it was saved before the shims, works through this.
+  get _onTimeout() {
+    return this.#isCleared ? null : this.#start;
+  }
+  set _onTimeout(_nothing) {
+    this.close();
+  }
+  refresh() {
+    this.#isRefreshed = true;
+    this._destroyed = this.#isCleared;
+    if (!this.#isCleared && !Handle.tell(this, CALL.refresh, 'refresh')) this.#start();
+    return this;
+  }
+  close() {
+    this.#isCleared = true;
+    this.#run.numberedTimers.delete(this.#number);
+    Handle.tell(this, CALL.cancel, 'clearTimeout');
+    this.#finish();
+    return this;
+  }
+  [Symbol.dispose]() {
+    this.close();
+  }
+  [Symbol.toPrimitive]() {
+    // Far from the numbers of Node's own timers, which are async ids.
+    const { numberedTimers } = this.#run;
+    for (let number = 2 ** 30 + numberedTimers.size; this.#number === 0; number++)
+      if (!numberedTimers.has(number)) numberedTimers.set((this.#number = number), this);
+    return this.#number;
+  }
+}
+
+/** @param {Callable} callback */
+function nameOf(callback) {
+  const name = Object.getOwnPropertyDescriptor(callback, 'name')?.value;
+  return typeof name === 'string' ? name : '';
+}
+
+/** @param {AbortSignal} signal */
+const abortError = (signal) =>
+  Object.assign(new Error('The operation was aborted', { cause: signal.reason }), {
+    name: 'AbortError',
+    code: 'ABORT_ERR',
+  });
+
+/** Listens as Node's own code does, whom no other listener can stop. Returns what undoes it. */
+function onAbort(
+  /** @type {AbortSignal | undefined} */ signal,
+  /** @type {() => void} */ listener,
+) {
+  if (signal && events.addAbortListener) events.addAbortListener(signal, listener);
+  else signal?.addEventListener('abort', listener);
+  return () => signal?.removeEventListener('abort', listener);
+}
+
+/** Whether Node would reject the call before it starts anything. @type {(delay: unknown, options: any) => boolean} */
+const isRefused = (delay, options) =>
+  (needsNumber && delay !== undefined && typeof delay !== 'number') ||
+  typeof options !== 'object' ||
+  options === null ||
+  typeof (options.ref ?? true) !== 'boolean' ||
+  (options.signal !== undefined && options.signal?.aborted !== false);
+
+/** @type {(start: (done: Callable) => Timeout | Immediate, options: Options) => Promise<unknown>} */
+function promised(start, { signal, ref = true }) {
+  let abort = () => {};
+  const fired = new Promise((resolve, reject) => {
+    const handle = start(resolve);
+    if (!ref) handle.unref();
+    abort = () => {
+      handle[Symbol.dispose]();
+      reject(abortError(/** @type {AbortSignal} */ (signal)));
+    };
+  });
+  if (!signal) return fired;
+  const forget = onAbort(signal, abort);
+  // As many promises as Node puts between, since their microtasks can be seen.
+  const tidied = fired.then().finally(forget);
+  return new Promise((resolve, reject) => void tidied.then(resolve, reject));
+}
+
+/** @type {import('./patch.js').Shim} */
+const sleep = (run, [delay, value, options = {}], original) =>
+  isRefused(delay, options)
+    ? original(delay, value, options)
+    : promised((done) => new Timeout(run, 'setTimeout', [done, delay, value]), options);
+
+/** @type {import('./patch.js').Shim} */
+const turn = (run, [value, options = {}], original) =>
+  isRefused(undefined, options)
+    ? original(value, options)
+    : promised((done) => new Immediate(run, done, [value]), options);
+
+/** @type {(run: Run, delay: unknown, value: unknown, options: Options) => AsyncGenerator<unknown>} */
+async function* beats(run, delay, value, { signal, ref = true }) {
+  let owed = 0;
+  let wake = () => {};
+  const interval = new Timeout(run, 'setInterval', [() => (owed++, wake()), delay], true);
+  if (!ref) interval.unref();
+  const forget = onAbort(signal, () => (interval.close(), wake()));
+  try {
+    while (!signal?.aborted) {
+      if (owed === 0) await new Promise((resolve) => (wake = () => resolve(undefined)));
+      for (; owed > 0; owed--) yield value;
+    }
+    throw abortError(signal);
+  } finally {
+    interval.close();
+    forget();
+  }
+}
+
+function install() {
+  for (const owner of [timers, globalThis]) {
+    for (const name of ['setTimeout', 'setInterval']) {
+      patch(owner, name, (run, values, original) =>
+        typeof values[0] === 'function'
+          ? new Timeout(run, name, values, name === 'setInterval')
+          : original(...values),
+      );
+      patch(owner, name.replace('set', 'clear'), (run, [timer], original) => {
+        const own = typeof timer === 'object' ? timer : run.numberedTimers.get(Number(timer));
+        if (own instanceof Timeout) own.close();
+        else original(timer);
+      });
+    }
+    patch(owner, 'setImmediate', (run, [callback, ...values], original) =>
+      typeof callback === 'function' ? new Immediate(run, callback, values) : original(callback),
+    );
+    patch(owner, 'clearImmediate', (_run, [immediate], original) =>
+      immediate instanceof Immediate ? immediate[Symbol.dispose]() : original(immediate),
+    );
+  }
+  patch(promises, 'setTimeout', sleep);
+  patch(promises, 'setImmediate', turn);
+  patch(promises, 'setInterval', (run, [delay, value, options = {}], original) =>
+    isRefused(delay, options) ? original(delay, value, options) : beats(run, delay, value, options),
+  );
+  patch(promises.scheduler, 'wait', (_run, [delay, options]) =>
+    promises.setTimeout(delay, undefined, options),
+  );
+  patch(promises.scheduler, 'yield', () => promises.setImmediate());
+  patch(AbortSignal, 'timeout', (run, [delay], original) => {
+    if (delay >>> 0 !== delay) return original(delay);
+    const controller = new AbortController();
+    const expire = () =>
+      controller.abort(
+        new DOMException('The operation was aborted due to timeout', 'TimeoutError'),
+      );
+    new Timeout(run, 'AbortSignal.timeout', [() => expire(), delay]).unref();
+    return controller.signal;
+  });
+}
+
+module.exports = { Timeout, abortError, install, onAbort };

@@ -1,0 +1,95 @@
+// A stream of bytes each way between two threads, in shared memory. Either side can block on it,
+// which the test's thread must when the body asks the engine for the time.
+'use strict';
+const { availableParallelism } = require('node:os');
+
+const SIZE = 1 << 18;
+/** Each counter has a cache line to itself. They count bytes, and wrap around. */
+const WRITTEN = 0;
+const READ = 16;
+const CLOSED = 32;
+const COUNTERS = 192;
+/** The other side mostly answers sooner than a sleeping thread would wake. */
+const SPINS = (availableParallelism?.() ?? 2) > 1 ? 4000 : 0;
+
+/** One direction. */
+class Ring {
+  #counters;
+  #bytes;
+
+  /** @param {SharedArrayBuffer} memory */
+  constructor(memory) {
+    this.#counters = new Int32Array(memory, 0, COUNTERS / 4);
+    this.#bytes = new Uint8Array(memory, COUNTERS);
+  }
+
+  /** @param {Uint8Array} bytes */
+  write(bytes) {
+    const counters = this.#counters;
+    for (let at = 0; at < bytes.length && Atomics.load(counters, CLOSED) === 0;) {
+      const [written, read] = [counters[WRITTEN], Atomics.load(counters, READ)];
+      const start = written & (SIZE - 1);
+      const count = Math.min(bytes.length - at, SIZE - start, SIZE - ((written - read) | 0));
+      if (count === 0) Atomics.wait(counters, READ, read, 1);
+      this.#bytes.set(count === bytes.length ? bytes : bytes.subarray(at, at + count), start);
+      Atomics.store(counters, WRITTEN, written + count);
+      Atomics.notify(counters, WRITTEN);
+      at += count;
+    }
+  }
+
+  /** @param {number} ms @returns {Buffer | 'silent' | 'closed'} */
+  read(ms) {
+    const counters = this.#counters;
+    const read = counters[READ];
+    for (let spins = SPINS; spins > 0 && Atomics.load(counters, WRITTEN) === read; spins--);
+    while (Atomics.load(counters, WRITTEN) === read) {
+      if (Atomics.load(counters, CLOSED) !== 0) return 'closed';
+      // A close that comes just now wakes nobody, so no wait is long.
+      const slice = Math.min(ms, 50);
+      if (Atomics.wait(counters, WRITTEN, read, slice) === 'timed-out' && (ms -= slice) <= 0)
+        return 'silent';
+    }
+    const start = read & (SIZE - 1);
+    const count = Math.min((Atomics.load(counters, WRITTEN) - read) | 0, SIZE - start);
+    const bytes = Buffer.allocUnsafe(count);
+    bytes.set(this.#bytes.subarray(start, start + count));
+    Atomics.store(counters, READ, read + count);
+    return bytes;
+  }
+
+  /** Resolves once there may be something to read. */
+  async whenReady() {
+    const counters = this.#counters;
+    await /** @type {any} */ (Atomics).waitAsync(counters, WRITTEN, counters[READ]).value;
+  }
+
+  close() {
+    Atomics.store(this.#counters, CLOSED, 1);
+    Atomics.notify(this.#counters, WRITTEN);
+  }
+}
+
+/** @typedef {[SharedArrayBuffer, SharedArrayBuffer]} Memory */
+
+/** @returns {Memory} */
+const channelMemory = () => [
+  new SharedArrayBuffer(COUNTERS + SIZE),
+  new SharedArrayBuffer(COUNTERS + SIZE),
+];
+
+/** One end. The other takes the same two in the other order. @param {Memory} memory */
+function channelEnd([from, to]) {
+  const [inward, outward] = [new Ring(from), new Ring(to)];
+  return {
+    write: outward.write.bind(outward),
+    read: inward.read.bind(inward),
+    whenReady: inward.whenReady.bind(inward),
+    close() {
+      inward.close();
+      outward.close();
+    },
+  };
+}
+
+module.exports = { channelEnd, channelMemory };

@@ -1,0 +1,4 @@
+// One copy of the library serves both kinds of module.
+import library from './index.js';
+
+export const { choose, everyOrder } = library;

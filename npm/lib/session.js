@@ -1,0 +1,180 @@
+// One call of everyOrder: the engine's thread, and the runs that it asks this thread for.
+'use strict';
+const { AsyncResource } = require('node:async_hooks');
+const path = require('node:path');
+const timers = require('node:timers');
+const { Worker } = require('node:worker_threads');
+const { WORKER_LIMITS, loadEngine } = require('../engine/node.js');
+const { aside, context, mendPatches, originalOf, realProcess } = require('../guest/patch.js');
+const { here } = require('../guest/places.js');
+const { Stepper } = require('../guest/run.js');
+const { CALL, Wire } = require('../guest/wire.js');
+const { channelEnd, channelMemory } = require('./channel.js');
+const { TestRun } = require('./test-run.js');
+const { sessions, watch } = require('./watch.js');
+const words = require('./words.js');
+
+/** @typedef {import('../guest/places.js').Place} Place */
+
+require('../guest/shims.js');
+const shim = globalThis.setTimeout;
+const [realTimeout, realClear] = [originalOf(timers.setTimeout), originalOf(timers.clearTimeout)];
+
+/** In real milliseconds: for the engine before Node's loop may turn, and for a wrapped call. */
+const PATIENCE = { engine: 10, operation: 2000 };
+/** How long a promise from outside has to show itself as the reason for a failure. */
+const LINGER = 100;
+/** A stack costs too much to take for every promise. These are the first run's first. */
+const PLACED_PROMISES = 300;
+
+/** @type {WebAssembly.Module | undefined} */
+let engine;
+
+class Session {
+  /** @type {Map<string, string>} What the runs have taken for granted, by kind. */
+  assumptions = new Map();
+  /** @type {NodeJS.Timeout[]} */
+  strayTimers = [];
+  /** @type {NodeJS.Timeout | undefined} */
+  watchdog;
+  epoch = { date: originalOf(Date.now)(), uptime: Math.ceil(realProcess.uptime() * 1000) };
+
+  #memory = channelMemory();
+  #end = channelEnd(this.#memory);
+  wire = new Wire(this.#end);
+  #stepper;
+  /** @type {(error: unknown) => void} */
+  #abort = () => {};
+  /** @type {WeakMap<object, Place | undefined>} */
+  #promisePlaces = new WeakMap();
+  #placesLeft = 0;
+  #checkedTimers = shim;
+  /** @type {boolean | undefined} While a setTimeout is tried: whether it reached the shim. */
+  #probe;
+  #isOver = false;
+
+  /** @param {() => unknown} body @param {number | undefined} timeout */
+  constructor(body, timeout) {
+    this.startBody = body;
+    this.patience = timeout ?? PATIENCE.operation;
+    const begin = AsyncResource.bind((/** @type {import('../guest/wire.js').Order} */ order) => {
+      const run = new TestRun(this, order);
+      this.#placesLeft = !this.run || run.isInDetail ? PLACED_PROMISES : 0;
+      sessions.set(run, this);
+      return run;
+    });
+    this.#stepper = new Stepper(this.wire, {
+      patience: PATIENCE.engine,
+      wait: (go) => void this.#end.whenReady().then(() => this.#isOver || go()),
+      begin,
+    });
+  }
+
+  /** The latest. */
+  get run() {
+    return /** @type {TestRun | undefined} */ (this.#stepper.run);
+  }
+
+  /**
+   * Runs the engine to its end, and gives what it wrote. Nothing is left behind either way.
+   * @param {string[]} args
+   * @param {AbortSignal | undefined} signal
+   * @returns {Promise<{ output: string, errors: string }>}
+   */
+  async perform(args, signal) {
+    mendPatches();
+    engine ??= loadEngine();
+    const worker = new Worker(path.join(__dirname, 'worker.js'), {
+      workerData: { args, module: engine, memory: this.#memory },
+      resourceLimits: WORKER_LIMITS,
+      execArgv: [],
+      env: {},
+      stdout: true,
+      stderr: true,
+    });
+    const endWatch = watch();
+    const abort = () => this.#abort(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#abort = (error) => (this.#stop(), reject(error));
+        worker.on('error', this.#abort).on('message', (written) => {
+          const hasPassed = this.run?.hasSettled && !this.run.failure;
+          this.watchdog = realTimeout(resolve, hasPassed ? 0 : LINGER, written);
+        });
+        this.wire.putLast(CALL.hello, { a: parseInt(realProcess.versions.node) });
+        this.#stepper.go();
+      });
+    } finally {
+      this.#stop();
+      signal?.removeEventListener('abort', abort);
+      for (const timer of [this.watchdog, ...this.strayTimers]) realClear(timer);
+      await worker.terminate();
+      endWatch();
+    }
+  }
+
+  #stop() {
+    this.#isOver = true;
+    this.#stepper.stop();
+    this.#end.close();
+  }
+
+  /** Gives up without a verdict. @param {string} message */
+  refuse(message) {
+    aside(() => this.#abort(words.noVerdict(message)));
+  }
+
+  /** The real work that `run` was held for is over. @param {TestRun} run */
+  resume(run) {
+    if (!this.#isOver) this.#stepper.resume(run);
+  }
+
+  /** @param {object} promise */
+  notePromise(promise) {
+    if (this.#placesLeft-- > 0) this.#promisePlaces.set(promise, here());
+  }
+
+  /** Code of a run is running, and the engine did not order that. @param {object} resource */
+  noteResumed(resource) {
+    if (!this.#isOver) this.refuse(words.resumed(this.#promisePlaces.get(resource)));
+  }
+
+  /** @param {Place | undefined} place */
+  noteDropped(place) {
+    if (!this.assumptions.has('pending')) this.assumptions.set('pending', words.dropped(place));
+  }
+
+  /** @param {import('./test-run.js').Operation} operation */
+  noteInfallible(operation) {
+    if (!this.assumptions.has('faults'))
+      this.assumptions.set('faults', words.infallible(operation));
+  }
+
+  /** @param {string} url @param {Place | undefined} place */
+  notePlainReply(url, place) {
+    if (!this.assumptions.has('network'))
+      this.assumptions.set('network', words.plainReply(url, place));
+  }
+
+  isProbing() {
+    if (this.#probe === undefined) return false;
+    return (this.#probe = true);
+  }
+
+  /** Whatever lies on top of the shim must call it, as a spy does. @param {TestRun} run */
+  checkTimers(run) {
+    const current = globalThis.setTimeout;
+    if (current === shim || current === this.#checkedTimers || 'mock' in current) return;
+    this.#checkedTimers = current;
+    const { stepping } = context;
+    context.stepping = run;
+    this.#probe = false;
+    clearTimeout(current(() => {}));
+    if (!this.#probe) this.refuse(words.fakeTimers);
+    this.#probe = undefined;
+    context.stepping = stepping;
+  }
+}
+
+module.exports = { Session };

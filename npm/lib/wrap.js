@@ -1,0 +1,77 @@
+// io.wrap: turns each call of an object or a function into an operation that takes time.
+'use strict';
+const { EventEmitter } = require('node:events');
+const { currentRun } = require('../guest/patch.js');
+const { checkOptions, isTime } = require('./options.js');
+
+/** @typedef {import('./test-run.js').TestRun} TestRun */
+/** @typedef {{ takes: [number, number], mayFail: boolean }} Manner */
+
+/** @type {import('./options.js').Rules} */
+const RULES = {
+  name: ['a string', (value) => typeof value === 'string'],
+  mayFail: ['true or false', (value) => typeof value === 'boolean'],
+  takes: [
+    '[least, most], in whole milliseconds',
+    (value) =>
+      Array.isArray(value) &&
+      value.length === 2 &&
+      isTime(value[0]) &&
+      (isTime(value[1]) || value[1] === Infinity) &&
+      value[0] <= value[1],
+  ],
+};
+
+/** These are how the language and Node deal with any object, and no operations of its own. */
+const isPlumbing = (/** @type {string} */ key, /** @type {unknown} */ value) =>
+  key === 'then' ||
+  key === 'toJSON' ||
+  key in Object.prototype ||
+  value === Reflect.get(EventEmitter.prototype, key);
+
+/** Whether a property is a group of operations, as `users` in `db.users.find()`. @param {any} value */
+const isGroup = (value) =>
+  typeof value === 'object' &&
+  value !== null &&
+  Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null &&
+  Object.values(value).some((member) => typeof member === 'function');
+
+/** @type {(target: any, self: unknown, name: string, manner: Manner) => any} */
+function standIn(target, self, name, manner) {
+  /** @type {Map<string, [value: unknown, wrapped: unknown]>} */
+  const members = new Map();
+  const isFunction = typeof target === 'function';
+  // A proxy may not lie about what is frozen.
+  return new Proxy(!isFunction && Object.isFrozen(target) ? Object.create(target) : target, {
+    apply(_target, caller, values) {
+      const work = () => Reflect.apply(target, self ?? caller, values);
+      const run = /** @type {TestRun | undefined} */ (currentRun());
+      return run ? run.operate(name, values, manner, work) : work();
+    },
+    get(_target, key) {
+      const value = target[key];
+      // A method's own properties, such as a mock's, are left as they are.
+      if (isFunction && (self !== undefined || key in Function.prototype || target.mock))
+        return value;
+      if (typeof value !== 'function' && !isGroup(value)) return value;
+      if (typeof key === 'symbol' || isPlumbing(key, value))
+        return typeof value === 'function' && key !== 'constructor' ? value.bind(target) : value;
+      if (members.get(key)?.[0] !== value)
+        members.set(key, [value, standIn(value, target, name ? `${name}.${key}` : key, manner)]);
+      return members.get(key)?.[1];
+    },
+    set: (_target, key, value) => Reflect.set(target, key, value),
+  });
+}
+
+/** @param {any} target @param {any} options */
+function wrap(target, options = {}) {
+  if (Object(target) !== target || typeof target.then === 'function')
+    throw new TypeError('io.wrap takes an object or a function, and not a promise of one');
+  checkOptions('io.wrap', options, RULES);
+  const kind = typeof target === 'function' ? target.name || 'call' : target.constructor?.name;
+  const { name = kind === 'Object' ? '' : kind, takes = [0, Infinity], mayFail = false } = options;
+  return standIn(target, undefined, name, { takes, mayFail });
+}
+
+module.exports = { wrap };

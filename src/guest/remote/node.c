@@ -1,0 +1,180 @@
+/* node.c: starts Node with the shim, and passes messages to and fro. */
+#include "guest/remote/session.h"
+
+enum {
+    MS_BETWEEN_CHECKS = 50,
+    /* A process that says nothing for so many seconds is taken to hang. */
+    PATIENCE = 20
+};
+
+static const char boot[] = {
+#include "npm/guest/boot.js.inc"
+};
+
+/* The modules that boot.js loads. */
+/* clang-format off */
+static const struct {
+    const char *name, *text;
+} shim[] = {
+    {"./clock.js", (const char[]){
+#include "npm/guest/clock.js.inc"
+    }},
+    {"./entry.js", (const char[]){
+#include "npm/guest/entry.js.inc"
+    }},
+    {"./escapes.js", (const char[]){
+#include "npm/guest/escapes.js.inc"
+    }},
+    {"./fetch.js", (const char[]){
+#include "npm/guest/fetch.js.inc"
+    }},
+    {"./file-handle.js", (const char[]){
+#include "npm/guest/file-handle.js.inc"
+    }},
+    {"./file-steps.js", (const char[]){
+#include "npm/guest/file-steps.js.inc"
+    }},
+    {"./files.js", (const char[]){
+#include "npm/guest/files.js.inc"
+    }},
+    {"./patch.js", (const char[]){
+#include "npm/guest/patch.js.inc"
+    }},
+    {"./places.js", (const char[]){
+#include "npm/guest/places.js.inc"
+    }},
+    {"./pool.js", (const char[]){
+#include "npm/guest/pool.js.inc"
+    }},
+    {"./ports.js", (const char[]){
+#include "npm/guest/ports.js.inc"
+    }},
+    {"./process.js", (const char[]){
+#include "npm/guest/process.js.inc"
+    }},
+    {"./program.js", (const char[]){
+#include "npm/guest/program.js.inc"
+    }},
+    {"./run.js", (const char[]){
+#include "npm/guest/run.js.inc"
+    }},
+    {"./shims.js", (const char[]){
+#include "npm/guest/shims.js.inc"
+    }},
+    {"./timers.js", (const char[]){
+#include "npm/guest/timers.js.inc"
+    }},
+    {"./wire.js", (const char[]){
+#include "npm/guest/wire.js.inc"
+    }},
+};
+/* clang-format on */
+
+/* Each module is its name and its text, each followed by a NUL. An empty name ends them. */
+static EvChannel *launch(const EvSession *session)
+{
+    EvChannel *channel = ev_channel_start(boot);
+    if (channel == NULL || session->is_test)
+        return channel;
+    EvBuffer bytes = {0};
+    for (size_t i = 0; i < EV_COUNT(shim); i++) {
+        ev_append(&bytes, (EvStr){shim[i].name, strlen(shim[i].name) + 1});
+        ev_append(&bytes, (EvStr){shim[i].text, strlen(shim[i].text) + 1});
+    }
+    ev_append(&bytes, (EvStr){"", 1});
+    ev_channel_send(channel, ev_buffer_str(&bytes));
+    free(bytes.items);
+    return channel;
+}
+
+void ev_node_stop(EvSession *session)
+{
+    if (session->channel != NULL)
+        ev_channel_stop(session->channel);
+    session->channel = NULL;
+    session->sending.count = session->received.count = session->read = 0;
+    session->own_sites.count = 0;
+}
+
+int ev_node_start(EvSession *session, const EvSettings *settings)
+{
+    if (session->channel != NULL && (session->is_test || session->is_unused))
+        return 1;
+    ev_node_stop(session);
+    session->channel = session->spare != NULL ? session->spare : launch(session);
+    /* Starting takes most of a short run's time, so the next process gets ready meanwhile. */
+    session->spare = session->runs > 1 && !session->is_test ? launch(session) : NULL;
+    session->is_unused = true;
+    EV_PUSH(session->own_sites, 0);
+    EvMessage hello;
+    if (session->channel == NULL || ev_node_receive(session, settings, &hello) != NULL)
+        return 0;
+    return (int)hello.head.a;
+}
+
+void ev_node_order(EvSession *session, const EvMessage *order)
+{
+    ev_append(&session->sending, (EvStr){(const char *)&order->head, sizeof order->head});
+    ev_append(&session->sending, ev_message_text(order));
+}
+
+/* Takes a message, if a whole one has come. */
+static bool take(EvSession *session, EvMessage *call)
+{
+    size_t left = session->received.count - session->read;
+    if (left < sizeof call->head)
+        return false;
+    const char *start = session->received.items + session->read;
+    memcpy(&call->head, start, sizeof call->head);
+    if (left - sizeof call->head < call->head.size)
+        return false;
+    call->text = start + sizeof call->head;
+    session->read += sizeof call->head + call->head.size;
+    return true;
+}
+
+static const char *wait_for_bytes(EvSession *session, const EvSettings *settings)
+{
+    if (session->read == session->received.count)
+        session->read = session->received.count = 0;
+    for (int64_t waited_ms = 0;; waited_ms += MS_BETWEEN_CHECKS) {
+        EvChannelNews news =
+            ev_channel_receive(session->channel, &session->received, MS_BETWEEN_CHECKS);
+        if (news == EV_CHANNEL_GOT)
+            return NULL;
+        const char *reason = ev_reason_to_stop(settings);
+        if (reason != NULL)
+            return reason;
+        if (news == EV_CHANNEL_CLOSED)
+            return "Node ended in the middle of a run: it was killed, or it aborted";
+        if (waited_ms > PATIENCE * INT64_C(1000) && !session->is_test && settings->max_steps != 0)
+            return "a callback had not returned after 20 s of real time; if it is only slow, "
+                   "`--max-steps 0` waits for it";
+    }
+}
+
+const char *ev_node_receive(EvSession *session, const EvSettings *settings, EvMessage *call)
+{
+    if (session->sending.count > 0)
+        ev_channel_send(session->channel, ev_buffer_str(&session->sending));
+    session->sending.count = 0;
+    for (;;) {
+        const char *failure = NULL;
+        if (!take(session, call)) {
+            failure = wait_for_bytes(session, settings);
+        } else if (call->head.kind >= EV_CALL_KINDS ||
+                   call->head.place >= session->own_sites.count) {
+            failure = "the program wrote to descriptor 3, which is evsim's";
+        } else if (call->head.kind == EV_CALL_PLACE) {
+            uint32_t site = ev_session_site(session, call);
+            EV_PUSH(session->own_sites, site);
+        } else {
+            call->head.place = session->own_sites.items[call->head.place];
+            return NULL;
+        }
+        if (failure != NULL) {
+            ev_node_stop(session);
+            return failure;
+        }
+    }
+}

@@ -1,0 +1,174 @@
+/* prepare.c: a session's life, and what is settled about the code before it runs. */
+#include <errno.h>
+
+#include "guest/remote/remote.h"
+#include "guest/remote/session.h"
+
+enum {
+    OLDEST_NODE = 18
+};
+
+static void release(void *data)
+{
+    EvSession *session = data;
+    ev_node_stop(session);
+    if (session->spare != NULL)
+        ev_channel_stop(session->spare);
+    ev_names_free(&session->places);
+    ev_names_free(&session->paths);
+    ev_names_free(&session->texts);
+    ev_names_free(&session->edges);
+    free(session->settings.items);
+    free(session->sending.items);
+    free(session->received.items);
+    free(session->own_sites.items);
+    free(session->sites.items);
+    free(session->files.items);
+    free(session->steps.items);
+    free(session->calls.items);
+    free(session->route.items);
+    free(session->inconstancy.items);
+    free(session);
+}
+
+static EvSession *open_session(EvWorld *world, bool is_test)
+{
+    EvSession *session = ev_alloc(sizeof *session);
+    *session = (EvSession){.world = world, .is_test = is_test, .live = EV_NO_STEP};
+    EV_PUSH(session->sites, ev_site("", (EvSpan){0}));
+    EV_PUSH(session->steps, (EvStep){0});
+    ev_names_add(&session->edges, ev_str(""));
+    world->guest_data = session;
+    world->release_guest_data = release;
+    return session;
+}
+
+/* A test's file serves only to be shown, so the test can do without it. */
+static bool read_script(EvSession *session, EvDiags *diags)
+{
+    EvWorld *world = session->world;
+    EvBuffer text = {0};
+    int error = ev_read_file(world->script, EV_MAX_FILE_SIZE, &text);
+    const EvFile *file = ev_sources_add(&world->sources, world->script, ev_buffer_str(&text));
+    free(text.items);
+    ev_session_add_file(session, file);
+    if (session->is_test)
+        return true;
+    if (error != 0)
+        ev_diag_error(diags, world->script_span, "cannot read `%s`: %s", world->script,
+                      error == EFBIG ? "it is larger than the limit of 16 MiB" : strerror(error));
+    return error == 0 && ev_diag_check_encoding(diags, file);
+}
+
+/* The rules are those of the Node that runs the code. `node` may stand for any version. */
+static bool settle_host(EvWorld *world, int major, EvDiags *diags)
+{
+    EvHost host;
+    bool is_modelled = ev_host_of_node(major, &host);
+    unsigned wanted = 0;
+    for (size_t i = 0; i < world->host_count; i++)
+        wanted |= 1U << world->hosts[i];
+    if (!world->host_is_guessed && (wanted & (1U << host | 1U << EV_NODE)) == 0) {
+        EvDiag *diag = ev_diag_error(
+            diags, world->script_span, "`%s` would run on Node %d, which is the host %s, not %s",
+            world->script, major, ev_host_name(host), ev_host_name(world->hosts[0]));
+        ev_diag_help(diag, (wanted & EV_ON_NODE) != 0
+                               ? "put that version of Node first on PATH"
+                               : "a browser's script needs QuickJS, which the native evsim has");
+        return false;
+    }
+    if (!is_modelled)
+        ev_diag_add(diags, EV_WARNING, (EvSpan){0},
+                    "evsim has no rules for Node %d, and follows those of the host %s", major,
+                    ev_host_name(host));
+    world->hosts[0] = host;
+    world->host_count = 1;
+    world->host_is_guessed = false;
+    world->unfit_hosts = EV_ON_ALL & ~(1U << host);
+    return true;
+}
+
+static bool find_node(EvSession *session, EvDiags *diags)
+{
+    EvWorld *world = session->world;
+    int major = ev_node_start(session, &(EvSettings){.max_steps = EV_DEFAULT_MAX_STEPS});
+    if (major >= OLDEST_NODE)
+        return settle_host(world, major, diags);
+    EvDiag *diag =
+        major == 0
+            ? ev_diag_error(diags, world->script_span,
+                            "cannot run `%s`: there is no working `node` on PATH", world->script)
+            : ev_diag_error(diags, world->script_span, "cannot run `%s`: Node %d is too old",
+                            world->script, major);
+    ev_diag_help(diag, "install Node %d or later", OLDEST_NODE);
+    return false;
+}
+
+static bool examine_script(EvSession *session, EvDiags *diags)
+{
+    EvWorld *world = session->world;
+    ev_node_order(session,
+                  &(EvMessage){{.kind = EV_ORDER_EXAMINE, .size = (uint32_t)strlen(world->script)},
+                               world->script});
+    EvMessage reply;
+    const char *failure =
+        ev_node_receive(session, &(EvSettings){.max_steps = EV_DEFAULT_MAX_STEPS}, &reply);
+    if (failure == NULL && reply.head.kind == EV_CALL_HELLO) {
+        world->module = reply.head.a != 0;
+        return true;
+    }
+    EvSpan span = failure == NULL ? session->sites.items[reply.head.place].span : (EvSpan){0};
+    EvStr reason = failure != NULL ? ev_str(failure) : ev_message_text(&reply);
+    ev_diag_error(diags, span.start != 0 ? span : world->script_span, "%.*s", EV_STR_ARG(reason));
+    return false;
+}
+
+static void write_settings(EvSession *session)
+{
+    const EvNodeVersion *version = &ev_hosts[session->world->hosts[0]].node;
+    ev_appendf(&session->settings, "{\"filesInOneTrip\":%d,\"importsThroughPool\":%d,\"script\":",
+               version->files_in_one_trip, version->module_in_poll);
+    ev_append_quoted(&session->settings, ev_str(session->world->script));
+    ev_appendf(&session->settings, "}");
+}
+
+static bool prepare(EvWorld *world, bool is_test, EvDiags *diags)
+{
+    EvSession *session = open_session(world, is_test);
+    if (!read_script(session, diags) || !find_node(session, diags))
+        return false;
+    write_settings(session);
+    return is_test || examine_script(session, diags);
+}
+
+bool ev_remote_prepare(EvWorld *world, EvDiags *diags)
+{
+    return prepare(world, false, diags);
+}
+
+bool ev_remote_prepare_test(EvWorld *world, EvDiags *diags)
+{
+    return prepare(world, true, diags);
+}
+
+bool ev_remote_serves(const EvWorld *world)
+{
+    return world->release_guest_data == release;
+}
+
+void ev_remote_repeat(EvWorld *world, bool in_detail)
+{
+    EvSession *session = world->guest_data;
+    session->will_repeat = true;
+    session->is_in_detail = in_detail;
+}
+
+uint64_t ev_remote_runs(const EvWorld *world)
+{
+    return ((const EvSession *)world->guest_data)->runs;
+}
+
+EvStr ev_remote_inconstancy(const EvWorld *world)
+{
+    return ev_buffer_str(&((const EvSession *)world->guest_data)->inconstancy);
+}

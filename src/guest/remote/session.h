@@ -1,0 +1,89 @@
+/* session.h: a Node, and the memory of all that it has replied.
+ *
+ * V8 cannot be rewound, but the code's next reply follows from the orders so far. So the replies
+ * are kept in a trie of *steps*, and a run's state is the number of a step. A known step is
+ * answered from memory. A new one needs Node to be at its parent: if it is elsewhere, the code
+ * starts afresh and is led there, and each reply on the way must be the one remembered. */
+#ifndef EV_REMOTE_SESSION_H
+#define EV_REMOTE_SESSION_H
+
+#include "guest/remote/channel.h"
+#include "guest/remote/wire.h"
+#include "sim/sim.h"
+
+enum {
+    EV_FIRST_STEP, /* Before any order. */
+    EV_NO_STEP = INT32_MAX
+};
+
+/* An order or a call. Here a `place` is an index into the session's sites. */
+typedef struct {
+    EvWireHeader head;
+    const char *text;
+} EvMessage;
+
+typedef struct {
+    uint32_t parent;
+    uint32_t first_call; /* Its reply goes on to the call that `is_last`. */
+    EvMessage order;
+} EvStep;
+
+typedef struct {
+    EvWorld *world;
+    bool is_test;
+    EvBuffer settings; /* For EV_ORDER_BEGIN. */
+
+    /* node.c */
+    EvChannel *channel, *spare;
+    bool is_unused; /* The channel's process has not begun a run. */
+    EvBuffer sending, received;
+    size_t read;                /* Of `received`. */
+    EV_VEC(uint32_t) own_sites; /* By the channel's own number for a place. */
+
+    /* sites.c */
+    EvNames places, paths, texts;
+    EV_VEC(EvSite) sites;         /* By place. The first lies nowhere. */
+    EV_VEC(const EvFile *) files; /* By path. NULL if it cannot be read. */
+
+    /* steps.c */
+    EvNames edges; /* A step's parent and order, numbered as the step is. */
+    EV_VEC(EvStep) steps;
+    EV_VEC(EvMessage) calls;
+    EV_VEC(uint32_t) route;
+    uint32_t live; /* The step that Node is at. */
+    uint64_t runs;
+    bool will_repeat, is_repeating, is_in_detail;
+    EvBuffer inconstancy;
+} EvSession;
+
+static inline EvStr ev_message_text(const EvMessage *message)
+{
+    return (EvStr){message->text != NULL ? message->text : "", message->head.size};
+}
+
+/* ---- node.c ---- */
+
+/* Gives the session a channel whose Node can begin a run, and returns that Node's major version if
+ * it is new. Returns 0 if none starts. */
+int ev_node_start(EvSession *session, const EvSettings *settings);
+void ev_node_stop(EvSession *session);
+/* Orders are sent when a call is next waited for. */
+void ev_node_order(EvSession *session, const EvMessage *order);
+/* Returns NULL, or why no call came. Its text is valid until the next. */
+const char *ev_node_receive(EvSession *session, const EvSettings *settings, EvMessage *call);
+
+/* ---- sites.c ---- */
+
+/* Takes an EV_CALL_PLACE, and returns the index of its site. */
+uint32_t ev_session_site(EvSession *session, const EvMessage *place);
+/* Makes `file` the one that is meant by its path. */
+void ev_session_add_file(EvSession *session, const EvFile *file);
+
+/* ---- steps.c ---- */
+
+/* A run starts, from EV_FIRST_STEP. */
+void ev_session_begin(EvSession *session, EvSim *sim);
+/* The step that `order` leads to. It may end the run. */
+uint32_t ev_session_step(EvSession *session, EvSim *sim, uint32_t from, EvMessage order);
+
+#endif
