@@ -1,11 +1,12 @@
 /* evsim trace: what happened, step by step? */
 #include "cli/cli.h"
 #include "trace/report.h"
+#include "trace/sorter.h"
 
 /* Passes records on, and gives up the run once nothing can be written. */
 typedef struct {
     EvTracer tracer;
-    EvReport *report;
+    EvSorter sorter;
     FILE *stream;
     EvSim *sim;
 } Relay;
@@ -13,7 +14,7 @@ typedef struct {
 static void relay_record(EvTracer *tracer, const EvRecord *record)
 {
     Relay *relay = (Relay *)tracer;
-    relay->report->tracer.record(&relay->report->tracer, record);
+    ev_sorter_add(&relay->sorter, record);
     if (record->kind != EV_RECORD_END && ferror(relay->stream))
         ev_sim_halt(relay->sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
 }
@@ -28,11 +29,12 @@ static EvExit write_trace(EvPlan *plan, const EvOptions *options)
         format++;
     EvReportSetup setup = {&plan->scenario->world, plan->sim->settings.host, options->schedule,
                            output.stream, ev_wants_colour(output.stream)};
-    Relay relay = {{relay_record}, format->open(&setup), output.stream, plan->sim};
+    EvReport *report = format->open(&setup);
+    Relay relay = {{relay_record}, {.next = &report->tracer}, output.stream, plan->sim};
     plan->sim->tracer = &relay.tracer;
     ev_run_schedule(plan->sim, plan->schedule);
     plan->sim->tracer = NULL;
-    relay.report->close(relay.report);
+    report->close(report);
     return ev_output_close(&output, !ev_is_interrupted()) ? ev_plan_conclude(plan) : EV_EXIT_BAD;
 }
 

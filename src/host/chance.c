@@ -3,8 +3,19 @@
 
 size_t ev_choose_value(EvLoop *loop, size_t count, EvSpan span)
 {
-    return (size_t)ev_choose_amount(loop->sim, EV_CHOICE_VALUE, 0, (int64_t)count - 1,
-                                    ev_site("choose", span));
+    EvSim *sim = loop->sim;
+    EvSite site = {"choose", span, EV_FROM_CHOOSE};
+    int64_t answer = ev_choose_amount(sim, EV_CHOICE_VALUE, 0, (int64_t)count - 1, site);
+    /* Any other answer is a departure, and has a record as that. */
+    if (sim->tracer != NULL && answer == 0) {
+        ev_emit(sim, (EvRecord){.kind = EV_RECORD_CALLED,
+                                .name = ev_str(site.name),
+                                .text = ev_str("its first value"),
+                                .span = span,
+                                .origin = site.origin});
+        ev_emit(sim, (EvRecord){.kind = EV_RECORD_RETURNED});
+    }
+    return (size_t)answer;
 }
 
 double ev_random(EvLoop *loop, double usual, EvSpan span)

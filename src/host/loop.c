@@ -67,8 +67,11 @@ void ev_task_queued(EvLoop *loop, EvTask *task, EvQueue queue)
     if (task->kind == EV_TASK_INPUT)
         record.text =
             sim->world->elements.items[sim->world->inputs.items[task->amount].element].name;
-    if (task->has_reply)
+    if (task->has_reply) {
         record.text = ev_reply_remark(sim, task);
+        record.status = ev_reply(sim->world, (uint32_t)task->amount).status;
+        record.origin = record.status == 0 ? EV_FROM_FAILED_REQUEST : record.origin;
+    }
     task->id = ev_emit(sim, record);
 }
 
@@ -240,6 +243,9 @@ void ev_trace_threw(EvLoop *loop, EvThrown thrown, bool is_rejection, bool is_ha
     EvSim *sim = loop->sim;
     if (sim->tracer == NULL)
         return;
+    if (!is_handled)
+        ev_trace_ending(sim, thrown.span,
+                        ev_is_node(loop) ? EV_FROM_FATAL_ERROR : EV_FROM_EXCEPTION);
     sim->scratch.count = 0;
     sim->guest->type->describe(sim->guest, thrown.value, &sim->scratch);
     ev_emit(sim, (EvRecord){.kind = EV_RECORD_THREW,
@@ -309,6 +315,7 @@ void ev_out_of_work(EvSim *sim)
     if (!goes_on)
         ev_sim_halt(sim, EV_END_FINISHED, (EvSpan){0}, "%s", "");
     const EvPort *port = ev_port_keeping_alive(root->main);
+    ev_trace_ending(sim, (EvSpan){0}, EV_FROM_OPEN_PORT);
     ev_sim_halt(
         sim, EV_END_FINISHED, port != NULL ? port->site.span : (EvSpan){0},
         "nothing is left to do, but Node would not exit: this %s is still listening for messages",

@@ -124,6 +124,22 @@ static void stop_worker(EvSim *sim, EvLoop *worker, bool is_past_until)
     tend_workers(sim, ev_root(sim)->main);
 }
 
+static void trace_end(EvSim *sim)
+{
+    const EvResult *result = &sim->result;
+    if (result->stuck)
+        ev_trace_ending(sim, (EvSpan){0}, EV_FROM_STUCK);
+    bool is_noted = result->end == EV_END_FINISHED || result->end == EV_END_CRASHED;
+    EvSite ending = is_noted ? sim->ending : (EvSite){0};
+    ev_emit(sim, (EvRecord){.kind = EV_RECORD_END,
+                            .name = ev_str(ev_end_names[result->end]),
+                            .text = ev_buffer_str(&result->detail),
+                            .span = ending.span.start != 0 ? ending.span : result->span,
+                            .origin = ending.origin,
+                            .exit_code = result->exit_code,
+                            .end = result->end});
+}
+
 static void finish(EvSim *sim)
 {
     const EvRoot *root = ev_root(sim);
@@ -143,11 +159,7 @@ static void finish(EvSim *sim)
     if (result->crashed && result->end < EV_END_CRASHED)
         result->end = EV_END_CRASHED;
     if (sim->tracer != NULL)
-        ev_emit(sim, (EvRecord){.kind = EV_RECORD_END,
-                                .name = ev_str(ev_end_names[result->end]),
-                                .text = ev_buffer_str(&result->detail),
-                                .span = result->span,
-                                .end = result->end});
+        trace_end(sim);
 }
 
 static bool take_steps(EvSim *sim, bool from_start)

@@ -52,6 +52,7 @@ void ev_sim_reset(EvSim *sim, bool is_search)
     sim->counters = (EvCounters){0};
     ev_sim_plan_check(sim);
     sim->causes.count = 0;
+    sim->ending = (EvSite){0};
     for (size_t i = 0; i < sim->url_counts.count; i++)
         sim->url_counts.items[i] = 0;
     sim->has_met_anytime = false;
@@ -143,6 +144,7 @@ uint64_t ev_emit(EvSim *sim, EvRecord record)
 {
     record.id = ++sim->counters.ids;
     record.time_us = ev_sim_time_us(sim);
+    record.actor = sim->thread;
     if (record.cause == 0 && sim->causes.count > 0)
         record.cause = EV_LAST(sim->causes);
     if (record.kind == EV_RECORD_QUEUED)
@@ -169,8 +171,13 @@ void ev_trace_began(EvSim *sim, uint64_t task, EvQueue queue, EvSite callback)
     EV_PUSH(sim->causes, id);
 }
 
+void ev_trace_ended_at(EvSim *sim, EvSite stop)
+{
+    ev_emit(sim, (EvRecord){.kind = EV_RECORD_ENDED, .span = stop.span, .origin = stop.origin});
+    sim->causes.count--;
+}
+
 void ev_trace_ended(EvSim *sim)
 {
-    ev_emit(sim, (EvRecord){.kind = EV_RECORD_ENDED});
-    sim->causes.count--;
+    ev_trace_ended_at(sim, (EvSite){0});
 }

@@ -135,6 +135,7 @@ struct EvSim {
     EvClock *clock;
     uint32_t thread;
     EV_VEC(uint64_t) causes; /* When tracing: its open BEGAN records. */
+    EvSite ending;           /* When tracing: the first exit or uncaught error. */
 
     EvNames urls; /* When tracing: those asked for in this run, and how often each was. */
     EV_VEC(uint32_t) url_counts;
@@ -205,5 +206,14 @@ uint64_t ev_emit(EvSim *sim, EvRecord record);
 /* Bracket a callback. Both need a tracer. `task` is 0 if it was never queued. */
 void ev_trace_began(EvSim *sim, uint64_t task, EvQueue queue, EvSite callback);
 void ev_trace_ended(EvSim *sim);
+/* The same for an async function, with where and how it stopped. */
+void ev_trace_ended_at(EvSim *sim, EvSite stop);
+
+/* Notes what END will point at, unless something earlier has decided how the run ends. */
+static inline void ev_trace_ending(EvSim *sim, EvSpan span, EvOrigin origin)
+{
+    if (sim->ending.origin == EV_FROM_CALL && sim->thread == 0)
+        sim->ending = (EvSite){.span = span, .origin = origin};
+}
 
 #endif

@@ -10,9 +10,30 @@ typedef enum {
     EV_FROM_WORKER,
     EV_FROM_WORKER_EXIT,
     EV_FROM_INTERVAL,
-    EV_FROM_AWAIT,
     EV_FROM_EFFECT,          /* A wrapped call takes effect. Its answer is a second request. */
+    EV_FROM_ANONYMOUS, /* A call of a script's function that has no name. */
+    EV_FROM_CHOOSE,
     EV_FROM_EMPTY_IMMEDIATE, /* Node's own, after an uncaught error. */
+    EV_FROM_FAILED_REQUEST,
+    /* Of microtasks. */
+    EV_FROM_AWAIT,
+    EV_FROM_FOR_AWAIT,
+    EV_FROM_YIELD, /* An async generator's, which awaits its value. */
+    EV_FROM_THEN,
+    EV_FROM_FINALLY,
+    EV_FROM_COMBINATOR, /* Promise.all and its kin. */
+    /* Of the microtask that makes one promise follow another, by what led to it; and of the
+     * reaction that it attaches. */
+    EV_FROM_ASYNC_RETURN,
+    EV_FROM_THEN_RETURN,
+    EV_FROM_RESOLVE,
+    EV_FROM_THENABLE,
+    EV_FROM_FOLLOWING,
+    /* Of the end of a run. */
+    EV_FROM_EXIT_CALL,
+    EV_FROM_FATAL_ERROR, /* Node's; a page lives on. */
+    EV_FROM_STUCK,
+    EV_FROM_OPEN_PORT,
     /* Of a reading of the clock, or of Node's phases. */
     EV_FROM_SEND,
     EV_FROM_TIMERS_PHASE,
@@ -34,6 +55,11 @@ typedef struct {
     EvSpan span;
     EvOrigin origin;
 } EvSite;
+
+static inline bool ev_is_suspension(EvOrigin origin)
+{
+    return origin == EV_FROM_AWAIT || origin == EV_FROM_FOR_AWAIT || origin == EV_FROM_YIELD;
+}
 
 /* A function with no name of its own is called after the call that it is given to, and this. */
 #define EV_CALLBACK_SUFFIX " callback"

@@ -14,11 +14,11 @@
 /* X(id, name in JSON). Every record has an id, a thread and a time; the other fields are these. */
 #define EV_RECORD_KINDS(X) \
     X(QUEUED,    "queued")    /* task, queue, name: the call (setTimeout), span: its place, due_us */ \
-    X(MOVED,     "moved")     /* task, queue: where it waits now, due_us */ \
+    X(MOVED,     "moved")     /* task, queue: where it waits now, due_us, span: what settled its promise */ \
     X(CANCELLED, "cancelled") /* task, span: the call that did it, if any */ \
     X(BEGAN,     "began")     /* task, queue: where it came from, name and span: the callback's */ \
-    X(ENDED,     "ended")     /* the innermost BEGAN of this thread is over */ \
-    X(CALLED,    "called")    /* name, span: a function that the running code calls (.evl only) */ \
+    X(ENDED,     "ended")     /* the innermost BEGAN of this thread is over; span: where an async function stopped */ \
+    X(CALLED,    "called")    /* name, span: a function that the running code calls; text: what `choose` gave */ \
     X(RETURNED,  "returned")  /* the innermost CALLED returned, threw or reached an await */ \
     X(LOGGED,    "logged")    /* text, span: a line of output; a worker's appears on thread 0 */ \
     X(WORKED,    "worked")    /* span, length_us: busy until this record's time */ \
@@ -26,10 +26,10 @@
     X(WAITED,    "waited")    /* length_us: idle until this record's time */ \
     X(CHANGED,   "changed")   /* name: an element, text: its new text, span */ \
     X(PAINTED,   "painted")   /* a frame shows every element as last CHANGED */ \
-    X(SETTLED,   "settled")   /* name: fulfilled or rejected, text: the value, span (.evl only) */ \
+    X(SETTLED,   "settled")   /* name: fulfilled or rejected, text: the value, span. Scripts: only rejections, with no text */ \
     X(THREW,     "threw")     /* name: exception or rejection, text, span, handled: by a listener */ \
     X(CHOSE,     "chose")     /* text, span: a departure from the default schedule, as a sentence */ \
-    X(END,       "end")       /* name: an EvEnd's, text and span: the particulars, if any */
+    X(END,       "end")       /* name: an EvEnd's, text and span: the particulars, if any, exit_code */
 
 /* X(id, name, is_ready, is_micro). A queue that is not ready holds what waits outside the loop. */
 #define EV_QUEUES(X) \
@@ -93,7 +93,8 @@ typedef struct {
      * acted, or 0 if the loop itself did. */
     uint64_t cause;
     uint32_t thread; /* 0 is the main thread; workers count from 1. */
-    int64_t time_us; /* By the clock of the thread that acted. */
+    uint32_t actor;  /* The thread that acted, which is another where a message is posted. */
+    int64_t time_us; /* By the actor's clock. */
     uint64_t task;
     EvQueue queue;
     EvStr name, text;
@@ -103,6 +104,8 @@ typedef struct {
         due_us; /* When a task that waits outside will be ready. -1 where that has no meaning. */
     int64_t length_us;
     bool handled;
+    int status; /* Of a QUEUED request that will get a response; else 0. */
+    int exit_code;
     EvEnd end;           /* Of END. */
     EvChoiceKind choice; /* Of CHOSE, with its answer. */
     int64_t answer;

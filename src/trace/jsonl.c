@@ -65,6 +65,8 @@ static void write_record(EvTracer *tracer, const EvRecord *record)
     ev_json_text(json, "kind", ev_record_names[kind]);
     ev_json_thousandths(json, "time", record->time_us);
     ev_json_integer(json, "thread", record->thread);
+    if (record->actor != record->thread)
+        ev_json_integer(json, "actor", record->actor);
     if (record->cause != 0)
         ev_json_integer(json, "cause", (int64_t)record->cause);
     if (record->task != 0)
@@ -81,6 +83,14 @@ static void write_record(EvTracer *tracer, const EvRecord *record)
         ev_json_thousandths(json, "length", record->length_us);
     if (kind == EV_RECORD_THREW)
         ev_json_bool(json, "handled", record->handled);
+    if (record->status != 0)
+        ev_json_integer(json, "status", record->status);
+    if (record->origin == EV_FROM_FAILED_REQUEST)
+        ev_json_bool(json, "fails", true);
+    if (kind == EV_RECORD_END && record->exit_code != 0)
+        ev_json_integer(json, "exitCode", record->exit_code);
+    if (record->origin == EV_FROM_EXIT_CALL)
+        ev_json_bool(json, "exited", true);
     write_place(jsonl, record->span);
     ev_json_end_object(json);
 }

@@ -143,25 +143,6 @@ EvChain *ev_ledger_chain(EvLedger *ledger, uint32_t thread)
     return state->chains.count > 0 ? EV_LAST(state->chains) : NULL;
 }
 
-static bool is_running(EvLedger *ledger, uint32_t thread, uint64_t began)
-{
-    const EvCallback *callback = ev_ledger_running(ledger, thread);
-    return callback != NULL && callback->id == began;
-}
-
-uint32_t ev_ledger_actor(EvLedger *ledger, const EvRecord *record)
-{
-    if (record->cause == 0 || record->kind == EV_RECORD_BEGAN ||
-        is_running(ledger, record->thread, record->cause))
-        return record->thread;
-    if (is_running(ledger, ledger->last_active, record->cause))
-        return ledger->last_active;
-    for (uint32_t thread = 0; thread < ledger->threads.count; thread++)
-        if (is_running(ledger, thread, record->cause))
-            return thread;
-    return record->thread;
-}
-
 static bool starts_turn(const EvLedgerThread *thread, const EvRecord *record)
 {
     return record->kind == EV_RECORD_BEGAN && thread->open.count == 0 &&
@@ -186,7 +167,7 @@ static EvSite site_of(EvLedger *ledger, const EvRecord *record)
 
 static void add_task(EvLedger *ledger, const EvRecord *record)
 {
-    EvChain *older = ev_ledger_chain(ledger, ev_ledger_actor(ledger, record));
+    EvChain *older = ev_ledger_chain(ledger, record->actor);
     EvEntry *entry = ev_alloc(sizeof *entry);
     *entry = (EvEntry){.id = record->id,
                        .due_us = -1,
@@ -228,6 +209,8 @@ static void begin_callback(EvLedger *ledger, EvLedgerThread *thread, const EvRec
         callback.call = chain->name;
         callback.call_span = chain->span;
         callback.origin = chain->origin;
+        callback.has_function &= !ev_queues[record->queue].is_micro ||
+                                 memcmp(&record->span, &chain->span, sizeof(EvSpan)) != 0;
         callback.span = callback.has_function ? callback.span : chain->span;
         callback.target = entry->target;
         callback.due_us = entry->due_us;
@@ -242,7 +225,6 @@ static void begin_callback(EvLedger *ledger, EvLedgerThread *thread, const EvRec
     EV_PUSH(thread->open, callback);
     EV_PUSH(thread->chain_marks, thread->chains.count);
     EV_PUSH(thread->chains, ev_chain_trim(chain));
-    ledger->last_active = record->thread;
 }
 
 static void drop_chains(EvLedgerThread *thread, size_t kept)

@@ -59,7 +59,6 @@ typedef struct {
 
 typedef struct {
     EV_VEC(EvLedgerThread *) threads;
-    uint32_t last_active;
     EvEntry **buckets;
     size_t bucket_count, entry_count;
     EvNames words;
@@ -77,8 +76,6 @@ EvLedgerThread *ev_ledger_thread(EvLedger *ledger, uint32_t thread);
 const EvEntry *ev_ledger_find(const EvLedger *ledger, uint64_t task);
 /* The innermost open callback of a thread, or NULL. */
 const EvCallback *ev_ledger_running(EvLedger *ledger, uint32_t thread);
-/* The thread whose code made `record`. It is not the record's own where a message is posted. */
-uint32_t ev_ledger_actor(EvLedger *ledger, const EvRecord *record);
 /* The calls that led to the code that a thread is running. */
 EvChain *ev_ledger_chain(EvLedger *ledger, uint32_t thread);
 

@@ -176,6 +176,12 @@ static void write_moment(Mermaid *mermaid, const EvMoment *moment)
                  moment->amount);
         write_note(mermaid, thread);
         break;
+    case EV_RECORD_CALLED:
+        if (moment->origin == EV_FROM_CHOOSE) {
+            say(mermaid, "choose gives ", moment->text);
+            write_note(mermaid, thread);
+        }
+        break;
     case EV_RECORD_THREW:
     case EV_RECORD_CHOSE:
         say(mermaid, "", moment->text);

@@ -93,9 +93,10 @@ void ev_say_callback(EvBuffer *out, const EvCallback *callback)
         say(out, callback->origin == EV_FROM_WORKER ? "worker script" : "main script");
     } else if (*callback->call == '\0') {
         say_name(out, is_named ? callback->name : ev_queues[callback->queue].name);
-    } else if (callback->origin == EV_FROM_AWAIT) {
+    } else if (ev_is_suspension(callback->origin)) {
         say_name(out, is_named ? callback->name : "async code");
-        say(out, " after await");
+        say(out, callback->origin == EV_FROM_FOR_AWAIT ? " in " : " after ");
+        say_name(out, callback->call);
     } else if (is_named && callback->has_function) {
         say_name(out, callback->name);
         say(out, ", from ");
@@ -142,7 +143,13 @@ void ev_say_end(EvBuffer *out, const EvRecord *record)
         [EV_END_LIMIT] = "stopped at a limit",
         [EV_END_ABANDONED] = "abandoned",
     };
-    say(out, phrases[record->end]);
+    if (record->origin == EV_FROM_EXIT_CALL && record->end == EV_END_FINISHED)
+        ev_appendf(out, "process.exit ended it, with code %d", record->exit_code);
+    else
+        say(out, phrases[record->end]);
+    if (record->origin != EV_FROM_EXIT_CALL && record->end == EV_END_FINISHED &&
+        record->exit_code != 0)
+        ev_appendf(out, ", with exit code %d", record->exit_code);
     if (record->text.size > 0) {
         say(out, ": ");
         ev_append_visible(out, record->text);

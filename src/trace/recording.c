@@ -4,6 +4,7 @@
 
 enum {
     LONGEST_TEXT = 4096,
+    REJECTION_REACH = 10000, /* In moments. */
     MOST_STRING_BYTES = 32 * 1024 * 1024,
     /* A starved turn only repeats itself, so no more than this much of it is kept. */
     STARVED_CALLBACKS = 24,
@@ -51,6 +52,25 @@ static EvRecordingThread *thread_of(EvRecording *recording, uint32_t thread)
     return &recording->threads.items[thread];
 }
 
+/* The last rejection within the callback that is to blame for an unhandled one: at the same place
+ * if there is one. */
+static int32_t find_rejection(const EvRecording *recording, const EvRecord *threw)
+{
+    int32_t began = find_moment(recording, threw->cause), found = EV_NO_MOMENT;
+    if (began == EV_NO_MOMENT)
+        return EV_NO_MOMENT;
+    const EvMoment *moments = recording->moments.items;
+    int32_t end = (int32_t)ev_min(moments[began].end, (int64_t)recording->moments.count - 1);
+    for (int32_t i = (int32_t)ev_min(end, began + REJECTION_REACH); i > began; i--) {
+        if (moments[i].kind != EV_RECORD_SETTLED || moments[i].thread != threw->thread)
+            continue;
+        if (moments[i].span.start == threw->span.start)
+            return i;
+        found = found == EV_NO_MOMENT ? i : found;
+    }
+    return found != EV_NO_MOMENT ? found : began;
+}
+
 /* Fills in what depends on the kind, and applies the record to the ledger. */
 static void describe(EvRecording *recording, const EvRecord *record, EvMoment *moment)
 {
@@ -81,6 +101,7 @@ static void describe(EvRecording *recording, const EvRecord *record, EvMoment *m
         moment->text = keep(recording, ev_str(ev_source_name(thread, callback)));
         moment->amount = ev_lateness_us(callback);
         moment->span = callback->span;
+        moment->origin = (uint8_t)callback->origin;
         recording->callbacks_kept++;
         break;
     }
@@ -91,6 +112,8 @@ static void describe(EvRecording *recording, const EvRecord *record, EvMoment *m
         ev_say_throw(words, record);
         moment->text = keep_words(recording);
         moment->amount = record->handled;
+        if (record->origin == EV_FROM_REJECTION)
+            moment->task = find_rejection(recording, record);
         break;
     case EV_RECORD_END:
         ev_say_end(words, record);
@@ -121,7 +144,8 @@ static void close_innermost(EvRecording *recording, EvRecordingThread *thread, E
 
 static void add_moment(EvRecording *recording, const EvRecord *record)
 {
-    uint32_t actor = ev_ledger_actor(&recording->ledger, record);
+    /* The loop acts for the thread that a task waits on. */
+    uint32_t actor = record->cause != 0 ? record->actor : record->thread;
     thread_of(recording, record->thread);
     EvRecordingThread *thread = thread_of(recording, actor);
     EvMoment moment = {
@@ -135,11 +159,13 @@ static void add_moment(EvRecording *recording, const EvRecord *record)
         .span = record->span,
         .kind = (uint8_t)record->kind,
         .queue = (uint8_t)record->queue,
+        .origin = (uint8_t)record->origin,
     };
     bool needs_task = record->kind == EV_RECORD_MOVED || record->kind == EV_RECORD_CANCELLED;
     if (needs_task && ev_ledger_find(&recording->ledger, record->task) == NULL)
         return;
     describe(recording, record, &moment);
+    recording->lines_kept += record->kind == EV_RECORD_LOGGED;
     thread->latest = (int32_t)recording->moments.count;
     EV_PUSH(recording->moments, moment);
     if (record->kind == EV_RECORD_BEGAN || record->kind == EV_RECORD_CALLED)
@@ -189,6 +215,7 @@ static void shorten_starved_turn(EvRecording *recording, const EvTurn *turn)
     ev_names_free(&seen);
     for (; recording->moments.count > kept; recording->moments.count--) {
         recording->callbacks_kept -= EV_LAST(recording->moments).kind == EV_RECORD_BEGAN;
+        recording->lines_kept -= EV_LAST(recording->moments).kind == EV_RECORD_LOGGED;
         recording->is_cut = true;
     }
 }
@@ -230,10 +257,11 @@ void ev_recording_add(EvRecording *recording, const EvRecord *record)
         add_end(recording, record);
         return;
     }
-    if (record->kind == EV_RECORD_SETTLED)
+    if (record->kind == EV_RECORD_SETTLED && record->origin != EV_FROM_REJECTION)
         return;
     notice_long_turn(recording, record->thread, record);
     recording->callbacks += record->kind == EV_RECORD_BEGAN;
+    recording->lines += record->kind == EV_RECORD_LOGGED;
     recording->is_cut = recording->callbacks > recording->limits.callbacks ||
                         recording->moments.count >= recording->limits.moments ||
                         recording->strings.bytes > MOST_STRING_BYTES;
@@ -254,6 +282,13 @@ void ev_say_cut(EvBuffer *out, const EvRecording *recording)
         ev_append(out, ev_str(" callbacks"));
     }
     ev_append_char(out, '.');
+    if (recording->lines_kept < recording->lines) {
+        ev_append(out, ev_str(" Output is missing: the last "));
+        ev_say_count(out, recording->lines - recording->lines_kept);
+        ev_append(out, ev_str(" of "));
+        ev_say_count(out, recording->lines);
+        ev_append(out, ev_str(" lines."));
+    }
 }
 
 void ev_recording_free(EvRecording *recording)

@@ -17,16 +17,16 @@ typedef struct {
     int64_t amount;
     /* QUEUED, MOVED, CANCELLED: the task. BEGAN: the callback. CALLED, PHASE, CHANGED: the name. */
     uint32_t label;
-    /* QUEUED: the call. BEGAN: its source. LOGGED, CHANGED, CHOSE: the text. PAINTED, THREW, END:
-     * a phrase. */
+    /* QUEUED: the call. BEGAN: its source. LOGGED, CHANGED, CHOSE, SETTLED: the text. PAINTED,
+     * THREW, END: a phrase. */
     uint32_t text;
-    int32_t task;    /* The QUEUED moment of the task concerned. */
+    int32_t task;    /* The QUEUED moment of the task concerned. THREW: its rejection. */
     int32_t within;  /* The innermost open BEGAN or CALLED of the thread, before this moment. */
     int32_t end;     /* For BEGAN and CALLED, the moment that closes it. */
     uint32_t thread; /* The one that acted. */
     uint32_t home;   /* The one on which `task` waits. */
     EvSpan span;
-    uint8_t kind, queue; /* An EvRecordKind and an EvQueue. */
+    uint8_t kind, queue, origin; /* An EvRecordKind, an EvQueue and an EvOrigin. */
 } EvMoment;
 
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
     EV_VEC(EvLongTurn) long_turns;
     EV_VEC(EvRecordingThread) threads;
     EvNames strings;
-    size_t callbacks, callbacks_kept;
+    size_t callbacks, callbacks_kept, lines, lines_kept;
     bool is_cut;
 
     EvLedger ledger;
@@ -59,7 +59,8 @@ typedef struct {
 void ev_recording_add(EvRecording *recording, const EvRecord *record);
 void ev_recording_free(EvRecording *recording);
 
-/* For a recording that is cut: "Only the start is shown: 500 of 1,000,000 callbacks." */
+/* For a recording that is cut: "Only the start of the run is shown: 500 of 1,000 callbacks." It
+ * says too how much of the output is missing. */
 void ev_say_cut(EvBuffer *out, const EvRecording *recording);
 
 static inline EvStr ev_recording_string(const EvRecording *recording, uint32_t number)

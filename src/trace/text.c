@@ -43,6 +43,7 @@ typedef struct {
     uint64_t heading;    /* The callback under whose heading the next line would fall. */
     size_t indent;       /* Of that heading. */
     bool queues_changed; /* Since they were last listed. */
+    int64_t now_us;      /* Of the record before. */
 } Text;
 
 static void put(Text *text, const char *words)
@@ -149,17 +150,28 @@ static void begin_detail(Text *text, const char *style, const char *verb)
     ev_appendf(&text->step, "%-*s", VERB_WIDTH, verb);
 }
 
+/* Busy or idle time is told from its start, unless another thread has acted since. */
+static bool is_told_late(const Text *text, const EvRecord *record)
+{
+    return record->time_us - record->length_us < text->now_us;
+}
+
+static int64_t time_of(const Text *text, const EvRecord *record)
+{
+    return record->time_us - (is_told_late(text, record) ? 0 : record->length_us);
+}
+
 /* Starts a line about something that was done, under the heading of the callback that did it. */
 static void begin_deed(Text *text, const EvRecord *record, const char *style, const char *verb)
 {
-    uint32_t thread = ev_ledger_actor(&text->ledger, record);
+    uint32_t thread = record->actor;
     const EvCallback *callback = ev_ledger_running(&text->ledger, thread);
     if (callback == NULL) {
         begin_heading(text, record->time_us, thread, style, verb);
         return;
     }
     if (callback->id != text->heading) {
-        write_callback_heading(text, thread, record->time_us - record->length_us, ", continued");
+        write_callback_heading(text, thread, time_of(text, record), ", continued");
         end_line(text);
     }
     begin_detail(text, style, verb);
@@ -230,7 +242,7 @@ static void write_queued(Text *text, const EvRecord *record)
         put(text, " on a pending promise");
     else
         put_deadline(text, ", due at ", entry->due_us);
-    if (entry->thread != ev_ledger_actor(&text->ledger, record)) {
+    if (entry->thread != record->actor) {
         put(text, entry->thread == 0 ? ", on the " : ", on ");
         ev_say_thread(&text->step, entry->thread);
     }
@@ -301,7 +313,7 @@ static void write_simple(Text *text, const EvRecord *record)
         ev_append_visible(step, record->text);
         break;
     case EV_RECORD_WORKED:
-        begin_deed(text, record, PLAIN, "works");
+        begin_deed(text, record, PLAIN, is_told_late(text, record) ? "worked" : "works");
         ev_say_time(step, record->length_us);
         break;
     case EV_RECORD_CHANGED:
@@ -324,10 +336,24 @@ static void write_simple(Text *text, const EvRecord *record)
         begin_deed(text, record, YELLOW, "schedule");
         ev_append_visible(step, record->text);
         break;
+    case EV_RECORD_CALLED:
+        if (record->origin != EV_FROM_CHOOSE)
+            return;
+        begin_deed(text, record, PLAIN, "chooses");
+        ev_append_visible(step, record->text);
+        ev_say_place(step, text->sources, record->span);
+        break;
+    case EV_RECORD_ENDED:
+        if (record->origin != EV_FROM_ASYNC_RETURN && record->origin != EV_FROM_EXCEPTION)
+            return;
+        begin_deed(text, record, PLAIN, record->origin == EV_FROM_EXCEPTION ? "throws" : "returns");
+        put(text, "at ");
+        ev_append_line(step, text->sources, record->span);
+        break;
     case EV_RECORD_WAITED:
-        begin_heading(text, record->time_us - record->length_us, record->thread, DIM, "idle");
+        begin_heading(text, time_of(text, record), record->thread, DIM, "idle");
         set_style(text, DIM);
-        put(text, "waits ");
+        put(text, is_told_late(text, record) ? "waited " : "waits ");
         ev_say_time(step, record->length_us);
         break;
     default:
@@ -347,14 +373,18 @@ static void write_record(EvTracer *tracer, const EvRecord *record)
     const EvCallback *running = ev_ledger_running(&text->ledger, record->thread);
     bool leaves_step =
         kind == EV_RECORD_ENDED || (kind == EV_RECORD_BEGAN && ev_queues[record->queue].is_micro);
+    write_long_turn(text, record->thread, record);
+    if (kind == EV_RECORD_ENDED)
+        write_simple(text, record);
     if (leaves_step && running != NULL && running->id == text->heading)
         write_waiting(text, record->thread);
-    write_long_turn(text, record->thread, record);
     if (kind == EV_RECORD_BEGAN || text->step.count > LONGEST_HELD_STEP)
         end_step(text);
     if (kind == EV_RECORD_CANCELLED)
         write_cancelled(text, record);
-    write_simple(text, record);
+    else if (kind != EV_RECORD_ENDED)
+        write_simple(text, record);
+    text->now_us = record->time_us;
 
     ev_ledger_apply(&text->ledger, record);
     if (kind == EV_RECORD_QUEUED || kind == EV_RECORD_MOVED)

@@ -8,47 +8,19 @@ enum {
     LEAST_BUSY_WIDTH = 3 * EV_CALLBACK_WIDTH
 };
 
-typedef struct {
-    int64_t time_us;
-    size_t moment;
-    bool is_busy; /* Some thread is, since the point before. */
-} Point;
-
-static int compare_points(const void *left, const void *right)
+/* The time from the moment before. The end of a cut recording lies far beyond what is shown. */
+static int64_t pause_before(const EvRecording *recording, size_t index)
 {
-    const Point *a = left, *b = right;
-    if (a->time_us != b->time_us)
-        return a->time_us < b->time_us ? -1 : 1;
-    return (a->moment > b->moment) - (a->moment < b->moment);
+    const EvMoment *moment = &recording->moments.items[index];
+    if (index == 0 || (moment->kind == EV_RECORD_END && recording->is_cut))
+        return 0;
+    return ev_max(moment->time_us - moment[-1].time_us, 0);
 }
 
-/* Threads have clocks of their own, so the order of the records is not the order in time. */
-static Point *order_by_time(const EvRecording *recording)
+/* How a moment changes the number of callbacks that are open, on any thread. */
+static int64_t opened_by(const EvMoment *moment)
 {
-    size_t count = recording->moments.count;
-    Point *points = ev_alloc(count * sizeof *points);
-    int64_t *clocks = ev_alloc(recording->threads.count * sizeof *clocks), latest = 0;
-    for (size_t i = 0; i < count; i++) {
-        const EvMoment *moment = &recording->moments.items[i];
-        int64_t *clock = &clocks[moment->thread];
-        if (moment->kind == EV_RECORD_END)
-            *clock = recording->is_cut ? latest : ev_max(latest, moment->time_us);
-        else
-            *clock = ev_max(*clock, moment->time_us);
-        latest = ev_max(latest, *clock);
-        points[i] = (Point){.time_us = *clock, .moment = i};
-    }
-    free(clocks);
-    if (recording->threads.count > 1)
-        qsort(points, count, sizeof *points, compare_points);
-
-    int64_t open = 0;
-    for (size_t i = 0; i < count; i++) {
-        EvRecordKind kind = recording->moments.items[points[i].moment].kind;
-        points[i].is_busy = open > 0;
-        open += (kind == EV_RECORD_BEGAN) - (kind == EV_RECORD_ENDED);
-    }
-    return points;
+    return (moment->kind == EV_RECORD_BEGAN) - (moment->kind == EV_RECORD_ENDED);
 }
 
 /* The room that is left before a moment. */
@@ -74,13 +46,13 @@ static int64_t room_for(const EvMoment *moment)
 }
 
 /* Width for each microsecond: all the busy time gets about as much as all the moments. */
-static double choose_scale(const EvRecording *recording, const Point *points)
+static double choose_scale(const EvRecording *recording)
 {
-    int64_t room = 0, busy_us = 0;
+    int64_t room = 0, busy_us = 0, open = 0;
     for (size_t i = 0; i < recording->moments.count; i++) {
         room += room_for(&recording->moments.items[i]);
-        if (i > 0 && points[i].is_busy)
-            busy_us += points[i].time_us - points[i - 1].time_us;
+        busy_us += open > 0 ? pause_before(recording, i) : 0;
+        open += opened_by(&recording->moments.items[i]);
     }
     return (double)ev_max(room, LEAST_BUSY_WIDTH) / (double)ev_max(busy_us, 2 * EV_LONG_TASK_US);
 }
@@ -88,21 +60,21 @@ static double choose_scale(const EvRecording *recording, const Point *points)
 EvTimeline ev_timeline_make(const EvRecording *recording)
 {
     EvTimeline timeline = {.positions = ev_alloc(recording->moments.count * sizeof(int64_t))};
-    Point *points = order_by_time(recording);
-    double scale = choose_scale(recording, points);
+    double scale = choose_scale(recording);
+    int64_t open = 0;
     for (size_t i = 0; i < recording->moments.count; i++) {
-        int64_t pause_us = i > 0 ? points[i].time_us - points[i - 1].time_us : 0;
+        int64_t pause_us = pause_before(recording, i);
         double pause = (double)pause_us * scale;
-        if (!points[i].is_busy && pause > WIDEST_IDLE) {
+        if (open == 0 && pause > WIDEST_IDLE) {
             EV_PUSH(timeline.folds, (EvFold){timeline.width, timeline.width + WIDEST_IDLE});
             timeline.width += WIDEST_IDLE;
         } else if (pause_us > 0) {
             timeline.width += ev_max((int64_t)pause, NARROWEST_PAUSE);
         }
-        timeline.width += room_for(&recording->moments.items[points[i].moment]);
-        timeline.positions[points[i].moment] = timeline.width;
+        timeline.width += room_for(&recording->moments.items[i]);
+        timeline.positions[i] = timeline.width;
+        open += opened_by(&recording->moments.items[i]);
     }
-    free(points);
     return timeline;
 }
 

@@ -2,7 +2,7 @@
  *
  * Code takes no virtual time, so an axis of time alone would show nothing. Here each moment has a
  * width of its own, busy time is drawn to one scale, and idle time is drawn to that scale until it
- * would crowd out the rest, when it is folded. Positions never fall as time rises. */
+ * would crowd out the rest, when it is folded. Positions never fall. */
 #ifndef EV_TRACE_TIMELINE_H
 #define EV_TRACE_TIMELINE_H
 

@@ -106,7 +106,7 @@ static void say_link(EvBuffer *words, const EvSources *sources, const EvChain *l
         [EV_LINK_CALLED] = "in",
         [EV_LINK_LISTENER] = "in the listener",
     };
-    bool is_await = link->origin == EV_FROM_AWAIT;
+    bool is_await = ev_is_suspension(link->origin);
     ev_append(words, ev_str(is_await ? "resumed after" : openings[link->kind]));
     if (*link->name != '\0')
         ev_appendf(words, " `%s`", link->name);
@@ -124,6 +124,8 @@ static void note_chain(Diagnosis *diagnosis, EvDiag *diag, const EvChain *link)
     for (size_t shown = 0; link != NULL && shown < MOST_LINKS_SHOWN; link = link->older, shown++) {
         if (link->origin == EV_FROM_MAIN_SCRIPT)
             return;
+        if (link->origin == EV_FROM_ANONYMOUS)
+            continue;
         EvBuffer *words = fresh_words(diagnosis);
         say_link(words, diagnosis->sources, link);
         if (link->older != NULL && is_same_call(link, link->older))
@@ -253,7 +255,7 @@ static void report_stuck(Diagnosis *diagnosis)
             &diagnosis->ledger.threads.items[thread]->queues[EV_QUEUE_PROMISE];
         for (size_t i = 0; i < waiting->count; i++) {
             const EvChain *call = waiting->items[i]->chain;
-            if (call->origin != EV_FROM_AWAIT)
+            if (!ev_is_suspension(call->origin) || call->span.start == 0)
                 continue;
             Site *site = site_at(diagnosis, call->span);
             if (!site->is_reported)

@@ -97,7 +97,7 @@ class Run {
     const { task, thread, within, amount, home } = this.data;
     const kind = this.kind(moment);
     this.threads[thread[moment]].moments.push(moment);
-    if (task[moment] !== NONE && task[moment] !== moment)
+    if (task[moment] !== NONE && task[moment] !== moment && kind !== 'threw')
       this.until[entryOf[task[moment]]] = moment;
     switch (kind) {
       case 'queued':
@@ -134,6 +134,7 @@ class Run {
         this.threads[thread[moment]].phases.push(moment);
         return;
       case 'returned':
+      case 'settled':
         return;
     }
     this.steps.push(moment);

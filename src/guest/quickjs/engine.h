@@ -63,10 +63,7 @@ typedef struct {
     EV_VEC(EvJsAddition) additions;
 } EvJsScript;
 
-typedef struct {
-    uint64_t id;
-    EvSite callback;
-} EvJsTracedJob;
+typedef struct EvJsTrace EvJsTrace; /* records.h */
 
 enum {
     EV_JS_KNOWN_PLACES = 512
@@ -105,10 +102,7 @@ typedef struct {
     uint64_t code_versions;
     EvJsKnownPlace places[EV_JS_KNOWN_PLACES];
 
-    /* When tracing: the jobs that have a record, from `first_traced`, and the newest of them. */
-    EV_VEC(EvJsTracedJob) traced;
-    size_t first_traced;
-    EvJsJob *last_traced;
+    EvJsTrace *trace; /* NULL unless a run with a tracer has started. */
 } EvJs;
 
 static inline EvJs *ev_js_of(JSContext *context)
@@ -178,7 +172,11 @@ bool ev_js_truth(EvJs *js, JSValue value);
 EvSpan ev_js_frame_span(EvJs *js, const EvJsFrame *frame);
 /* Where the user's code is now, or else where the running task came from. */
 EvSpan ev_js_here(EvJs *js);
+/* It has no name unless the function is the user's. */
 EvSite ev_js_function_site(EvJs *js, JSValue function);
+const char *ev_js_function_name(EvJs *js, JSValue function);
+/* Whether a frame's place is in what runtime/loops.js added. */
+bool ev_js_is_in_for_await(const EvJs *js, EvSpan span);
 /* Where an error was made or a literal is thrown. Empty if that is not known. */
 EvSpan ev_js_thrown_span(EvJs *js, JSValue thrown);
 
@@ -189,8 +187,12 @@ JSHostPromiseRejectionTracker ev_js_track_rejection;
 void ev_js_run_microtasks(EvGuest *guest, EvLoop *loop);
 void ev_js_queue_job(EvGuest *guest, EvLoop *loop, EvJob job, EvSite site);
 void ev_js_queue_microtask(EvJs *js, JSValue callback);
-/* Gives records to the jobs that were queued since the last call. It needs a tracer. */
+/* Gives records to the calls and jobs that are new since the last call. It needs a tracer. */
 void ev_js_trace_jobs(EvJs *js);
+/* With a tracer or without: call the first once the memory is ready for a run, and the second
+ * before the memory is replaced. */
+void ev_js_trace_start(EvJs *js);
+void ev_js_trace_free(EvJs *js);
 
 /* A block's tag is the scheduler's context when the block was made: ev_context, a flag, and
  * the number that runtime/scheduler.js gave to the running task's signal. */

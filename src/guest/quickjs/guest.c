@@ -116,7 +116,6 @@ static void boot(EvJs *js)
     ev_js_open_project(js);
     make_runtime(js);
     JSContext *context = js->context;
-    js->last_traced = js->peek.jobs;
     js->state = js_mallocz(context, sizeof *js->state);
     js->state->events = JS_NewArray(context);
     js->state->module = JS_UNDEFINED;
@@ -144,6 +143,7 @@ static EvHandle start(EvGuest *guest, EvLoop *loop)
     (void)loop;
     EvJs *js = (EvJs *)guest;
     js->has_started = false;
+    ev_js_trace_free(js);
     if (js->boot == NULL)
         boot(js);
     else
@@ -154,8 +154,7 @@ static EvHandle start(EvGuest *guest, EvLoop *loop)
         js->boot = ev_js_image_save(&js->memory, &(size_t){0});
     }
     js->has_started = true;
-    js->traced.count = js->first_traced = 0;
-    js->last_traced = js->peek.jobs;
+    ev_js_trace_start(js);
     return ev_js_hold(js, JS_GetPropertyStr(js->context, js->hooks, "main"), JS_UNDEFINED, true);
 }
 
@@ -315,7 +314,7 @@ static void close_guest(EvGuest *guest)
     ev_names_free(&js->names);
     ev_diags_free(&js->diags);
     free(js->scripts.items);
-    free(js->traced.items);
+    ev_js_trace_free(js);
     free(js->text.items);
     free(js->path.items);
     free(js->source.items);

@@ -38,11 +38,15 @@ JSValue ev_js_call_async(JSContext *context, JSValueConst function, JSValueConst
 {
     EvJs *js = ev_js_of(context);
     void *call = NULL;
+    if (js->trace != NULL)
+        ev_js_trace_entry(js, &call, function);
     js->memory.watch = &call;
     JSValue promise = js->peek.call_async(context, function, receiver, count, values, flags);
     js->memory.watch = NULL;
     if (!JS_IsException(promise) && call != NULL)
         note_pause(js, call);
+    if (js->trace != NULL)
+        ev_js_trace_exit(js);
     return promise;
 }
 

@@ -97,6 +97,8 @@ NATIVE(set_exit_code)
 
 NATIVE(exit_process)
 {
+    if (js->sim->tracer != NULL)
+        ev_trace_ending(js->sim, ev_js_here(js), EV_FROM_EXIT_CALL);
     ev_exit(loop, ev_exit_code(loop));
 }
 

@@ -63,6 +63,7 @@ static Class *find_classes(const Study *study, const EvJsMemory *memory)
         uint32_t id = 1;
         while (id < CLASSES_CHECKED && classes[id].id == id)
             id++;
+        study->peek->classes = &study->runtime[i];
         if (id == CLASSES_CHECKED)
             return classes;
     }
@@ -156,6 +157,23 @@ static int *find_countdown(JSContext *context)
     return NULL;
 }
 
+static JSClassID class_of(JSContext *context, const char *code)
+{
+    JSValue value = evaluate(context, code);
+    JSClassID class_id = JS_GetClassID(value);
+    JS_FreeValue(context, value);
+    return class_id;
+}
+
+static void find_class_ids(EvJsPeek *peek, JSContext *context)
+{
+    peek->plain_class = class_of(context, "() => {}");
+    peek->bound_data_class = class_of(context, "Proxy.revocable({}, {}).revoke");
+    peek->resolve_class = class_of(context, "Promise.withResolvers().resolve");
+    peek->reject_class = class_of(context, "Promise.withResolvers().reject");
+    peek->async_generator_class = class_of(context, "(async function* () {})()");
+}
+
 bool ev_js_peek_open(EvJsPeek *peek, EvJsMemory *memory, JSContext *context,
                      JSClassCall *call_async)
 {
@@ -172,6 +190,7 @@ bool ev_js_peek_open(EvJsPeek *peek, EvJsMemory *memory, JSContext *context,
     peek->thenable_job =
         job_of(peek, context, "Promise.resolve({then() {}})", EV_THENABLE_THEN + 1);
     peek->import_job = job_of(peek, context, "import('')", EV_IMPORT_SPECIFIER + 1);
+    find_class_ids(peek, context);
     peek->call_async = classes[JS_GetClassID(function)].call;
     classes[JS_GetClassID(function)].call = call_async;
     JS_FreeValue(context, function);
@@ -206,4 +225,100 @@ JSValue ev_js_frame_error(const EvJsPeek *peek, JSContext *context, JSValue erro
     JSValue error = JS_CallConstructor(context, error_class, 0, NULL);
     *peek->stack = innermost;
     return error;
+}
+
+/* ---- For traces ---- */
+
+/* JSGCObjectHeader. The collector's list is in order of making, until it next runs. */
+typedef struct {
+    int references;
+    uint8_t kind; /* In the low four bits. */
+    char *previous, *next;
+} Collected;
+
+/* JSCFunctionDataRecord. */
+typedef struct {
+    void *function;
+    uint8_t length, count;
+    JSValue data[];
+} BoundData;
+
+/* JSAsyncGeneratorData. */
+typedef struct {
+    void *object;
+    int state;
+    EvJsAsyncCall *call;
+} AsyncGenerator;
+
+enum {
+    KIND_ASYNC_CALL = 4,
+    GENERATOR_EXECUTING = 3,
+    OP_UNDEFINED = 6,
+    /* An executor and a promise, and a shape for each the first time. */
+    MOST_MADE_BEFORE_RESOLVER = 8
+};
+
+JSClassCall *ev_js_replace_call(const EvJsPeek *peek, JSClassID class_id, JSClassCall *call)
+{
+    Class *class = (Class *)*peek->classes + class_id;
+    JSClassCall *before = class->call;
+    class->call = call;
+    return before;
+}
+
+JSValue ev_js_promise_of(JSValue resolver)
+{
+    return *(JSValue *)JS_GetAnyOpaque(resolver, &(JSClassID){0});
+}
+
+bool ev_js_returned_nothing(const EvJsPeek *peek, const EvJsFrame *frame)
+{
+    const uint8_t *after_return;
+    memcpy((void *)&after_return, &frame->words[peek->counter_word], sizeof after_return);
+    return after_return[-2] == OP_UNDEFINED;
+}
+
+JSValue ev_js_generator_of(const EvJsPeek *peek, JSValue handler)
+{
+    const BoundData *bound = JS_GetOpaque(handler, peek->bound_data_class);
+    return bound != NULL && bound->count > 0 ? bound->data[0] : JS_UNDEFINED;
+}
+
+EvJsAsyncCall *ev_js_generator_call(const EvJsPeek *peek, JSValue generator)
+{
+    const AsyncGenerator *data = JS_GetOpaque(generator, peek->async_generator_class);
+    return data != NULL && data->state == GENERATOR_EXECUTING ? data->call : NULL;
+}
+
+EvJsAsyncCall *ev_js_generator_resumed_by(const EvJsPeek *peek, const EvJsJob *job)
+{
+    if (job->run != peek->reaction_job)
+        return NULL;
+    return ev_js_generator_call(peek, ev_js_generator_of(peek, job->values[EV_REACTION_HANDLER]));
+}
+
+bool ev_js_is_module_body(const EvJsPeek *peek, JSValue function)
+{
+    return JS_GetClassID(function) == peek->plain_class;
+}
+
+EvJsAsyncCall *ev_js_module_before(const EvJsPeek *peek, JSValue resolver)
+{
+    Collected *made = JS_VALUE_GET_PTR(resolver);
+    for (int i = 0; i < MOST_MADE_BEFORE_RESOLVER && (made->kind & 15) != KIND_ASYNC_CALL; i++)
+        made = (Collected *)(made->previous - offsetof(Collected, previous));
+    EvJsAsyncCall *call = (EvJsAsyncCall *)made;
+    bool is_new = (made->kind & 15) == KIND_ASYNC_CALL && !call->is_completed &&
+                  !JS_IsObject(call->settlers[0]);
+    return is_new && ev_js_is_module_body(peek, call->frame.function) ? call : NULL;
+}
+
+void ev_js_hold_call(EvJsAsyncCall *call)
+{
+    ((Collected *)call)->references++;
+}
+
+void ev_js_let_go_of_call(EvJsAsyncCall *call)
+{
+    ((Collected *)call)->references -= ((Collected *)call)->references > 1;
 }

@@ -48,6 +48,8 @@ typedef struct {
     EvJsJob *jobs;
     JSJobFunc *reaction_job, *thenable_job, *import_job;
     JSClassID native_class, resume_class;
+    JSClassID plain_class, bound_data_class, resolve_class, reject_class, async_generator_class;
+    void **classes;          /* Where the runtime keeps its table, which moves as it grows. */
     JSClassCall *call_async; /* QuickJS's own way to call an async function. */
 } EvJsPeek;
 
@@ -65,5 +67,28 @@ uintptr_t ev_js_frame_counter(const EvJsPeek *peek, const EvJsFrame *frame);
 /* An error whose `stack` names that place and no other. */
 JSValue ev_js_frame_error(const EvJsPeek *peek, JSContext *context, JSValue error_class,
                           const EvJsFrame *frame);
+
+/* ---- For traces ---- */
+
+/* Has `call` called for the functions of a class from now on. Returns what was called before. */
+JSClassCall *ev_js_replace_call(const EvJsPeek *peek, JSClassID class_id, JSClassCall *call);
+/* The promise that a function of the class `resolve_class` or `reject_class` settles. */
+JSValue ev_js_promise_of(JSValue resolver);
+/* Whether a call ended by `return;` or at its closing brace. */
+bool ev_js_returned_nothing(const EvJsPeek *peek, const EvJsFrame *frame);
+
+/* The async generator that a reaction's handler resumes, or undefined. */
+JSValue ev_js_generator_of(const EvJsPeek *peek, JSValue handler);
+/* The call of an async generator that runs or is at an `await`. NULL for any other value. */
+EvJsAsyncCall *ev_js_generator_call(const EvJsPeek *peek, JSValue generator);
+EvJsAsyncCall *ev_js_generator_resumed_by(const EvJsPeek *peek, const EvJsJob *job);
+
+/* Of a function that is run as an async one. */
+bool ev_js_is_module_body(const EvJsPeek *peek, JSValue function);
+/* The body of a module, if it is about to start and `resolver` was just made for it; else NULL. */
+EvJsAsyncCall *ev_js_module_before(const EvJsPeek *peek, JSValue resolver);
+/* Keep a call from being freed. One that nothing else holds by the end is kept for good. */
+void ev_js_hold_call(EvJsAsyncCall *call);
+void ev_js_let_go_of_call(EvJsAsyncCall *call);
 
 #endif

@@ -94,20 +94,53 @@ static EvSite site_from(EvJs *js, JSValue facts)
     return site;
 }
 
-EvSite ev_js_function_site(EvJs *js, JSValue function)
+/* What the hook `locate` knows of a function, or undefined. */
+static JSValue facts_of(EvJs *js, JSValue function)
 {
     if (!JS_IsFunction(js->context, function))
-        return (EvSite){0};
+        return JS_UNDEFINED;
     EvJsAside aside = ev_js_step_aside(js);
     JSValue facts = ev_js_hook(js, "locate", 1, (JSValue[]){JS_DupValue(js->context, function)});
     ev_js_step_back(js, aside);
-    if (JS_IsException(facts)) {
-        JS_FreeValue(js->context, JS_GetException(js->context));
-        return (EvSite){0};
-    }
-    EvSite site = site_from(js, facts);
+    if (!JS_IsException(facts))
+        return facts;
+    JS_FreeValue(js->context, JS_GetException(js->context));
+    return JS_UNDEFINED;
+}
+
+EvSite ev_js_function_site(EvJs *js, JSValue function)
+{
+    JSValue facts = facts_of(js, function);
+    EvSite site = JS_IsUndefined(facts) ? (EvSite){0} : site_from(js, facts);
     JS_FreeValue(js->context, facts);
     return site;
+}
+
+const char *ev_js_function_name(EvJs *js, JSValue function)
+{
+    JSValue facts = facts_of(js, function);
+    if (JS_IsUndefined(facts))
+        return "";
+    JSValue value = JS_GetPropertyUint32(js->context, facts, 0);
+    const char *name = ev_js_name(js, value);
+    JS_FreeValue(js->context, value);
+    JS_FreeValue(js->context, facts);
+    return name;
+}
+
+bool ev_js_is_in_for_await(const EvJs *js, EvSpan span)
+{
+    EvPlace place = ev_place(&js->sim->world->sources, span);
+    for (size_t i = 0; i < js->scripts.count; i++) {
+        const EvJsScript *script = &js->scripts.items[i];
+        for (size_t k = 0; script->file == place.file && k < script->additions.count; k++) {
+            EvJsAddition added = script->additions.items[k];
+            if (added.line == (int32_t)place.line &&
+                ev_js_span_at(place.file, added.line, added.column).start == span.start)
+                return true;
+        }
+    }
+    return false;
 }
 
 /* QuickJS notes a place only in errors. Another value is looked for after `throw`, as written. */

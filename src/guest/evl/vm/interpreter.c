@@ -1,6 +1,6 @@
 /* Runs the operations of lang/program.h. A call's frame is a stretch of the value stack: the
  * closure, then the parameters, the variables in scope and the values being worked on. */
-#include "guest/evl/vm/promise.h"
+#include "guest/evl/vm/records.h"
 
 enum {
     CALLS_PER_STEP = 16, /* So that a recursion with no loop in it still meets the step limit. */
@@ -202,7 +202,7 @@ op_AND:           if (ev_is_truthy(top[-1])) top--; else next = code + op->a; NE
 op_OR:            if (ev_is_truthy(top[-1])) next = code + op->a; else top--; NEXT();
 op_FINALLY:       *top++ = ev_number((double)(next - code)); next = code + op->a; NEXT();
 op_END_FINALLY:   next = code + (size_t)ev_as_number(*--top); NEXT();
-op_RETURN:        return top[-1];
+op_RETURN:        vm->span = &spans[op - code]; return top[-1];
 op_RETHROW:       vm->thrown.value = top[-1]; goto unwind;
 op_ANYTIME:       TAKE(0, 1);
 op_LIST:
@@ -278,6 +278,7 @@ general:
     }
 unwind:;
     const EvHandler *handler = find_handler(closure->function, op);
+    vm->span = &spans[op - code];
     if (handler == NULL)
         return EV_THROWN;
     top = frame + handler->depth;
@@ -323,6 +324,8 @@ void ev_vm_resume(EvVm *vm, const EvMicrotask *suspended, EvValue value, bool th
     frame[count] = value;
     vm->realm->awaiting--;
     EvValue result = enter(vm, frame, frame + count + 1, suspended->index, throws);
+    if (EV_UNLIKELY(vm->sim->tracer != NULL))
+        ev_vm_trace_stop(vm, result);
     if (result != EV_UNDECLARED)
         ev_conclude(vm, ev_word_cell(suspended->target), result);
     vm->top = base;

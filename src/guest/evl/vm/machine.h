@@ -42,6 +42,9 @@ struct EvVm {
     const EvSpan *span;    /* Of the operation in hand, once it has left the interpreter. */
     const char *name;      /* Of the builtin in hand. */
     EvThrown thrown;
+    const EvMicrotask
+        *traced; /* When tracing: the one that runs, and where its function stopped. */
+    EvSite stop;
     EvBuffer text;
     EV_VEC(EvList *) copied;
 };

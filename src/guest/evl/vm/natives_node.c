@@ -67,5 +67,6 @@ NATIVE(exit)
     double code = args[0] == EV_NULL ? ev_exit_code(vm->loop) : ev_to_number(vm, args[0]);
     if (!(fabs(code) <= INT32_MAX) || code != floor(code))
         return ev_throw_error(vm, "RangeError: an exit code must be a whole number");
+    ev_trace_ending(vm->sim, *vm->span, EV_FROM_EXIT_CALL);
     ev_exit(vm->loop, (int)code);
 }

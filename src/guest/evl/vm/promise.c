@@ -1,21 +1,6 @@
 #include "guest/evl/vm/promise.h"
 
-enum {
-    TRACED_VALUE_BYTES = 200
-};
-
-static void trace_queued(EvVm *vm, EvMicrotask *task, EvQueue queue, const char *name)
-{
-    task->id =
-        ev_emit(vm->sim, (EvRecord){.kind = EV_RECORD_QUEUED,
-                                    .thread = ev_thread(vm->loop),
-                                    .queue = queue,
-                                    .name = ev_str(name),
-                                    .span = *task->span,
-                                    .origin = task->kind == EV_MICROTASK_AWAIT ? EV_FROM_AWAIT
-                                                                               : EV_FROM_CALL,
-                                    .due_us = -1});
-}
+#include "guest/evl/vm/records.h"
 
 static inline void append(EvRealm *realm, EvMicrotask *task)
 {
@@ -27,21 +12,7 @@ void ev_queue_microtask(EvVm *vm, EvMicrotask *task, const char *name)
 {
     append(vm->realm, task);
     if (EV_UNLIKELY(vm->sim->tracer != NULL))
-        trace_queued(vm, task, EV_QUEUE_MICROTASK, name);
-}
-
-static void trace_settled(EvVm *vm, const EvPromise *promise)
-{
-    EvBuffer *text = &vm->sim->scratch;
-    text->count = 0;
-    ev_append_value(text, promise->value, TRACED_VALUE_BYTES);
-    ev_emit(vm->sim,
-            (EvRecord){.kind = EV_RECORD_SETTLED,
-                       .name = ev_str(promise->state == EV_FULFILLED ? "fulfilled" : "rejected"),
-                       .text = ev_str_clip(ev_buffer_str(text), TRACED_VALUE_BYTES),
-                       .span = *vm->span,
-                       .origin = promise->state == EV_FULFILLED ? EV_FROM_FULFILMENT
-                                                                : EV_FROM_REJECTION});
+        ev_vm_trace_queued(vm, task, EV_QUEUE_MICROTASK, name);
 }
 
 static void release_reactions(EvVm *vm, EvPromise *promise)
@@ -57,11 +28,7 @@ static void release_reactions(EvVm *vm, EvPromise *promise)
         task->source = ev_cell_word(promise);
         append(vm->realm, task);
         if (vm->sim->tracer != NULL)
-            ev_emit(vm->sim, (EvRecord){.kind = EV_RECORD_MOVED,
-                                        .thread = ev_thread(vm->loop),
-                                        .task = task->id,
-                                        .queue = EV_QUEUE_MICROTASK,
-                                        .due_us = -1});
+            ev_vm_trace_released(vm, task);
     }
 }
 
@@ -70,7 +37,7 @@ static inline void settle(EvVm *vm, EvPromise *promise, EvPromiseState state, Ev
     promise->state = (uint8_t)state;
     promise->value = value;
     if (EV_UNLIKELY(vm->sim->tracer != NULL))
-        trace_settled(vm, promise);
+        ev_vm_trace_settled(vm, promise);
     if (promise->waiting != NULL)
         release_reactions(vm, promise);
 }
@@ -132,7 +99,7 @@ void ev_react(EvVm *vm, EvValue source, EvMicrotask *reaction, const char *name)
         reaction->next = promise->waiting;
         promise->waiting = reaction;
         if (vm->sim->tracer != NULL)
-            trace_queued(vm, reaction, EV_QUEUE_PROMISE, name);
+            ev_vm_trace_queued(vm, reaction, EV_QUEUE_PROMISE, name);
         return;
     }
     if (promise != NULL && promise->waiting != NULL) {
@@ -186,7 +153,6 @@ static inline void run_then(EvVm *vm, const EvMicrotask *task)
         return;
     }
     EvValue result = ev_vm_call(vm, handler, &source->value, 1);
-    vm->span = task->span;
     ev_conclude(vm, ev_word_cell(task->target), result);
 }
 
@@ -247,17 +213,9 @@ static inline void run(EvVm *vm, const EvMicrotask *task)
 
 static void run_traced(EvVm *vm, const EvMicrotask *task)
 {
-    EvValue handler = handler_of(task);
-    EvSite site = handler != 0 ? vm->guest.type->locate(&vm->guest, handler) : (EvSite){0};
-    if (task->kind == EV_MICROTASK_AWAIT)
-        site.span = *task->span;
-    if (site.name == NULL)
-        site.name = task->kind == EV_MICROTASK_HOST && task->index == EV_JOB_NOTIFY_OBSERVERS
-                        ? "notify observers"
-                        : "promise job";
-    ev_trace_began(vm->sim, task->id, EV_QUEUE_MICROTASK, site);
+    ev_vm_trace_beginning(vm, task, handler_of(task));
     run(vm, task);
-    ev_trace_ended(vm->sim);
+    ev_vm_trace_ending(vm);
 }
 
 void ev_vm_run_microtasks(EvVm *vm)

@@ -118,6 +118,7 @@ static void unwind(EvGuest *guest)
     EvVm *vm = (EvVm *)guest;
     vm->top = vm->stack;
     vm->depth = 0;
+    vm->traced = NULL;
 }
 
 static void close_vm(EvGuest *guest)
