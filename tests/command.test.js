@@ -47,7 +47,7 @@ for (const args of [
     'explore',
     '--format',
     'json',
-    path.join(root, 'examples/5-frames/4-timer-animation-stutters.evl'),
+    path.join(root, 'examples/7-busy-message/3-after-zero-timer.evl'),
   ],
 ]) {
   test(`evsim ${args.join(' ').replace(root, '')} does as the native command does`, options, () => {
@@ -58,6 +58,13 @@ for (const args of [
     );
   });
 }
+
+test('standard input is not written over', options, () => {
+  const file = path.join(folderWith(FILES), 'marked.evl');
+  const stdio = [fs.openSync(file), 'pipe', 'pipe'];
+  assert.equal(spawnSync(npmCommand, ['trace', '-', '-o', file], { stdio }).status, 2);
+  assert.equal(fs.readFileSync(file, 'utf8'), FILES['marked.evl']);
+});
 
 /** Starts a command on a scenario, and waits for its first output. */
 async function started(args, scenario) {

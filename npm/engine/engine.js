@@ -16,7 +16,7 @@
  * @property {(descriptor: number, bytes: Uint8Array) => number} write The bytes are only lent.
  * @property {(descriptor: number) => boolean} isTerminal
  * @property {(path: string, followsLinks: boolean) => FileFacts} examine
- * @property {Folders} [folders] Absent if files can only be read.
+ * @property {Disk} [disk] Absent if files can only be read.
  * @property {Channels} [channels] Absent if there is no Node to run a script.
  * @property {() => string} [playground] The page.
  *
@@ -29,12 +29,15 @@
  *
  * @typedef {{ dev: number, ino: number, mode: number, size: number }} FileFacts
  *
- * @typedef {object} Folders
+ * @typedef {object} Disk
  * @property {(path: string) => string[]} list
  * @property {(path: string) => string} realPath
  * @property {(from: string, to: string) => void} rename
  * @property {(path: string) => void} remove
  * @property {(descriptor: number, mode: number) => void} setMode
+ * @property {(descriptor: number, position: number) => void} seek
+ * @property {(path: string, use: number) => void} access
+ * @property {(descriptor: number) => FileFacts} examineOpen
  * @property {() => number} modeMask
  *
  * @typedef {number | bigint} Word
@@ -101,9 +104,12 @@ function systemCalls(system, memory) {
   const text = memory.text.bind(memory);
   /** @param {number} place @param {string | Uint8Array} answer */
   const giveAt = (place, answer) => memory.store(place, BigUint64Array.of(memory.give(answer)));
-  const folders = () => {
-    if (system.folders) return system.folders;
-    throw Object.assign(new Error('there are no folders here'), { code: 'EROFS' });
+  /** @param {number} place @param {FileFacts} facts */
+  const storeFacts = (place, { dev, ino, mode, size }) =>
+    memory.store(place, Float64Array.of(dev, ino, mode, size));
+  const disk = () => {
+    if (system.disk) return system.disk;
+    throw Object.assign(new Error('there is no disk here'), { code: 'EROFS' });
   };
   /** @type {Map<number, Channel>} */
   const channels = new Map();
@@ -122,17 +128,18 @@ function systemCalls(system, memory) {
     close: (descriptor) => system.close(descriptor),
     read: (descriptor, bytes, size) => system.read(descriptor, memory.bytes(bytes, size)),
     write: (descriptor, bytes, size) => system.write(descriptor, memory.bytes(bytes, size)),
+    seek: (descriptor, position) => disk().seek(descriptor, position),
+    access: (path, use) => disk().access(text(path), use),
     is_terminal: (descriptor) => system.isTerminal(descriptor),
-    set_mode: (descriptor, mode) => folders().setMode(descriptor, mode),
-    mode_mask: () => folders().modeMask(),
-    examine(path, followsLinks, facts) {
-      const { dev, ino, mode, size } = system.examine(text(path), followsLinks !== 0);
-      memory.store(facts, Float64Array.of(dev, ino, mode, size));
-    },
-    real_path: (path, real) => giveAt(real, folders().realPath(text(path))),
-    list: (path, names) => giveAt(names, folders().list(text(path)).join('/')),
-    rename: (from, to) => folders().rename(text(from), text(to)),
-    remove: (path) => folders().remove(text(path)),
+    set_mode: (descriptor, mode) => disk().setMode(descriptor, mode),
+    mode_mask: () => disk().modeMask(),
+    examine: (path, followsLinks, facts) =>
+      storeFacts(facts, system.examine(text(path), followsLinks !== 0)),
+    examine_open: (descriptor, facts) => storeFacts(facts, disk().examineOpen(descriptor)),
+    real_path: (path, real) => giveAt(real, disk().realPath(text(path))),
+    list: (path, names) => giveAt(names, disk().list(text(path)).join('/')),
+    rename: (from, to) => disk().rename(text(from), text(to)),
+    remove: (path) => disk().remove(text(path)),
     channel_start(source) {
       const channel = system.channels?.start(text(source));
       if (channel === undefined) return 0;

@@ -27,21 +27,20 @@ function loadEngine() {
 
 /**
  * Reads or writes as a blocking call would. A stream that is shared with another Node may not block.
- * @param {(descriptor: number, bytes: Uint8Array) => number} transfer
+ * @param {() => number} transfer
  */
-const patiently =
-  (transfer) => (/** @type {number} */ descriptor, /** @type {Uint8Array} */ bytes) => {
-    for (;;) {
-      try {
-        return transfer(descriptor, bytes);
-      } catch (error) {
-        const { code } = /** @type {NodeJS.ErrnoException} */ (error);
-        if (code === 'EOF') return 0;
-        if (code !== 'EAGAIN') throw error;
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
-      }
+function patiently(transfer) {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      const { code } = /** @type {NodeJS.ErrnoException} */ (error);
+      if (code === 'EOF') return 0;
+      if (code !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
     }
-  };
+  }
+}
 
 /**
  * Runs a command, and returns its exit status.
@@ -55,7 +54,21 @@ const patiently =
  * @param {import('./engine.js').Channels} [options.channels]
  */
 function runOnNode({ args, module = loadEngine(), write, ...options }) {
-  const writeFile = patiently(fs.writeSync);
+  /** Node cannot seek, so these files are read and written by position. @type {Map<number, number>} */
+  const positions = new Map();
+
+  /**
+   * @param {(file: number, bytes: Uint8Array, from: number, size: number, at: number | null) => number} call
+   * @param {number} descriptor
+   * @param {Uint8Array} bytes
+   */
+  function transfer(call, descriptor, bytes) {
+    const position = positions.get(descriptor) ?? null;
+    const size = patiently(() => call(descriptor, bytes, 0, bytes.length, position));
+    if (position !== null) positions.set(descriptor, position + size);
+    return size;
+  }
+
   return runCommand(module, {
     args,
     env: process.env,
@@ -65,21 +78,27 @@ function runOnNode({ args, module = loadEngine(), write, ...options }) {
     channels: options.channels,
     playground: () => require('./playground.js').playgroundPage(),
     open: fs.openSync,
-    close: fs.closeSync,
-    read: patiently(fs.readSync),
+    close(descriptor) {
+      positions.delete(descriptor);
+      fs.closeSync(descriptor);
+    },
+    read: (descriptor, bytes) => transfer(fs.readSync, descriptor, bytes),
     write(descriptor, bytes) {
-      if (!write || descriptor > 2) return writeFile(descriptor, bytes);
+      if (!write || descriptor > 2) return transfer(fs.writeSync, descriptor, bytes);
       write(descriptor, bytes.slice());
       return bytes.length;
     },
     isTerminal: (descriptor) => !write && tty.isatty(descriptor),
     examine: (file, followsLinks) => (followsLinks ? fs.statSync(file) : fs.lstatSync(file)),
-    folders: {
+    disk: {
       list: fs.readdirSync,
       realPath: fs.realpathSync,
       rename: fs.renameSync,
       remove: fs.unlinkSync,
       setMode: fs.fchmodSync,
+      seek: (descriptor, position) => void positions.set(descriptor, position),
+      access: fs.accessSync,
+      examineOpen: fs.fstatSync,
       modeMask: process.umask,
     },
   });

@@ -53,15 +53,13 @@ export function hashOf(state) {
 }
 
 /** @param {string} hash @returns {State | undefined} */
-function stateOf(hash) {
+export function stateOf(hash) {
   const fields = new URLSearchParams(hash.slice(1));
   if (!fields.has('code')) return undefined;
   const [code, host, outcome, tab] = OWN_FIELDS.map((name) => fields.get(name) ?? '');
   for (const name of OWN_FIELDS) fields.delete(name);
   return { code: code.replace(/\r\n?/g, '\n'), host, outcome, tab, view: fields.toString() };
 }
-
-export const readAddress = () => stateOf(location.hash);
 
 /** What the page showed before a reload, or else what the address says. */
 export function readStart() {
@@ -82,8 +80,6 @@ export class Address {
   constructor() {
     addEventListener('beforeunload', (event) => this.isSafe || event.preventDefault());
     addEventListener('pageshow', () => this.remember());
-    // Back and Forward bring a state of their own, which a late write must not replace.
-    addEventListener('popstate', () => (this.hash = location.hash));
   }
 
   /** @param {State} state */
@@ -105,7 +101,9 @@ export class Address {
     const hash = this.hash.length > LONGEST_ADDRESS ? '#too-long' : this.hash;
     if (hash !== location.hash) {
       history.replaceState(null, '', hash);
-      this.timer = setTimeout(() => this.flush(), PAUSE_MS);
+      // If the user has gone elsewhere by then, that address brings a state of its own.
+      const catchUp = () => (location.hash === hash ? this.flush() : (this.timer = 0));
+      this.timer = setTimeout(catchUp, PAUSE_MS);
     }
     this.remember();
   }

@@ -1,6 +1,6 @@
 // The playground's state, and the commands that each change of it runs.
 /* global GIVEN, byId */
-import { Address, LONGEST_ADDRESS, hashOf, readAddress, readStart } from './address.js';
+import { Address, LONGEST_ADDRESS, hashOf, readStart, stateOf } from './address.js';
 import { Editor } from './editor.js';
 import { EXIT, FILE_NAME, evsim } from './engine.js';
 import { copyOnClick, download, followTheme } from './header.js';
@@ -49,7 +49,9 @@ class Playground {
     hostMenu.addEventListener('change', () => this.visit({ ...FRESH, host: hostMenu.value }));
     listenToTabs((tab) => this.openTab(tab));
     isNarrow.addEventListener('change', () => this.openTab(this.state.tab));
-    addEventListener('hashchange', () => this.arrive(readAddress() ?? this.state));
+    addEventListener('hashchange', ({ newURL }) =>
+      this.arrive(stateOf(new URL(newURL).hash) ?? this.state),
+    );
     followTheme(() => this.steps.dress());
     const exported = () => byId('exported').textContent ?? '';
     copyOnClick('share', () => this.link());

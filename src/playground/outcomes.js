@@ -10,7 +10,7 @@ import { setBadge } from './tabs.js';
  * @property {string} schedule
  * @property {number} [exitCode]
  * @property {string[]} [because]
- * @property {{ element: string, text: string }[]} [painted]
+ * @property {{ frame: number, element: string, text: string }[]} [paints]
  *
  * @typedef {object} Exploration
  * @property {string} host
@@ -30,8 +30,14 @@ const filter = /** @type {HTMLInputElement} */ (byId('filter'));
 const failureOf = ({ end, exitCode }) =>
   end !== 'finished' ? end : exitCode ? `exit code ${exitCode}` : '';
 
-/** @param {Outcome} outcome */
-const paintsOf = ({ painted = [] }) => painted.map(({ element, text }) => `${element}: ${text}`);
+/** What changed on the screen in each frame. @param {Outcome} outcome */
+function paintsOf({ paints = [] }) {
+  /** @type {Map<number, string[]>} */
+  const frames = new Map();
+  for (const { frame, element, text } of paints)
+    frames.set(frame, [...(frames.get(frame) ?? []), `${element}: ${text}`]);
+  return [...frames.values()].map((changes) => changes.join(', '));
+}
 
 /**
  * A row of lines, with a mark on the first that differs from those of the first outcome.
@@ -122,7 +128,7 @@ export class Outcomes {
   describe(place) {
     const [usual, outcome] = [this.list[0], this.list[place]];
     const failure = failureOf(outcome);
-    const paints = this.list.some(({ painted }) => painted?.length);
+    const paints = this.list.some((it) => it.paints?.length);
     const label = `Step through outcome ${place + 1}`;
     const button = make('button', { type: 'button', 'aria-label': label }, 'Step through');
     button.addEventListener('click', () => this.open(outcome.schedule));

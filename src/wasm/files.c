@@ -33,7 +33,7 @@ int __syscall_openat(int folder, intptr_t path, int flags, ...)
     int mode = flags & O_CREAT ? va_arg(rest, int) : 0;
     va_end(rest);
     const char *how = !(flags & O_CREAT) ? "r"
-                      : flags & O_EXCL   ? "wx"
+                      : flags & O_EXCL   ? "wx+"
                       : flags & O_APPEND ? "a"
                                          : "w";
     return (int)ev_system_open((const char *)path, how, mode);
@@ -68,8 +68,10 @@ __wasi_errno_t __wasi_fd_write(__wasi_fd_t descriptor, const __wasi_ciovec_t *pa
 __wasi_errno_t __wasi_fd_seek(__wasi_fd_t descriptor, __wasi_filedelta_t offset,
                               __wasi_whence_t whence, __wasi_filesize_t *place)
 {
-    (void)descriptor, (void)offset, (void)whence, (void)place;
-    return ESPIPE;
+    if (whence != __WASI_WHENCE_SET)
+        return ESPIPE;
+    *place = (__wasi_filesize_t)offset;
+    return error_of(ev_system_seek(descriptor, (long)offset));
 }
 
 int isatty(int descriptor)
@@ -77,32 +79,36 @@ int isatty(int descriptor)
     return (int)ev_system_is_terminal(descriptor);
 }
 
-static int examine(const char *path, bool follows_links, struct stat *file)
+static int describe(long result, const EvFileFacts *facts, struct stat *file)
 {
-    EvFileFacts facts = {0};
-    long result = ev_system_examine(path, follows_links, &facts);
-    *file = (struct stat){.st_dev = (dev_t)(uint64_t)facts.device,
-                          .st_ino = (ino_t)facts.inode,
-                          .st_mode = (mode_t)facts.mode,
-                          .st_size = (off_t)facts.size};
+    *file = (struct stat){.st_dev = (dev_t)(uint64_t)facts->device,
+                          .st_ino = (ino_t)facts->inode,
+                          .st_mode = (mode_t)facts->mode,
+                          .st_size = (off_t)facts->size};
     return with_errno(result);
 }
 
 int stat(const char *path, struct stat *file)
 {
-    return examine(path, true, file);
+    EvFileFacts facts = {0};
+    return describe(ev_system_examine(path, true, &facts), &facts, file);
 }
 
 int lstat(const char *path, struct stat *file)
 {
-    return examine(path, false, file);
+    EvFileFacts facts = {0};
+    return describe(ev_system_examine(path, false, &facts), &facts, file);
 }
 
-/* Tells only whether the file is there. */
+int fstat(int descriptor, struct stat *file)
+{
+    EvFileFacts facts = {0};
+    return describe(ev_system_examine_open(descriptor, &facts), &facts, file);
+}
+
 int access(const char *path, int use)
 {
-    (void)use;
-    return stat(path, &(struct stat){0});
+    return with_errno(ev_system_access(path, use));
 }
 
 int fchmod(int descriptor, mode_t mode)

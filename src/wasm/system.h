@@ -32,10 +32,13 @@ long EV_IMPORT(open)(const char *path, const char *how, long mode);
 long EV_IMPORT(close)(long descriptor);
 long EV_IMPORT(read)(long descriptor, void *bytes, size_t size);
 long EV_IMPORT(write)(long descriptor, const void *bytes, size_t size);
+long EV_IMPORT(seek)(long descriptor, long position);
 long EV_IMPORT(is_terminal)(long descriptor);
 long EV_IMPORT(set_mode)(long descriptor, long mode);
 long EV_IMPORT(mode_mask)(void);
 long EV_IMPORT(examine)(const char *path, long follows_links, EvFileFacts *facts);
+long EV_IMPORT(examine_open)(long descriptor, EvFileFacts *facts);
+long EV_IMPORT(access)(const char *path, long use);
 long EV_IMPORT(real_path)(const char *path, char **real);
 /* The names in a folder, with slashes between them. */
 long EV_IMPORT(list)(const char *path, char **names);
