@@ -1,10 +1,9 @@
 // Times the viewer in Chromium, on a trace of 100,000 callbacks.
 /* global document, window, KeyboardEvent */
 'use strict';
-const { execFileSync } = require('node:child_process');
 const { pathToFileURL } = require('node:url');
 const { launch } = require('../tools/browser.js');
-const { saveScenario } = require('./measure.js');
+const { run, saveInput } = require('./measure.js');
 
 const CALLBACKS = 100_000;
 
@@ -26,10 +25,13 @@ async function slowestStep() {
   return { steps: Number(slider.max), stepMs: slowest };
 }
 
-/** @param {string} evsim */
-async function timeViewer(evsim) {
-  const file = saveScenario(`for (i of 1..${CALLBACKS}) { setTimeout(i % 5000) { log i } }`);
-  execFileSync(evsim, ['trace', file, '-o', `${file}.html`]);
+/**
+ * @param {string} evsim
+ * @param {AbortSignal} signal
+ */
+async function timeViewer(evsim, signal) {
+  const file = saveInput(`for (i of 1..${CALLBACKS}) { setTimeout(i % 5000) { log i } }`);
+  await run([evsim, 'trace', file, '-o', `${file}.html`], signal);
   const browser = await launch();
   try {
     const page = await browser.newPage();
