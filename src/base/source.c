@@ -98,6 +98,24 @@ EvStr ev_line_text(const EvFile *file, uint32_t line)
     return (EvStr){file->text.bytes + start, end - start};
 }
 
+const char *ev_file_name(const EvSources *sources, const EvFile *file)
+{
+    size_t size = strlen(file->path), shared = 0;
+    for (size_t i = 0; i < sources->files.count; i++) {
+        const char *other = sources->files.items[i]->path;
+        size_t left = strlen(other), count = 0;
+        while (count < size && left > 0 && other[left - 1] == file->path[size - count - 1])
+            count++, left--;
+        /* The start of a path is as good as a slash. */
+        count += left == 0 && count < size && file->path[size - count - 1] == '/';
+        shared = i != file->index && count > shared ? count : shared;
+    }
+    const char *name = file->path + size - shared;
+    while (name > file->path && name[-1] != '/')
+        name--;
+    return name;
+}
+
 void ev_append_line(EvBuffer *buffer, const EvSources *sources, EvSpan span)
 {
     EvPlace place = ev_place(sources, span);
@@ -106,8 +124,7 @@ void ev_append_line(EvBuffer *buffer, const EvSources *sources, EvSpan span)
         return;
     }
     if (sources->files.count > 1) {
-        const char *slash = strrchr(place.file->path, '/');
-        ev_append_visible(buffer, ev_str(slash != NULL ? slash + 1 : place.file->path));
+        ev_append_visible(buffer, ev_str(ev_file_name(sources, place.file)));
         ev_append_char(buffer, ' ');
     }
     ev_appendf(buffer, "line %u", place.line);

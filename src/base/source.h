@@ -47,6 +47,8 @@ uint32_t ev_column(const EvSources *sources, EvSpan span);
 EvStr ev_span_text(const EvSources *sources, EvSpan span);
 /* Line `line` of `file`, without its line end. */
 EvStr ev_line_text(const EvFile *file, uint32_t line);
+/* The shortest end of its path that tells it from the other files: "lib/index.js". */
+const char *ev_file_name(const EvSources *sources, const EvFile *file);
 /* Appends "line 4", or "util.js line 4" where the set has several files. */
 void ev_append_line(EvBuffer *buffer, const EvSources *sources, EvSpan span);
 

@@ -14,7 +14,7 @@ typedef struct {
 static void relay_record(EvTracer *tracer, const EvRecord *record)
 {
     Relay *relay = (Relay *)tracer;
-    ev_sorter_add(&relay->sorter, record);
+    relay->sorter.tracer.record(&relay->sorter.tracer, record);
     if (record->kind != EV_RECORD_END && ferror(relay->stream))
         ev_sim_halt(relay->sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
 }
@@ -30,7 +30,7 @@ static EvExit write_trace(EvPlan *plan, const EvOptions *options)
     EvReportSetup setup = {&plan->scenario->world, plan->sim->settings.host, options->schedule,
                            output.stream, ev_wants_colour(output.stream)};
     EvReport *report = format->open(&setup);
-    Relay relay = {{relay_record}, {.next = &report->tracer}, output.stream, plan->sim};
+    Relay relay = {{relay_record}, ev_sorter(&report->tracer), output.stream, plan->sim};
     plan->sim->tracer = &relay.tracer;
     ev_run_schedule(plan->sim, plan->schedule);
     plan->sim->tracer = NULL;

@@ -5,15 +5,14 @@
 #include "base/json.h"
 #include "trace/formats.h"
 #include "trace/phrases.h"
+#include "trace/sorter.h"
 #include "trace/timeline.h"
 #include "trace/troubles.h"
 
 enum {
     PAGE_VERSION = 1,
-    /* For all the runs of a page together; each may still have the least. */
     MOST_CALLBACKS = 125000,
-    MOST_MOMENTS = 1250000,
-    LEAST_MOMENTS = 10000
+    MOST_MOMENTS = 1250000 /* For all the runs of a page together. */
 };
 
 static const char page_html[] = {
@@ -52,19 +51,59 @@ static const char panels_js[] = {
 static const char timeline_js[] = {
 #include "viewer/timeline.js.inc"
 };
+static const char overview_js[] = {
+#include "viewer/overview.js.inc"
+};
+static const char outcomes_js[] = {
+#include "viewer/outcomes.js.inc"
+};
+static const char controls_js[] = {
+#include "viewer/controls.js.inc"
+};
 static const char main_js[] = {
 #include "viewer/main.js.inc"
 };
 
-static const char *const scripts[] = {run_js,    words_js,    dom_js, source_js,
-                                      panels_js, timeline_js, main_js};
+static const char *const scripts[] = {run_js,      words_js,    dom_js,      source_js,   panels_js,
+                                      timeline_js, overview_js, outcomes_js, controls_js, main_js};
+
+/* Those that the viewer tells apart. */
+static const struct {
+    EvOrigin origin;
+    const char *name;
+} origins[] = {
+    {EV_FROM_MAIN_SCRIPT, "mainScript"},
+    {EV_FROM_CHOOSE, "choose"},
+    {EV_FROM_FAILED_REQUEST, "failedRequest"},
+    {EV_FROM_AWAIT, "await"},
+    {EV_FROM_FOR_AWAIT, "forAwait"},
+    {EV_FROM_YIELD, "yield"},
+    {EV_FROM_COMBINATOR, "combinator"},
+    {EV_FROM_ASYNC_RETURN, "asyncReturn"},
+    {EV_FROM_THEN_RETURN, "thenReturn"},
+    {EV_FROM_RESOLVE, "resolve"},
+    {EV_FROM_THENABLE, "thenable"},
+    {EV_FROM_EXIT_CALL, "exitCall"},
+    {EV_FROM_FATAL_ERROR, "fatalError"},
+    {EV_FROM_STUCK, "stuck"},
+    {EV_FROM_OPEN_PORT, "openPort"},
+    {EV_FROM_TIMERS_PHASE, "timers"},
+    {EV_FROM_POLL_PHASE, "poll"},
+    {EV_FROM_CHECK_PHASE, "check"},
+    {EV_FROM_CLOSE_PHASE, "close"},
+    {EV_FROM_BEFORE_EXIT, "beforeExit"},
+    {EV_FROM_EXIT, "exit"},
+    {EV_FROM_EXCEPTION, "exception"},
+    {EV_FROM_REJECTION, "rejection"},
+};
 
 struct EvPage {
-    EvReport report; /* Its tracer reads the current run. */
+    EvReport report; /* Its tracer reads the current run, once it is in order. */
+    EvSorter sorter;
     EvReportSetup setup;
     const char *unwritten; /* Of page_html. */
     EvJson json;
-    size_t runs, moments;
+    size_t moments;
     EvRecording recording;
     EvReport *diagnosis; /* NULL between runs. */
     EvDiags diags;
@@ -125,6 +164,7 @@ static void write_moments(EvJson *json, const EvRecording *recording)
 {
     WRITE_COLUMN(json, recording->moments, kind);
     WRITE_COLUMN(json, recording->moments, queue);
+    WRITE_COLUMN(json, recording->moments, origin);
     WRITE_COLUMN(json, recording->moments, thread);
     WRITE_COLUMN(json, recording->moments, home);
     WRITE_COLUMN(json, recording->moments, time_us);
@@ -154,6 +194,8 @@ static void end_run(EvPage *page)
     if (page->recording.is_cut)
         ev_say_cut(&words, &page->recording);
     ev_json_string(json, "cut", ev_buffer_str(&words));
+    ev_json_integer(json, "missingLines",
+                    (int64_t)(page->recording.lines - page->recording.lines_kept));
     write_moments(json, &page->recording);
     write_file_and_line(page);
     write_timeline(json, &page->recording);
@@ -171,6 +213,7 @@ static void write_scenario(EvJson *json, const EvWorld *world)
     for (size_t i = 0; i < world->sources.files.count; i++) {
         ev_json_begin_object(json, NULL);
         ev_json_text(json, "path", world->sources.files.items[i]->path);
+        ev_json_text(json, "name", ev_file_name(&world->sources, world->sources.files.items[i]));
         ev_json_string(json, "text", world->sources.files.items[i]->text);
         ev_json_end_object(json);
     }
@@ -197,6 +240,10 @@ static void write_vocabulary(EvJson *json)
     for (size_t i = 0; i < EV_QUEUE_COUNT; i++)
         ev_json_text(json, NULL, ev_queues[i].name);
     ev_json_end_array(json);
+    ev_json_begin_object(json, "origins");
+    for (size_t i = 0; i < EV_COUNT(origins); i++)
+        ev_json_integer(json, origins[i].name, origins[i].origin);
+    ev_json_end_object(json);
 }
 
 static void read_record(EvTracer *tracer, const EvRecord *record)
@@ -208,13 +255,14 @@ static void read_record(EvTracer *tracer, const EvRecord *record)
 
 static void close_single_run(EvReport *report)
 {
-    ev_page_close((EvPage *)report, 0, true);
+    ev_page_close((EvPage *)report, NULL);
 }
 
 EvPage *ev_page_open(const EvReportSetup *setup)
 {
     EvPage *page = ev_alloc(sizeof *page);
     page->report = (EvReport){{read_record}, close_single_run};
+    page->sorter = ev_sorter(&page->report.tracer);
     page->setup = *setup;
     page->unwritten = page_html;
     page->json = (EvJson){.out = setup->out, .in_html = true};
@@ -225,34 +273,44 @@ EvPage *ev_page_open(const EvReportSetup *setup)
     ev_json_begin_object(&page->json, NULL);
     ev_json_integer(&page->json, "version", PAGE_VERSION);
     ev_json_text(&page->json, "host", ev_host_name(setup->host));
+    ev_json_bool(&page->json, "isNode", ev_host_is_node(setup->host));
     write_vocabulary(&page->json);
     ev_json_begin_array(&page->json, "runs");
     return page;
 }
 
-EvTracer *ev_page_add_run(EvPage *page, const char *schedule)
+EvTracer *ev_page_add_run(EvPage *page, const EvPageRun *run)
 {
     end_run(page);
-    if (page->runs == EV_MOST_PAGE_RUNS)
-        return NULL;
-    page->runs++;
-    size_t moments = (size_t)ev_max(MOST_MOMENTS - (int64_t)page->moments, LEAST_MOMENTS);
-    page->recording.limits = (EvRecordingLimits){MOST_CALLBACKS, moments};
+    size_t room = (size_t)ev_max(MOST_MOMENTS - (int64_t)page->moments, 0);
+    page->recording.limits = (EvRecordingLimits){MOST_CALLBACKS, room / run->runs_left};
     page->diagnosis = ev_troubles_open(page->setup.world, &page->diags);
     ev_json_begin_object(&page->json, NULL);
-    ev_json_text(&page->json, "schedule", schedule);
-    return &page->report.tracer;
+    ev_json_integer(&page->json, "number", (int64_t)run->number);
+    ev_json_text(&page->json, "schedule", run->schedule);
+    ev_json_string(&page->json, "failure", run->failure);
+    return &page->sorter.tracer;
 }
 
-void ev_page_close(EvPage *page, size_t outcomes, bool is_complete)
+static void write_search(EvJson *json, const EvPageSearch *search)
+{
+    ev_json_begin_object(json, "search");
+    ev_json_integer(json, "outcomes", (int64_t)search->outcomes);
+    ev_json_integer(json, "failures", (int64_t)search->failures);
+    ev_json_string(json, "scope", search->scope);
+    ev_json_string(json, "assumed", search->assumed);
+    ev_json_end_object(json);
+}
+
+void ev_page_close(EvPage *page, const EvPageSearch *search)
 {
     end_run(page);
     EvJson *json = &page->json;
     ev_json_end_array(json);
     ev_json_text(json, "path", ev_report_path(&page->setup));
     write_scenario(json, page->setup.world);
-    ev_json_integer(json, "outcomes", (int64_t)outcomes);
-    ev_json_bool(json, "complete", is_complete);
+    if (search != NULL)
+        write_search(json, search);
     ev_json_end_object(json);
     ev_json_finish(json);
     write_up_to(page, "/* scripts */");
@@ -265,6 +323,6 @@ void ev_page_close(EvPage *page, size_t outcomes, bool is_complete)
 EvReport *ev_html_open(const EvReportSetup *setup)
 {
     EvPage *page = ev_page_open(setup);
-    ev_page_add_run(page, setup->schedule);
+    ev_page_add_run(page, &(EvPageRun){1, setup->schedule, ev_str(""), 1});
     return &page->report;
 }

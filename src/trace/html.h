@@ -5,7 +5,7 @@
 #include "trace/report.h"
 
 enum {
-    EV_MOST_PAGE_RUNS = 24
+    EV_MOST_PAGE_RUNS = 1000
 };
 
 typedef struct EvPage EvPage;
@@ -13,12 +13,24 @@ typedef struct EvPage EvPage;
 /* The setup's `schedule` is not used: each run has its own. */
 EvPage *ev_page_open(const EvReportSetup *setup);
 
-/* Returns the tracer to feed with one whole run before the next call, or NULL if the page is
- * full. `schedule` is copied, and is NULL for the default one. */
-EvTracer *ev_page_add_run(EvPage *page, const char *schedule);
+typedef struct {
+    size_t number;        /* Of its outcome, from 1. */
+    const char *schedule; /* NULL for the default one. */
+    EvStr failure;        /* Such as "crashes", or empty. */
+    size_t runs_left;     /* With this one. They share the room that is left. */
+} EvPageRun;
 
-/* Writes what is left and frees the page. `outcomes` is how many the search found, shown or not,
- * and `is_complete` whether it saw every schedule. With no search, `outcomes` is 0. */
-void ev_page_close(EvPage *page, size_t outcomes, bool is_complete);
+/* Returns the tracer to feed with one whole run before the next call. */
+EvTracer *ev_page_add_run(EvPage *page, const EvPageRun *run);
+
+/* What the search found, whether the page holds it or not. */
+typedef struct {
+    size_t outcomes, failures;
+    EvStr scope;   /* A sentence on whether there can be others. */
+    EvStr assumed; /* A line for each assumption. */
+} EvPageSearch;
+
+/* Writes what is left and frees the page. `search` is NULL if there was none. */
+void ev_page_close(EvPage *page, const EvPageSearch *search);
 
 #endif

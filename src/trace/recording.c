@@ -76,8 +76,10 @@ static void describe(EvRecording *recording, const EvRecord *record, EvMoment *m
 {
     EvLedger *ledger = &recording->ledger;
     EvBuffer *words = &recording->words;
-    if (record->kind == EV_RECORD_PAINTED)
+    if (record->kind == EV_RECORD_PAINTED) {
         ev_say_paint(words, ledger);
+        moment->amount = (int64_t)ledger->unpainted.count;
+    }
     ev_ledger_apply(ledger, record);
     switch (record->kind) {
     case EV_RECORD_QUEUED:

@@ -13,7 +13,7 @@ typedef struct {
     uint64_t id;
     int64_t time_us;
     /* QUEUED, MOVED: the deadline, or -1. BEGAN: how late a timer is. WORKED, WAITED: the length.
-     * THREW: whether it was handled. END: its EvEnd. */
+     * THREW: whether it was handled. PAINTED: how many elements changed. END: its EvEnd. */
     int64_t amount;
     /* QUEUED, MOVED, CANCELLED: the task. BEGAN: the callback. CALLED, PHASE, CHANGED: the name. */
     uint32_t label;

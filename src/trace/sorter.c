@@ -70,11 +70,12 @@ static void add_end(EvSorter *sorter, EvRecord end)
     pass_on(sorter, end);
     free(sorter->held.items);
     free(sorter->new_ids.items);
-    *sorter = (EvSorter){.next = sorter->next};
+    *sorter = ev_sorter(sorter->next);
 }
 
-void ev_sorter_add(EvSorter *sorter, const EvRecord *record)
+static void add_record(EvTracer *tracer, const EvRecord *record)
 {
+    EvSorter *sorter = (EvSorter *)tracer;
     if (sorter->first_held == 0 && record->queue != EV_QUEUE_WORKER) {
         sorter->next->record(sorter->next, record);
         return;
@@ -96,4 +97,9 @@ void ev_sorter_add(EvSorter *sorter, const EvRecord *record)
     sorter->held_bytes += size_of(record);
     if (sorter->held_bytes > MOST_HELD_BYTES)
         release(sorter, (sorter->held.count + 1) / 2, INT64_MAX);
+}
+
+EvSorter ev_sorter(EvTracer *next)
+{
+    return (EvSorter){.tracer = {add_record}, .next = next};
 }

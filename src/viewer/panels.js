@@ -1,5 +1,5 @@
 // The panels that show the state of a run after a moment. Each is drawn afresh for every step.
-/* global NONE, byId, make, draw, scrollWithin, countUpTo */
+/* global NONE, byId, make, scrollWithin, countUpTo */
 /* global hueOf, queueTitle, sayCause, sayCount, sayLine, sayThread, sayTime */
 /* exported showStack, showQueues, showConsole, showCauses, showPage, showPhases */
 
@@ -94,7 +94,8 @@ function queueRow(run, moment, { thread, queue, count, first }) {
         ? `due ${sayTime(amount[entry])}`
         : '';
     const detail = [sayLine(run, task[entry]), due].filter(Boolean).join(', ');
-    return chip(`${hueOf(queue)}${entry === moment ? ' new' : ''}`, run.label(entry), detail);
+    const hue = run.isFrom(task[entry], 'failedRequest') ? 'fails' : hueOf(queue);
+    return chip(`${hue}${entry === moment ? ' new' : ''}`, run.label(entry), detail);
   });
   if (count > first.length) items.push(remark(`and ${sayCount(count - first.length)} more`));
   const callback = run.callbackAt(moment);
@@ -122,11 +123,7 @@ function workersRow(run, moment) {
   );
   const items = started.slice(0, WORKERS_LISTED).map((thread) => {
     const isBusy = run.stack(thread, moment).length > 0;
-    return chip(
-      isBusy ? 'task' : 'idle',
-      sayThread(thread),
-      `${isBusy ? 'running' : 'at rest'}, its clock at ${sayTime(run.clock(thread, moment))}`,
-    );
+    return chip(isBusy ? 'task' : 'idle', sayThread(thread), isBusy ? 'running' : 'at rest');
   });
   if (started.length > items.length)
     items.push(remark(`and ${sayCount(started.length - items.length)} more`));
@@ -158,9 +155,7 @@ function showQueues(run, moment) {
             first: [],
           },
       ),
-      ...waiting
-        .filter((w) => w.thread > 0 && queues.includes(w.queue))
-        .slice(0, 3 * WORKERS_LISTED),
+      ...waiting.filter((w) => w.thread > 0 && queues.includes(w.queue)),
     ].map((row) => queueRow(run, moment, row));
 
   const queues = run.isNode ? NODE_QUEUES : BROWSER_QUEUES;
@@ -175,6 +170,10 @@ function showQueues(run, moment) {
   byId('outside').replaceChildren(
     ...(outside.length > 0 ? outside : [make('p', { class: 'empty' }, 'nothing in this run')]),
   );
+  for (const box of [byId('queues'), byId('outside')]) {
+    const row = box.querySelector('.new') ?? box.querySelector('.running h3');
+    if (row instanceof HTMLElement) scrollWithin(box, row);
+  }
 }
 
 /**
@@ -194,13 +193,16 @@ function replaceButtons(list, items) {
 /**
  * @param {Run} run
  * @param {number} moment
+ * @param {number} upTo A later moment, while lines that are not printed yet keep their places.
+ * @param {number} effect The line that is picked, or NONE.
  */
-function showConsole(run, moment) {
-  const count = countUpTo(run.output, moment);
+function showConsole(run, moment, upTo, effect) {
+  const list = byId('console');
+  const count = countUpTo(run.output, upTo);
   const items = run.output.slice(Math.max(0, count - LINES_LISTED), count).map((line) =>
     make(
       'li',
-      {},
+      { class: line > moment && 'later' },
       make(
         'button',
         {
@@ -208,6 +210,7 @@ function showConsole(run, moment) {
           class: run.kind(line),
           'data-moment': line,
           'aria-current': line === moment && 'step',
+          'aria-pressed': String(line === effect),
         },
         run.text(line) || ' ',
       ),
@@ -215,8 +218,13 @@ function showConsole(run, moment) {
   );
   if (count > items.length)
     items.unshift(remark(`${sayCount(count - items.length)} earlier lines`));
-  replaceButtons(byId('console'), items);
-  if (items.length > 0) scrollWithin(byId('console'), items[items.length - 1]);
+  const missing = upTo === run.last ? run.data.missingLines : 0;
+  if (missing > 0) items.push(remark(`${sayCount(missing)} later lines are missing`));
+  replaceButtons(list, items);
+  const extent = `${run.data.number} ${count} ${missing}`;
+  if (items.length > 0 && list.dataset.extent !== extent)
+    scrollWithin(list, items[items.length - 1]);
+  list.dataset.extent = extent;
 }
 
 /**
@@ -270,61 +278,31 @@ function showPage(run, moment) {
       );
     }),
   );
+  const more = names.length - ELEMENTS_LISTED;
+  if (more > 0)
+    byId('page').append(make('tr', {}, make('th', { colspan: 3 }, `and ${sayCount(more)} more`)));
 }
 
-/** Centres in a picture 340 by 144. The four phases of a turn lie clockwise on an ellipse. */
-const PHASE_PLACES = [
-  { name: 'script', x: 38, y: 16 },
-  { name: 'timers', x: 170, y: 16 },
-  { name: 'poll', x: 290, y: 72 },
-  { name: 'check', x: 170, y: 128 },
-  { name: 'close', x: 50, y: 72 },
-  { name: 'exit', x: 302, y: 128 },
-];
+const PHASES = ['timers', 'poll', 'check', 'close', 'beforeExit', 'exit'];
 
 /**
  * @param {Run} run
  * @param {number} moment
  */
 function showPhases(run, moment) {
-  byId('phases-panel').hidden = !run.isNode;
+  byId('phases').hidden = !run.isNode;
   if (!run.isNode) return;
-  const thread = run.data.thread[moment];
-  const phase =
-    moment === run.last && run.end() === 'finished'
-      ? 'exit'
-      : run.phase(thread, moment) || 'script';
+  const entered = run.phase(run.data.thread[moment], moment);
+  const hasExited =
+    moment === run.last &&
+    ['finished', 'crashed'].includes(run.end()) &&
+    !run.isFrom(moment, 'openPort');
+  const phase = hasExited ? 'exit' : (PHASES.find((name) => run.isFrom(entered, name)) ?? 'script');
   const callback = run.callbackAt(moment);
   const isDraining = callback !== NONE && hueOf(run.queue(callback)) === 'micro';
-  /** @param {string} name @param {number} x @param {number} y @param {number} width @param {string | false} hue */
-  const stop = (name, x, y, width, hue) =>
-    draw(
-      'g',
-      { class: hue, 'aria-current': hue === 'task' ? 'step' : hue && 'true' },
-      draw('rect', { x: x - width / 2, y: y - 13, width, height: 26, rx: 13 }),
-      draw('text', { x, y: y + 5 }, name),
-    );
-  const arrows = [
-    [255, 32, 25],
-    [255, 112, 155],
-    [85, 112, 205],
-    [85, 32, 335],
-  ].map(([x, y, angle]) =>
-    draw('path', { d: 'M-5 -5L5 0L-5 5z', transform: `translate(${x} ${y}) rotate(${angle})` }),
-  );
-  const stops = PHASE_PLACES.map(({ name, x, y }) => {
-    const shown = name === 'exit' && phase === 'beforeExit' ? phase : name;
-    return stop(shown, x, y, 72, shown === phase && 'task');
-  });
-  const label = `The ${sayThread(thread)} is in the ${phase} phase${isDraining ? ', draining ticks and microtasks' : ''}`;
-  byId('phases').replaceChildren(
-    draw(
-      'svg',
-      { viewBox: '0 0 340 144', role: 'img', 'aria-label': label },
-      draw('ellipse', { cx: 170, cy: 72, rx: 120, ry: 56 }),
-      ...arrows,
-      ...stops,
-      stop('ticks, microtasks', 170, 72, 138, isDraining && 'micro'),
-    ),
-  );
+  const last = byId('last-phase');
+  last.textContent = last.dataset.phase = phase === 'beforeExit' ? phase : 'exit';
+  for (const stop of byId('phases').querySelectorAll('[data-phase]'))
+    stop.setAttribute('aria-current', stop.getAttribute('data-phase') === phase ? 'step' : 'false');
+  byId('draining').setAttribute('aria-current', String(isDraining));
 }

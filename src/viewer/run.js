@@ -3,17 +3,22 @@
 /* exported Run, countUpTo, NONE */
 
 /**
- * One run as src/report/html.c writes it. The arrays of numbers have an item for each moment;
- * EvMoment in src/report/recording.h says what they mean.
- * @typedef {Record<'kind' | 'queue' | 'thread' | 'home' | 'time_us' | 'amount' | 'label' | 'text' |
+ * One run as src/trace/html.c writes it. The arrays of numbers have an item for each moment;
+ * EvMoment in src/trace/recording.h says what they mean.
+ * @typedef {Record<'kind' | 'queue' | 'origin' | 'thread' | 'home' | 'time_us' | 'amount' | 'label' | 'text' |
  *   'task' | 'within' | 'file' | 'line' | 'position', number[]> & {
+ *   number: number, failure: string, missingLines: number,
  *   schedule: string | null, diagnosis: string, cut: string, strings: string[], threads: number,
  *   folds: Record<'from' | 'to', number[]>,
  *   longTurns: Record<'first' | 'last' | 'length_us', number[]> }} RunData
  *
- * @typedef {{ host: string, path: string, kinds: string[], queues: string[], ends: string[],
- *   runs: RunData[], files: { path: string, text: string }[], elements: string[],
- *   outcomes: number, complete: boolean }} PageData
+ * @typedef {{ host: string, isNode: boolean, path: string, kinds: string[], queues: string[],
+ *   ends: string[], origins: Record<string, number>, runs: RunData[], elements: string[],
+ *   files: { path: string, name: string, text: string }[],
+ *   search?: { outcomes: number, failures: number, scope: string, assumed: string } }} PageData
+ *
+ * What the source panel shows. A step with no line of its own shows one nearby, unmarked.
+ * @typedef {{ file: number, line: number, isMarked: boolean }} Place
  *
  * The tasks of one queue: how many, and the moments that put the first few there.
  * @typedef {{ thread: number, queue: string, count: number, first: number[] }} Waiting
@@ -77,8 +82,10 @@ class Run {
   constructor(page, data) {
     this.page = page;
     this.data = data;
-    this.isNode = page.host !== 'browser';
+    this.isNode = page.isNode;
     this.last = data.kind.length - 1;
+    /** Of the timeline, in positions. */
+    this.length = Math.max(data.position[this.last], 1);
     /** For an entry, the moment that took the task out of that queue; for a callback, its end. */
     this.until = new Int32Array(data.kind.length).fill(data.kind.length);
     /** For a callback, the entry that it was taken from. */
@@ -134,7 +141,6 @@ class Run {
         this.threads[thread[moment]].phases.push(moment);
         return;
       case 'returned':
-      case 'settled':
         return;
     }
     this.steps.push(moment);
@@ -158,6 +164,40 @@ class Run {
   /** @param {number} moment */
   text(moment) {
     return this.data.strings[this.data.text[moment]];
+  }
+
+  /**
+   * Whether a moment has one of the origins. That of a callback is its call's.
+   * @param {number} moment
+   * @param {string[]} names
+   */
+  isFrom(moment, ...names) {
+    return names.some((name) => this.page.origins[name] === this.data.origin[moment]);
+  }
+
+  /**
+   * The moment whose line a step marks: itself, or else the call or callback that it is part of.
+   * @param {number} moment
+   */
+  markOf(moment) {
+    const { line, within } = this.data;
+    if (line[moment] === 0 && (this.kind(moment) === 'ended' || moment === this.last)) return NONE;
+    while (moment !== NONE && line[moment] === 0) moment = within[moment];
+    return moment === NONE || this.isFrom(moment, 'mainScript') ? NONE : moment;
+  }
+
+  /**
+   * It depends on the step alone, and not on how the user came to it.
+   * @param {number} step
+   * @returns {Place}
+   */
+  place(step) {
+    const { file, line } = this.data;
+    const marked = this.markOf(this.steps[step]);
+    let near = marked;
+    for (let before = step; (near === NONE || line[near] === 0) && before >= 0; before--)
+      near = this.steps[before];
+    return { file: file[near], line: line[near], isMarked: marked !== NONE };
   }
 
   /** How the run ended: `finished`, `crashed` and so on. */
@@ -194,22 +234,12 @@ class Run {
   }
 
   /**
-   * The time by a thread's own clock.
-   * @param {number} thread
-   * @param {number} moment
-   */
-  clock(thread, moment) {
-    return this.data.time_us[lastUpTo(this.threads[thread].moments, moment)] ?? 0;
-  }
-
-  /**
-   * Node's phase, or '' before the loop starts.
+   * The moment at which Node entered its phase, or NONE before the loop starts.
    * @param {number} thread
    * @param {number} moment
    */
   phase(thread, moment) {
-    const latest = lastUpTo(this.threads[thread].phases, moment);
-    return latest === NONE ? '' : this.label(latest);
+    return lastUpTo(this.threads[thread].phases, moment);
   }
 
   /**
@@ -235,7 +265,6 @@ class Run {
    */
   waiting(moment) {
     const { home, amount, queue: queues } = this.data;
-    const clocks = this.threads.map((_, thread) => this.clock(thread, moment));
     const hasDeadline = this.page.queues.map((queue) => queue in QUEUE_WHEN_DUE);
     const rank = (/** @type {number} */ entry) => (hasDeadline[queues[entry]] ? amount[entry] : -1);
     /** @type {Map<string, Waiting>[]} */
@@ -245,7 +274,7 @@ class Run {
       const entry = this.entries[i];
       if (this.until[entry] <= moment) continue;
       const thread = home[entry];
-      const queue = this.shownQueue(entry, clocks[thread]);
+      const queue = this.shownQueue(entry, this.data.time_us[moment]);
       let waiting = found[thread].get(queue);
       if (!waiting) found[thread].set(queue, (waiting = { thread, queue, count: 0, first: [] }));
       waiting.count++;
@@ -273,48 +302,43 @@ class Run {
   }
 
   /**
+   * The rejection that made a callback ready, or NONE.
+   * @param {number} callback
+   */
+  rejectionBefore(callback) {
+    let moment = this.takenFrom[callback];
+    if (moment === NONE || this.kind(moment) !== 'moved') return NONE;
+    const { within } = this.data;
+    const settler = within[moment];
+    while (this.kind(moment) === 'moved') moment--;
+    return this.kind(moment) === 'settled' && within[moment] === settler ? moment : NONE;
+  }
+
+  /**
    * The moments that led to one, itself first: its calls and its callback, what made that ready,
-   * the call that scheduled it, and so on back.
+   * the call that scheduled it, and so on back. A rejection is followed to where it began.
    * @param {number} moment
    * @param {number} most
    */
   causes(moment, most) {
     const { task, within } = this.data;
     const chain = [];
+    const isRejection = moment !== NONE && this.isFrom(moment, 'rejection');
     while (moment !== NONE && chain.length < most) {
       chain.push(moment);
-      if (this.kind(moment) !== 'began' || task[moment] === NONE) {
+      const kind = this.kind(moment);
+      const rejection = isRejection && kind === 'began' ? this.rejectionBefore(moment) : NONE;
+      if (task[moment] === NONE || (kind !== 'began' && kind !== 'threw')) {
         moment = within[moment];
-        continue;
+      } else if (kind === 'threw' || rejection !== NONE) {
+        moment = kind === 'threw' ? task[moment] : rejection;
+      } else {
+        const entry = this.takenFrom[moment];
+        if (entry !== task[moment] && within[entry] !== NONE) chain.push(entry);
+        const isCall = this.data.line[task[moment]] > 0 || within[task[moment]] !== NONE;
+        moment = isCall ? task[moment] : NONE;
       }
-      const entry = this.takenFrom[moment];
-      if (entry !== task[moment] && within[entry] !== NONE) chain.push(entry);
-      moment =
-        this.data.line[task[moment]] > 0 || within[task[moment]] !== NONE ? task[moment] : NONE;
     }
     return { chain, isWhole: moment === NONE };
-  }
-
-  /**
-   * The first moment at which this run does something that the other does not. Waiting and the
-   * schedule's own remarks are no difference: two runs part where their code does.
-   * @param {Run} other
-   */
-  partingFrom(other) {
-    const [mine, theirs] = [this, other].map((run) =>
-      run.steps.filter((moment) => !['waited', 'chose', 'worked'].includes(run.kind(moment))),
-    );
-    const signature = (/** @type {Run} */ run, /** @type {number} */ moment) =>
-      [
-        run.kind(moment),
-        run.data.thread[moment],
-        run.data.line[moment],
-        run.label(moment),
-        run.text(moment),
-        run.data.task[moment] === NONE ? 0 : run.data.line[run.data.task[moment]],
-      ].join();
-    return (
-      mine.find((moment, i) => signature(this, moment) !== signature(other, theirs[i])) ?? NONE
-    );
   }
 }

@@ -11,7 +11,7 @@ const TOKENS = new RegExp(
     /(?<comment>(?<![\w.])#(?!\w+\s*[=;(]).*|\/\/.*|\/\*.*?(?:\*\/|$))/,
     /(?<string>(?<quote>["'`])(?:\\.|(?!\k<quote>).)*\k<quote>)/,
     /(?<number>\b\d+(?:\.\d+)?(?:us|ms|s|min|h)?\b)/,
-    /(?<keyword>^(?:host|module|jitter|refresh|until|element|at|script|network|expect)\b(?!\s*[=.(])|(?<!\.)\b(?:log|work|repeat|let|const|var|function|class|new|async|await|yield|if|else|while|for|of|break|continue|return|throw|try|catch|finally|import|export)\b)/,
+    /(?<keyword>^(?:host|module|jitter|faults|refresh|until|element|at|script|network|expect)\b(?!\s*[=.(])|(?<!\.)\b(?:log|work|repeat|let|const|var|function|class|new|async|await|yield|if|else|while|for|of|break|continue|return|throw|try|catch|finally|import|export)\b)/,
   ]
     .map((pattern) => pattern.source)
     .join('|'),
@@ -39,25 +39,22 @@ class SourceView {
 
   /** @param {PageData['files']} files */
   constructor(files) {
-    this.files = files.map(({ path, text }) => ({
-      path,
+    this.files = files.map(({ name, text }) => ({
+      name,
       lines: text.replace(/\n$/, '').split('\n'),
     }));
   }
 
-  /**
-   * @param {number} file
-   * @param {number} line From 1, or 0 to light none.
-   */
-  show(file, line) {
+  /** @param {Place} place */
+  show({ file, line, isMarked }) {
     this.box.querySelector('[aria-current]')?.removeAttribute('aria-current');
-    if (this.files.length === 0 || (line === 0 && this.file >= 0)) return;
+    if (this.files.length === 0) return;
     if (file !== this.file || line < this.firstLine || line >= this.firstLine + LINES_DRAWN)
       this.drawAround(file, line);
-    const lit = this.box.children[line - this.firstLine];
-    if (!(lit instanceof HTMLElement)) return;
-    lit.setAttribute('aria-current', 'step');
-    scrollWithin(this.box, lit);
+    const shown = this.box.children[line - this.firstLine];
+    if (!(shown instanceof HTMLElement)) return;
+    if (isMarked) shown.setAttribute('aria-current', 'step');
+    scrollWithin(this.box, shown);
   }
 
   /**
@@ -65,7 +62,7 @@ class SourceView {
    * @param {number} line
    */
   drawAround(file, line) {
-    const { path, lines } = this.files[file];
+    const { name, lines } = this.files[file];
     const start = Math.max(0, Math.min(line - LINES_DRAWN / 2, lines.length - LINES_DRAWN));
     const drawn = lines.slice(start, start + LINES_DRAWN);
     this.file = file;
@@ -79,6 +76,6 @@ class SourceView {
       drawn.length < lines.length
         ? ` lines ${start + 1} to ${start + drawn.length} of ${lines.length}`
         : '';
-    byId('source-name').textContent = (this.files.length > 1 ? path : '') + range;
+    byId('source-name').textContent = (this.files.length > 1 ? name : '') + range;
   }
 }

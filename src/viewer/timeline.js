@@ -1,13 +1,18 @@
-// The timeline: a lane for each thread, on the axis that src/report/timeline.c lays out. A run too
-// long for the window is shown one stretch at a time, which follows the current step.
-/* global NONE, byId, draw, hueOf, sayLine, sayNamed, sayThread, sayTime */
+// The timeline: a lane for each thread, on the axis that src/trace/timeline.c lays out. It shows one
+// stretch at a time, which can be zoomed, and which follows the current step.
+/* global NONE, Overview, byId, countUpTo, draw, hueOf, sayCount, sayLine, sayNamed, sayThread */
+/* global sayTime */
 /* exported TimelineView */
 
 /** In rem. */
 const LANE = { left: 5.6, axis: 1.3, marks: 1.25, row: 1.65, output: 1.35, letter: 0.47 };
-const LEAST_REM_PER_POSITION = 0.08;
+/** The scale at first, unless the whole run fits at a larger one; and the largest. */
+const REM_PER_POSITION = { first: 0.08, most: 0.8 };
 const DEEPEST_ROW = 2;
-const LANES_DRAWN = 16;
+const LANES_DRAWN = 64;
+/** In pixels. A box that would end nearer than this to the last in its row is not drawn. */
+const NARROWEST_BOX = 2;
+const LANE_REACH = 20;
 
 class TimelineView {
   svg = byId('timeline');
@@ -16,6 +21,9 @@ class TimelineView {
   view = { from: 0, to: -1, left: 0, scale: 1, width: 0, rem: 16 };
   /** @type {number[]} The top of each lane in pixels, and then the bottom of the last. */
   tops = [];
+  /** @type {Map<string, number>} How far to the right each row of boxes has been drawn. */
+  drawnTo = new Map();
+  moment = 0;
 
   /**
    * @param {Run} run
@@ -24,6 +32,7 @@ class TimelineView {
   constructor(run, parting) {
     this.run = run;
     this.parting = parting;
+    this.overview = new Overview(run);
     this.rowOf = new Uint8Array(run.last + 1);
     this.rows = run.threads.slice(0, LANES_DRAWN).map(() => 1);
     for (const callback of run.callbacks) {
@@ -33,6 +42,10 @@ class TimelineView {
       if (thread < LANES_DRAWN)
         this.rows[thread] = Math.max(this.rows[thread], this.rowOf[callback] + 1);
     }
+    const [threads, drawn] = [run.threads.length, this.rows.length];
+    const leftOut =
+      threads > drawn ? `, of which the last ${sayCount(threads - drawn)} are not drawn` : '';
+    byId('lanes').textContent = threads > 1 ? `${sayCount(threads)} threads${leftOut}` : '';
   }
 
   /** @param {number} position */
@@ -46,51 +59,114 @@ class TimelineView {
    * @param {boolean} mayScroll False during a drag, when the picture must stay under the pointer.
    */
   show(moment, mayScroll) {
+    this.moment = moment;
     const position = this.run.data.position[moment];
-    const isOutOfView = position < this.view.from || position > this.view.to;
-    if ((isOutOfView && mayScroll) || this.svg.clientWidth !== this.view.width)
-      this.drawAround(position);
-    const thread = Math.min(this.run.data.thread[moment], LANES_DRAWN - 1);
-    this.cursor.setAttribute(
-      'd',
-      `M${this.x(position)} ${this.tops[thread] + 6}l-4 -6h8l-4 6V${this.tops[thread + 1]}`,
+    const { from, to, width } = this.view;
+    if ((mayScroll && !this.isInView(position, position)) || this.svg.clientWidth !== width)
+      this.drawFrom(position, position < from ? 0.8 : 0.2, to - from);
+    this.showCursor();
+    const thread = this.run.data.thread[moment];
+    if (mayScroll && thread < this.rows.length) this.revealLane(thread);
+  }
+
+  showCursor() {
+    const position = this.run.data.position[this.moment];
+    const thread = this.run.data.thread[this.moment];
+    const isShown = thread < this.rows.length && this.isInView(position, position);
+    const path = `M${this.x(position)} ${this.tops[thread] + 6}l-4 -6h8l-4 6V${this.tops[thread + 1]}`;
+    this.cursor.setAttribute('d', isShown ? path : '');
+    this.overview.show(this.view, position);
+  }
+
+  /** @param {number} thread */
+  revealLane(thread) {
+    const box = byId('lane-box');
+    const top = thread === 0 ? 0 : this.tops[thread];
+    box.scrollTop = Math.min(
+      top,
+      Math.max(box.scrollTop, this.tops[thread + 1] - box.clientHeight),
     );
   }
 
+  /** @param {number} clientX */
+  positionAt(clientX) {
+    const { from, left, scale } = this.view;
+    return from + (clientX - this.svg.getBoundingClientRect().left - left) / scale;
+  }
+
   /**
-   * The step nearest to a point of the window. Among equals, that of the lane pointed at.
+   * @param {number} factor 0 shows the whole run.
+   * @param {number} [clientX] The point that stays where it is, if not the current step.
+   */
+  zoom(factor, clientX) {
+    const { from, to } = this.view;
+    const position =
+      clientX === undefined ? this.run.data.position[this.moment] : this.positionAt(clientX);
+    const share = this.isInView(position, position) ? (position - from) / (to - from) : 0.5;
+    this.drawFrom(position, share, (to - from) / factor);
+    this.showCursor();
+  }
+
+  /** @param {number} pixels */
+  pan(pixels) {
+    const { from, to, scale } = this.view;
+    this.drawFrom(from + pixels / scale, 0, to - from);
+    this.showCursor();
+  }
+
+  /**
+   * Moves the stretch to a point of the overview, and returns the step nearest to it.
+   * @param {number} clientX
+   */
+  centreOn(clientX) {
+    const position = this.overview.positionAt(clientX);
+    this.drawFrom(position, 0.5, this.view.to - this.view.from);
+    return this.stepNear(position, NONE);
+  }
+
+  /**
+   * The step nearest to a point of the window, within the stretch.
    * @param {number} clientX
    * @param {number} clientY
    */
   stepAt(clientX, clientY) {
-    const box = this.svg.getBoundingClientRect();
-    const { from, left, scale } = this.view;
+    const y = clientY - this.svg.getBoundingClientRect().top;
+    const position = Math.min(Math.max(this.positionAt(clientX), this.view.from), this.view.to);
+    return this.stepNear(position, this.tops.findIndex((top) => top > y) - 1);
+  }
+
+  /**
+   * @param {number} target A position.
+   * @param {number} lane Its steps count as somewhat nearer than others.
+   */
+  stepNear(target, lane) {
     const { position, thread } = this.run.data;
-    const target = from + (clientX - box.left - left) / scale;
-    const lane = this.tops.findIndex((top) => top > clientY - box.top) - 1;
     let nearest = 0;
     let least = Infinity;
     this.run.steps.forEach((moment, step) => {
-      const distance =
-        Math.abs(position[moment] - target) + (thread[moment] === lane ? 0 : 20 / scale);
+      const handicap = thread[moment] === lane ? 0 : LANE_REACH / this.view.scale;
+      const distance = Math.abs(position[moment] - target) + handicap;
       if (distance < least) [nearest, least] = [step, distance];
     });
     return nearest;
   }
 
-  /** @param {number} position */
-  drawAround(position) {
+  /**
+   * Draws a stretch, as near to the one asked for as the run and the limits of zooming allow.
+   * @param {number} position
+   * @param {number} share Of the stretch, that lies before that position.
+   * @param {number} wanted Its length in positions, or less than 0 for the first.
+   */
+  drawFrom(position, share, wanted) {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     const width = this.svg.clientWidth;
     const left = this.rows.length > 1 || width > 40 * rem ? LANE.left * rem : 4;
-    const whole = Math.max(this.run.data.position[this.run.last], 1);
     const room = Math.max(width - left - 6, 1);
-    const length = Math.min(whole, room / (LEAST_REM_PER_POSITION * rem));
-    const from = Math.max(
-      0,
-      Math.min(position - length / (position < this.view.from ? 1.25 : 5), whole - length),
-    );
+    const least = room / (rem * (wanted < 0 ? REM_PER_POSITION.first : REM_PER_POSITION.most));
+    const length = Math.min(Math.max(wanted, least), this.run.length);
+    const from = Math.max(0, Math.min(position - share * length, this.run.length - length));
     this.view = { from, to: from + length, left, scale: room / length, width, rem };
+    this.drawnTo.clear();
     this.tops = [LANE.axis * rem];
     this.rows.forEach((rows, i) =>
       this.tops.push(this.tops[i] + (LANE.marks + rows * LANE.row + LANE.output) * rem),
@@ -121,6 +197,15 @@ class TimelineView {
   }
 
   /**
+   * @param {number} to In pixels.
+   * @param {number} y
+   * @param {string} kind
+   */
+  isCovered(to, y, kind) {
+    return to - (this.drawnTo.get(y + kind) ?? -Infinity) < NARROWEST_BOX;
+  }
+
+  /**
    * @param {number} from In pixels, as are the rest.
    * @param {number} to
    * @param {number} y
@@ -129,10 +214,19 @@ class TimelineView {
    * @param {string} title
    */
   box(from, to, y, height, kind, title) {
+    if (this.isCovered(to, y, kind)) return;
+    this.drawnTo.set(y + kind, to);
     this.svg.append(
       draw(
         'rect',
-        { x: from, y, width: Math.max(to - from, 2), height, rx: 3, class: kind },
+        {
+          x: from,
+          y,
+          width: Math.max(to - from, NARROWEST_BOX),
+          height,
+          rx: to - from > 6 && 3,
+          class: kind,
+        },
         draw('title', {}, title),
       ),
     );
@@ -149,15 +243,15 @@ class TimelineView {
   drawAxis() {
     const { position, time_us: time } = this.run.data;
     const { rem, width } = this.view;
-    /** @type {Map<number, number>} The first position in view of each time. */
-    const starts = new Map();
-    for (let moment = 0; moment <= this.run.last - (this.run.data.cut ? 1 : 0); moment++) {
-      if (!this.isInView(position[moment], position[moment])) continue;
-      starts.set(time[moment], Math.min(position[moment], starts.get(time[moment]) ?? Infinity));
-    }
+    const last = Math.min(
+      countUpTo(position, this.view.to),
+      this.run.last + (this.run.data.cut ? 0 : 1),
+    );
+    const first = countUpTo(position, Math.ceil(this.view.from) - 1);
     let freeFrom = 0;
-    for (const [us, start] of [...starts].sort((a, b) => a[1] - b[1])) {
-      const x = this.x(start);
+    for (let moment = first; moment < last; moment++) {
+      const [us, x] = [time[moment], this.x(position[moment])];
+      if ((moment > first && us === time[moment - 1]) || x + 4 < freeFrom) continue;
       const room = (sayTime(us).length + 1) * LANE.letter * rem;
       const left = x + 4 + room > width ? x - room : x + 4;
       if (left < freeFrom) continue;
@@ -181,7 +275,9 @@ class TimelineView {
     const y = top + this.rowOf[callback] * LANE.row * rem;
     const height = LANE.row * rem - 2;
     const label = run.label(callback);
-    this.box(from, to, y, height, hueOf(run.queue(callback)), sayNamed(run, callback));
+    const hue = hueOf(run.queue(callback));
+    if (this.isCovered(to, y, hue)) return;
+    this.box(from, to, y, height, hue, sayNamed(run, callback));
     this.write(
       [`${label} ${sayLine(run, callback)}`, label],
       from + 5,
@@ -255,7 +351,7 @@ class TimelineView {
     const { rem } = this.view;
     folds.from.forEach((from, i) => {
       const middle = (from + folds.to[i]) / 2;
-      if (this.isInView(middle, middle))
+      if (this.isInView(middle, middle) && (folds.to[i] - from) * this.view.scale > rem / 2)
         this.write(['//'], this.x(middle) - 0.25 * rem, this.tops[0] + 0.9 * rem, rem, 'idle');
     });
     const parting = position[this.parting];

@@ -1,6 +1,6 @@
 // What the viewer says about a moment: what happens, and why that callback runs now.
 /* global NONE, countUpTo */
-/* exported sayWhat, sayWhy, sayCause, sayThread, queueTitle, hueOf */
+/* exported sayWhat, sayWhy, sayCause, sayFate, sayThread, queueTitle, hueOf */
 
 /** @param {number} count */
 function sayCount(count) {
@@ -58,10 +58,28 @@ function hueOf(queue) {
  */
 function sayLine(run, moment) {
   const { file, line } = run.data;
-  if (!line[moment] || (run.queue(moment) === 'script' && run.data.thread[moment] === 0)) return '';
-  const name =
-    run.page.files.length > 1 ? `${run.page.files[file[moment]].path.split('/').pop()} ` : '';
+  if (!line[moment] || run.isFrom(moment, 'mainScript')) return '';
+  const name = run.page.files.length > 1 ? `${run.page.files[file[moment]].name} ` : '';
   return `${name}line ${line[moment]}`;
+}
+
+/**
+ * " at line 4", or ''.
+ * @param {Run} run
+ * @param {number} moment
+ */
+function sayAt(run, moment) {
+  const line = sayLine(run, moment);
+  return line && ` at ${line}`;
+}
+
+/**
+ * Whether a task is the rest of an async function.
+ * @param {Run} run
+ * @param {number} task
+ */
+function isSuspension(run, task) {
+  return run.isFrom(task, 'await', 'forAwait', 'yield');
 }
 
 /**
@@ -86,13 +104,12 @@ function sayEntry(run, moment) {
     home[moment] === thread[moment]
       ? ''
       : ` of ${home[moment] ? '' : 'the '}${sayThread(home[moment])}`;
-  const isAwait = run.text(task[moment]) === 'await';
+  const isAwait = isSuspension(run, task[moment]);
   const due = amount[moment] > time[moment] ? `due at ${sayTime(amount[moment])}` : 'due at once';
   switch (queue) {
     case 'promises':
-      return isAwait
-        ? `${name} suspends its function until the promise settles.`
-        : `${name} waits for its promise to settle.`;
+      if (isAwait) return `${name} suspends its function until the promise settles.`;
+      return `${name} waits for ${run.isFrom(moment, 'combinator') ? 'one of its promises' : 'its promise'} to settle.`;
     case 'timer':
       return `${name} ${task[moment] === moment ? 'starts a' : 'restarts its'} timer, ${due}.`;
     case 'requests':
@@ -106,11 +123,16 @@ function sayEntry(run, moment) {
         return `A promise settles, so ${name} joins the microtask queue.`;
       if (isAwait)
         return `${name} has its value, but still suspends its function, whose rest becomes a microtask.`;
+      if (run.isFrom(moment, 'asyncReturn', 'thenReturn'))
+        return `A promise is returned, so ${name} joins the microtask queue, to follow it.`;
       return `${name} joins the microtask queue.`;
     default:
       return `${name} joins the ${queueTitle(run, queue)} queue${where}.`;
   }
 }
+
+/** @type {Record<string, string>} How an async function can stop. */
+const STOPS = { await: 'is suspended again', asyncReturn: 'returns', exception: 'throws' };
 
 /**
  * @param {Run} run
@@ -129,7 +151,9 @@ function sayEnded(run, moment) {
   const rest = run.data.within[callback] === NONE ? ', and the stack is empty' : '';
   const long =
     turn === NONE ? '' : ` This long task has held the thread for ${sayTime(length[turn])}.`;
-  return `${sayNamed(run, callback)} is done${rest}.${long}`;
+  const how = Object.keys(STOPS).find((origin) => run.isFrom(moment, origin));
+  const stop = how ? STOPS[how] + sayAt(run, moment) : 'is done';
+  return `${sayNamed(run, callback)} ${stop}${rest}.${long}`;
 }
 
 /**
@@ -151,7 +175,9 @@ function sayWhat(run, moment) {
     case 'cancelled':
       return `${sayNamed(run, run.data.task[moment])} is cancelled.`;
     case 'called':
-      return `Calls ${sayNamed(run, moment)}.`;
+      return `Calls ${sayNamed(run, moment)}${text && `, which gives ${text}`}.`;
+    case 'settled':
+      return `A promise is rejected${sayAt(run, moment)}${text && `, with ${quote(text)}`}.`;
     case 'logged':
       return `Prints ${quote(text)}.`;
     case 'worked':
@@ -167,7 +193,7 @@ function sayWhat(run, moment) {
     case 'chose':
       return `On this schedule, ${text}.`;
     default:
-      return `End of the run: ${text.slice(0, 200)}.`;
+      return `End of the run${sayAt(run, moment)}: ${text.slice(0, 200)}.`;
   }
 }
 
@@ -177,13 +203,16 @@ function sayWhat(run, moment) {
  */
 function explainMicrotask(run, callback) {
   const { task, within } = run.data;
-  const call = run.text(task[callback]);
   const entry = run.takenFrom[callback];
   const settler = entry !== task[callback] && within[entry] !== NONE ? run.callbackAt(entry) : NONE;
   const rule =
     'it is the oldest microtask, and every microtask runs before the loop takes another task';
+  if (run.isFrom(callback, 'combinator'))
+    return 'It takes in the result of each of its promises in a microtask of its own, and this is now the oldest.';
+  if (run.isFrom(callback, 'thenable'))
+    return 'The then method of a thenable is called in a microtask of its own, and this is now the oldest.';
   if (settler !== NONE) return `Its promise was settled by ${sayNamed(run, settler)}; now ${rule}.`;
-  if (call === 'resolve')
+  if (run.isFrom(callback, 'resolve', 'asyncReturn', 'thenReturn'))
     return 'Resolving one promise with another takes a microtask of its own, and this is now the oldest.';
   return `No other code is running, ${rule}.`;
 }
@@ -249,6 +278,8 @@ const REASONS = {
  */
 function explainCallback(run, callback) {
   const queue = run.queue(callback);
+  if (run.isFrom(callback, 'failedRequest'))
+    return 'Its request has failed with no response, and the loop now delivers that error.';
   switch (queue) {
     case 'script':
     case 'workers':
@@ -279,13 +310,49 @@ const ENDINGS = {
   failed: 'An assert was false, which stops the run at once.',
 };
 
+/** @type {Record<string, string>} By origin. These say more than the kind of end does. */
+const PARTICULAR_ENDINGS = {
+  exitCall: 'process.exit ends the process at once, and whatever still waits is dropped.',
+  fatalError: 'Nothing handled the error, so Node exits, and whatever still waits is dropped.',
+  exception: 'The page ran on to its end, but nothing handled the error that was thrown here.',
+  stuck: 'An await still waits, but nothing is left that could settle its promise.',
+  openPort: 'Nothing more can happen, but a port that listens would keep the process alive.',
+};
+
+/** @param {Run} run */
+function explainEnd(run) {
+  const origin = Object.keys(PARTICULAR_ENDINGS).find((name) => run.isFrom(run.last, name));
+  if (origin) return PARTICULAR_ENDINGS[origin];
+  return ENDINGS[run.end()] ?? 'The run was stopped before it could end, so output may be missing.';
+}
+
+/** @type {Record<string, string | undefined>} */
+const FATES = {
+  crashed: 'crashes',
+  starved: 'starves the loop',
+  failed: 'fails an assertion',
+  limit: 'is stopped at a limit, so later output is missing',
+};
+
+/**
+ * What will go wrong in a run, or ''.
+ * @param {Run} run
+ */
+function sayFate(run) {
+  const fate = FATES[run.end()];
+  if (!fate) return run.data.failure && `This run ${run.data.failure}.`;
+  const error = run.end() === 'crashed' && run.output.find((it) => run.kind(it) === 'threw');
+  const where = run.end() === 'limit' ? '' : sayAt(run, run.last);
+  return `This run ${fate}${where}${error ? `, with an ${run.text(error).slice(0, 120)}` : ''}.`;
+}
+
 /**
  * Why the code of a moment runs now, or why none does.
  * @param {Run} run
  * @param {number} moment
  */
 function sayWhy(run, moment) {
-  if (moment === run.last) return ENDINGS[run.end()] ?? 'The run was stopped before it could end.';
+  if (moment === run.last) return explainEnd(run);
   const callback = run.callbackAt(moment);
   if (callback !== NONE) return explainCallback(run, callback);
   if (run.kind(moment) === 'chose')
@@ -310,9 +377,11 @@ function sayCause(run, moment) {
     case 'called':
       return `in a call of ${sayNamed(run, moment)}`;
     case 'queued':
-      return `${run.text(moment) === 'await' ? 'suspended' : 'scheduled'} by ${sayNamed(run, moment)}`;
+      return `${isSuspension(run, moment) ? 'suspended' : 'scheduled'} by ${sayNamed(run, moment)}`;
     case 'moved':
       return `made ready by ${sayNamed(run, run.callbackAt(moment))}`;
+    case 'settled':
+      return `a promise was rejected${sayAt(run, moment)}`;
     default:
       return `${quote(run.text(moment))} comes from ${sayLine(run, moment) || 'the runtime'}`;
   }
