@@ -5,6 +5,7 @@
 #include "explain/causes.h"
 #include "search/judge.h"
 #include "trace/phrases.h"
+#include "trace/sorter.h"
 
 enum {
     MOST_MOMENTS = 10000000
@@ -93,7 +94,8 @@ static void explain(Question *question, const EvSchedule *schedule)
 
     Recorder recorder = {{record}, {.limits = {MOST_MOMENTS, MOST_MOMENTS}}};
     account->sim->watcher = NULL;
-    account->sim->tracer = &recorder.tracer;
+    EvSorter sorter = ev_sorter(&recorder.tracer);
+    account->sim->tracer = &sorter.tracer;
     ev_run_schedule(account->sim, schedule);
     int32_t moments[2];
     for (size_t i = 0; i < 2; i++)
@@ -109,6 +111,8 @@ static void explain(Question *question, const EvSchedule *schedule)
         ev_appendf(out, "\nWhy in that order:\n");
         ev_say_rules(&rules, &recorder.recording, question->settings.run.host, moments[0],
                      moments[1]);
+        ev_say_tick_costs(&rules, &recorder.recording, &account->sim->world->sources, moments[0],
+                          moments[1]);
         ev_append_indented(out, ev_buffer_str(&rules), "  ");
     } else {
         ev_appendf(out, "\nThey come too late in the run for their causes to be kept.\n");

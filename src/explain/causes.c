@@ -2,7 +2,9 @@
  * order two lines are those by which the first line's callbacks went ahead of the second's. */
 #include "explain/causes.h"
 
+#include "explain/retell.h"
 #include "explain/rules.h"
+#include "explain/ticks.h"
 #include "trace/phrases.h"
 
 enum {
@@ -110,13 +112,24 @@ void ev_say_causes(EvBuffer *out, const EvRecording *recording, const EvSources 
     free(chain.items);
 }
 
+static bool is_in_poll_phase(const EvRecording *recording, int32_t moment)
+{
+    uint32_t thread = at(recording, moment)->thread;
+    while (moment > 0 && (at(recording, moment)->kind != EV_RECORD_PHASE ||
+                          at(recording, moment)->thread != thread))
+        moment--;
+    return at(recording, moment)->origin == EV_FROM_POLL_PHASE;
+}
+
 /* Where a link's callback stood at moment `now`. */
 static EvContender contender(const EvRecording *recording, Link link, int32_t now)
 {
     int32_t task = at(recording, link.began)->task;
     if (task == EV_NO_MOMENT)
-        return (EvContender){at(recording, link.began)->queue, -1};
-    EvContender contender = {at(recording, last_move(recording, task, now))->queue, -1};
+        return (EvContender){at(recording, link.began)->queue, -1, false};
+    EvContender contender = {at(recording, last_move(recording, task, now))->queue, -1, false};
+    contender.is_from_poll =
+        contender.queue == EV_QUEUE_IMMEDIATE && is_in_poll_phase(recording, task);
     for (int32_t move = now; move > task && contender.due_us < 0;) {
         move = last_move(recording, task, move);
         contender.due_us = at(recording, move)->amount;
@@ -181,4 +194,52 @@ void ev_say_rules(EvBuffer *out, const EvRecording *recording, EvHost host, int3
     ev_names_free(&said);
     free(ahead.items);
     free(behind.items);
+}
+
+typedef struct {
+    EV_VEC(int32_t) microtasks; /* Oldest first. */
+    int32_t start;              /* The callback that queued the first. */
+    bool is_plain;              /* None is more than a callback that was given to a call. */
+} Ticks;
+
+/* The microtasks that lead to a line, with nothing else between them. */
+static Ticks ticks_before(const EvRecording *recording, int32_t logged)
+{
+    Chain chain = chain_of(recording, logged);
+    size_t count = 0;
+    while (count < chain.count && at(recording, chain.items[count].began)->queue == EV_QUEUE_MICROTASK)
+        count++;
+    Ticks ticks = {.start = count < chain.count ? chain.items[count].began : EV_NO_MOMENT,
+                   .is_plain = true};
+    while (count-- > 0) {
+        EvOrigin origin = at(recording, chain.items[count].began)->origin;
+        ticks.is_plain &= origin == EV_FROM_THEN || origin == EV_FROM_CALL;
+        EV_PUSH(ticks.microtasks, chain.items[count].began);
+    }
+    free(chain.items);
+    return ticks;
+}
+
+void ev_say_tick_costs(EvBuffer *out, const EvRecording *recording, const EvSources *sources,
+                       int32_t first, int32_t second)
+{
+    int32_t lines[] = {first, second};
+    Ticks ticks[] = {ticks_before(recording, first), ticks_before(recording, second)};
+    size_t ahead = ticks[0].microtasks.count, behind = ticks[1].microtasks.count;
+    bool is_race = ticks[0].start == ticks[1].start && (ahead > 0 || !ticks[1].is_plain) &&
+                   callback_around(recording, first) != callback_around(recording, second) &&
+                   ahead <= behind;
+    if (is_race)
+        ev_appendf(out, "A tick is one trip through the microtask queue. %s\n",
+                   ahead < behind ? "The line that needs fewer comes first."
+                                  : "Both need as many, so the one that set out first stays ahead.");
+    for (size_t i = 0; i < 2; i++) {
+        if (is_race) {
+            ev_say_line(out, ev_recording_string(recording, at(recording, lines[i])->text));
+            ev_appendf(out, " takes ");
+            ev_say_ticks(out, recording, sources, ticks[i].microtasks.items,
+                         ticks[i].microtasks.count);
+        }
+        free(ticks[i].microtasks.items);
+    }
 }

@@ -16,4 +16,8 @@ void ev_say_causes(EvBuffer *out, const EvRecording *recording, const EvSources 
 void ev_say_rules(EvBuffer *out, const EvRecording *recording, EvHost host, int32_t first,
                   int32_t second);
 
+/* What costs each line its ticks, if one callback set both going and microtasks did the rest. */
+void ev_say_tick_costs(EvBuffer *out, const EvRecording *recording, const EvSources *sources,
+                       int32_t first, int32_t second);
+
 #endif

@@ -9,6 +9,7 @@
 typedef struct {
     EvQueue queue;
     int64_t due_us; /* -1 if it had no deadline. */
+    bool is_from_poll; /* An immediate that was set in Node's poll phase. */
 } EvContender;
 
 /* Why, at `now_us`, the loop took `winner` while `loser` waited on the same thread. */
