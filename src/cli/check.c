@@ -4,18 +4,24 @@
 
 #include "cli/cli.h"
 #include "explain/checklist.h"
+#include "explain/strange_words.h"
 
 enum {
     STACK_SIZE = 16 * 1024 * 1024
 };
 
+typedef struct Batch Batch;
+
 typedef struct {
+    EvInquiry inquiry;
+    Batch *batch;
     EvFindings findings;
+    EvBuffer text;     /* Listed, but not yet written. */
     EvBuffer messages; /* For standard error. */
     bool is_done;
 } Job;
 
-typedef struct {
+struct Batch {
     const EvOptions *options;
     const EvChecklist *format;
     FILE *out;
@@ -25,37 +31,92 @@ typedef struct {
     pthread_mutex_t lock; /* Over the rest, and the streams. */
     size_t started;
     EvTally tally;
-} Batch;
+    EvPaths *paths;
+};
 
-static void check_file(const Batch *batch, Job *job)
+/* A file that is not next to be listed keeps its text, so that the list is the same for any -j. */
+static void lingers(EvInquiry *inquiry)
 {
+    Job *job = (Job *)inquiry;
+    Batch *batch = job->batch;
+    if (batch->format->preview == NULL)
+        return;
+    pthread_mutex_lock(&batch->lock);
+    bool is_next = job == &batch->jobs[batch->tally.files];
+    if (is_next || batch->format == &ev_text_checklist)
+        batch->format->preview(&job->text, &batch->tally, &job->findings);
+    if (is_next && job->text.count > 0) {
+        ev_show_progress(inquiry->search, 0, 0);
+        ev_flush_buffer(&job->text, batch->out);
+        fflush(batch->out);
+    }
+    pthread_mutex_unlock(&batch->lock);
+}
+
+static void ask_each_host(Job *job, EvScenario *scenario,
+                          void (*ask)(EvFindings *findings, EvInquiry *inquiry))
+{
+    const Batch *batch = job->batch;
     const EvOptions *options = batch->options;
     EvFindings *findings = &job->findings;
-    bool is_text = batch->format == &ev_text_checklist;
-    EvScenario *scenario = ev_load_quietly(options, findings->path,
-                                           is_text && ev_wants_colour(stderr), &job->messages);
+    for (size_t i = 0;
+         i < scenario->world.host_count && ev_findings_worst(findings) != EV_FOUND_BAD_INPUT; i++) {
+        EvHost host = scenario->world.hosts[i];
+        EvSearchSettings settings = ev_search_settings(options, scenario, host);
+        /* Code on a real runtime has real files, which two runs at once would share. */
+        if (!settings.sampling.runs_are_dear)
+            settings.sampling.jobs = (int)((size_t)options->jobs / batch->count);
+        if (options->jobs > 1 && batch->count > 1)
+            settings.progress = NULL;
+        EvBuffer words = {0};
+        job->inquiry = (EvInquiry){&settings, ev_invocation(options, findings->path, host, &words),
+                                   options->keeps_going, batch->tally.colour, lingers};
+        ask(findings, &job->inquiry);
+        free(words.items);
+    }
+}
+
+/* With --strict, the warnings so far become a failure. */
+static void heed_warnings(Job *job)
+{
+    if (!job->batch->options->strict || job->messages.count == 0)
+        return;
+    EvFinding *finding = ev_findings_add(&job->findings, EV_FOUND_FAILS, "no warning (--strict)");
+    ev_append(&finding->detail, ev_buffer_str(&job->messages));
+    ev_appendf(&finding->detail, "note: --strict makes a warning fail\n");
+    job->messages.count = 0;
+}
+
+static void check_file(Job *job)
+{
+    Batch *batch = job->batch;
+    const EvOptions *options = batch->options;
+    EvFindings *findings = &job->findings;
+    bool colour = options->strict ? batch->tally.colour
+                                  : batch->format == &ev_text_checklist && ev_wants_colour(stderr);
+    EvScenario *scenario = ev_load_quietly(options, findings->path, colour, &job->messages);
     if (scenario == NULL) {
         ev_append(&ev_findings_add(findings, EV_FOUND_BAD_INPUT, "cannot be loaded")->detail,
                   ev_buffer_str(&job->messages));
         return;
     }
-    for (size_t i = 0;
-         i < scenario->world.host_count && ev_findings_worst(findings) != EV_FOUND_BAD_INPUT; i++) {
-        EvSearchSettings settings = ev_search_settings(options, scenario, scenario->world.hosts[i]);
-        /* Code on a real runtime has real files, which two runs at once would share. */
-        if (!settings.sampling.runs_are_dear)
-            settings.sampling.jobs = options->jobs / (int)ev_min((int64_t)batch->count, INT16_MAX);
-        EvBuffer words = {0};
-        ev_findings_gather(findings, &(EvInquiry){&settings,
-                                                  ev_invocation(options, findings->path,
-                                                                scenario->world.hosts[i], &words),
-                                                  options->margin, batch->tally.colour});
-        free(words.items);
+    findings->awaits_margins = options->margin;
+    ask_each_host(job, scenario, ev_findings_gather);
+    if (ev_findings_worst(findings) == EV_FOUND_BAD_INPUT) {
+        ev_append(&job->messages, ev_buffer_str(&EV_LAST(findings->list).detail));
+    } else {
+        ev_warn_of_strange_words(&scenario->world, findings, colour, &job->messages);
+        heed_warnings(job);
     }
     if (findings->list.count == 0)
         ev_findings_add(findings, EV_FOUND_NO_CLAIM, "no expectation");
-    if (EV_LAST(findings->list).kind == EV_FOUND_BAD_INPUT)
-        ev_append(&job->messages, ev_buffer_str(&EV_LAST(findings->list).detail));
+    findings->is_judged = true;
+    if (options->margin)
+        ask_each_host(job, scenario, ev_findings_add_margins);
+    findings->awaits_margins = false;
+    pthread_mutex_lock(&batch->lock);
+    ev_paths_note_loaded(batch->paths, &scenario->world.sources);
+    pthread_mutex_unlock(&batch->lock);
     ev_scenario_free(scenario);
 }
 
@@ -64,9 +125,8 @@ static void list_what_is_done(Batch *batch)
     EvTally *tally = &batch->tally;
     for (; tally->files < batch->count && batch->jobs[tally->files].is_done; tally->files++) {
         Job *job = &batch->jobs[tally->files];
-        EvBuffer text = {0};
-        batch->format->add(&text, tally, &job->findings);
-        ev_flush_buffer(&text, batch->out);
+        batch->format->add(&job->text, tally, &job->findings);
+        ev_flush_buffer(&job->text, batch->out);
         fflush(batch->out);
         ev_flush_buffer(&job->messages, stderr);
         for (size_t i = 0; i < job->findings.list.count; i++)
@@ -83,7 +143,7 @@ static void *work(void *context)
     while (batch->started < batch->count && !ferror(batch->out)) {
         Job *job = &batch->jobs[batch->started++];
         pthread_mutex_unlock(&batch->lock);
-        check_file(batch, job);
+        check_file(job);
         pthread_mutex_lock(&batch->lock);
         job->is_done = true;
         list_what_is_done(batch);
@@ -110,7 +170,7 @@ static void work_in_parallel(Batch *batch)
     free(threads);
 }
 
-static EvExit check_files(const EvOptions *options, const EvPaths *paths)
+static EvExit check_files(const EvOptions *options, EvPaths *paths)
 {
     EvOutput output;
     if (!ev_output_open(&output, options))
@@ -118,20 +178,23 @@ static EvExit check_files(const EvOptions *options, const EvPaths *paths)
     Batch batch = {.options = options,
                    .out = output.stream,
                    .count = paths->list.count,
-                   .lock = PTHREAD_MUTEX_INITIALIZER};
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .paths = paths};
     batch.format = ev_format_is(options, "tap")     ? &ev_tap_checklist
                    : ev_format_is(options, "junit") ? &ev_junit_checklist
                                                     : &ev_text_checklist;
     batch.tally.colour = batch.format == &ev_text_checklist && ev_wants_colour(batch.out);
     batch.jobs = ev_alloc(batch.count * sizeof *batch.jobs);
     for (size_t i = 0; i < batch.count; i++)
-        batch.jobs[i].findings.path = paths->list.items[i];
+        batch.jobs[i] = (Job){.batch = &batch, .findings.path = paths->list.items[i]};
     fputs(batch.format->opening, batch.out);
     work_in_parallel(&batch);
     EvBuffer text = {0};
     batch.format->close(&text, &batch.tally);
     ev_flush_buffer(&text, batch.out);
     free(batch.jobs);
+    fflush(batch.out);
+    ev_paths_tell_of_scripts(paths);
     const size_t *found = batch.tally.of_kind;
     if (!ev_output_close(&output, true) || found[EV_FOUND_BAD_INPUT] > 0)
         return EV_EXIT_BAD;
@@ -147,7 +210,6 @@ EvExit ev_command_check(const EvOptions *options)
     for (size_t i = 0; i < options->operands.count; i++)
         is_fine &= ev_paths_add(&paths, options->operands.items[i]);
     EvExit status = is_fine ? check_files(options, &paths) : EV_EXIT_BAD;
-    free(paths.list.items);
-    ev_arena_free(&paths.arena);
+    ev_paths_free(&paths);
     return status;
 }

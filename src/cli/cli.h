@@ -131,11 +131,18 @@ EvSettings ev_settings(const EvOptions *options, EvScenario *scenario, EvHost ho
 
 typedef struct {
     EV_VEC(const char *) list;
+    EV_VEC(const char *) scripts; /* That were passed over in folders. */
+    EvNames loaded;               /* Files, by device and inode. */
     EvArena arena;
 } EvPaths;
 
 /* Adds a file, or the scenarios in a folder and below it. Returns false once it has complained. */
 bool ev_paths_add(EvPaths *paths, const char *path);
+void ev_paths_free(EvPaths *paths);
+
+/* Says on standard error how many of the scripts were never noted as loaded, if any. */
+void ev_paths_note_loaded(EvPaths *paths, const EvSources *sources);
+void ev_paths_tell_of_scripts(const EvPaths *paths);
 
 /* ---- searching.c ---- */
 

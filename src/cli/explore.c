@@ -3,13 +3,34 @@
 #include "explain/exploration.h"
 #include "explain/outcome_page.h"
 
+/* In effort: a second or so. */
+enum {
+    EFFORT_FOR_A_PAGE = 20000000
+};
+
+/* A page tells outcomes apart by what is painted unless that is too much, as of an animation. */
+static EvOutcomes *find_outcomes(const EvOptions *options, const EvSearchSettings *settings)
+{
+    if (options->paints)
+        return ev_explore_paints(settings);
+    if (ev_format_is(options, "html") && settings->run.world->elements.count > 0) {
+        EvSearchSettings brief = *settings;
+        brief.max_effort = EFFORT_FOR_A_PAGE;
+        EvOutcomes *outcomes = ev_explore_paints(&brief);
+        if (outcomes->coverage.cut <= EV_CUT_SAMPLED || ev_reason_to_stop(&settings->run) != NULL)
+            return outcomes;
+        ev_outcomes_free(outcomes);
+    }
+    return ev_explore(settings);
+}
+
 static EvExit explore(const EvOptions *options, EvScenario *scenario)
 {
     EvOutput output;
     if (!ev_output_open(&output, options))
         return EV_EXIT_BAD;
     EvSearchSettings settings = ev_search_settings(options, scenario, scenario->world.hosts[0]);
-    EvOutcomes *outcomes = ev_explore(&settings);
+    EvOutcomes *outcomes = find_outcomes(options, &settings);
     EvExit status = ev_coverage_status(&outcomes->coverage, &scenario->world);
     if (status != EV_EXIT_BAD) {
         if (ev_format_is(options, "json"))

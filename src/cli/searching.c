@@ -47,8 +47,8 @@ static void free_world(EvWorld *world)
 EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenario, EvHost host)
 {
     const char *terminal = getenv("TERM");
-    bool shows_progress = options->jobs == 1 && isatty(STDERR_FILENO) &&
-                          (terminal == NULL || strcmp(terminal, "dumb") != 0);
+    bool shows_progress =
+        isatty(STDERR_FILENO) && (terminal == NULL || strcmp(terminal, "dumb") != 0);
     ev_defer_interrupts();
     return (EvSearchSettings){.run = ev_settings(options, scenario, host),
                               .max_states = options->max_states,

@@ -12,8 +12,11 @@ typedef struct {
 
 typedef struct {
     const char *name, *opening;
-    /* `tally` does not yet count these findings. */
-    void (*add)(EvBuffer *out, const EvTally *tally, const EvFindings *findings);
+    /* `tally` does not yet count these findings. `preview` lists what it can of some that are not
+     * yet whole, and `add` the rest. The text is the same however often the first is called,
+     * and it may be NULL. */
+    void (*preview)(EvBuffer *out, const EvTally *tally, EvFindings *findings);
+    void (*add)(EvBuffer *out, const EvTally *tally, EvFindings *findings);
     void (*close)(EvBuffer *out, const EvTally *tally);
 } EvChecklist;
 

@@ -8,6 +8,14 @@ static void say_attribute(EvBuffer *out, const char *name, EvStr value)
     ev_appendf(out, "\"");
 }
 
+static void say_lines(EvBuffer *out, const EvBuffer *lines)
+{
+    for (EvStr rest = ev_buffer_str(lines); rest.size > 0;) {
+        ev_append_xml(out, ev_str_take_line(&rest));
+        ev_appendf(out, "\n");
+    }
+}
+
 static void say_case(EvBuffer *out, const char *path, const EvFinding *finding)
 {
     static const struct {
@@ -29,14 +37,11 @@ static void say_case(EvBuffer *out, const char *path, const EvFinding *finding)
     if (forms[finding->kind].message != NULL)
         say_attribute(out, "message", ev_str(forms[finding->kind].message));
     ev_appendf(out, ">");
-    for (EvStr rest = ev_buffer_str(&finding->detail); rest.size > 0;) {
-        ev_append_xml(out, ev_str_take_line(&rest));
-        ev_appendf(out, "\n");
-    }
+    say_lines(out, &finding->detail);
     ev_appendf(out, "</%s>\n    </testcase>\n", forms[finding->kind].element);
 }
 
-static void add(EvBuffer *out, const EvTally *tally, const EvFindings *findings)
+static void add(EvBuffer *out, const EvTally *tally, EvFindings *findings)
 {
     (void)tally;
     size_t of_kind[EV_FOUND_KINDS] = {0};
@@ -50,6 +55,15 @@ static void add(EvBuffer *out, const EvTally *tally, const EvFindings *findings)
                of_kind[EV_FOUND_NO_CLAIM]);
     for (size_t i = 0; i < findings->list.count; i++)
         say_case(out, findings->path, &findings->list.items[i]);
+    EvBuffer notes = {0};
+    ev_say_assumptions(&notes, &findings->assumes, "");
+    ev_append(&notes, ev_buffer_str(&findings->remarks));
+    if (notes.count > 0) {
+        ev_appendf(out, "    <system-out>");
+        say_lines(out, &notes);
+        ev_appendf(out, "</system-out>\n");
+    }
+    free(notes.items);
     ev_appendf(out, "  </testsuite>\n");
 }
 
@@ -60,5 +74,5 @@ static void close_list(EvBuffer *out, const EvTally *tally)
 }
 
 const EvChecklist ev_junit_checklist = {
-    "junit", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"evsim check\">\n", add,
-    close_list};
+    "junit", "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"evsim check\">\n",
+    NULL, add, close_list};

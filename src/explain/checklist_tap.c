@@ -15,16 +15,30 @@ static void say_description(EvBuffer *out, const char *path, EvStr name)
     free(words.items);
 }
 
-static void add(EvBuffer *out, const EvTally *tally, const EvFindings *findings)
+static void preview(EvBuffer *out, const EvTally *tally, EvFindings *findings)
 {
     for (size_t i = 0; i < findings->list.count; i++) {
-        const EvFinding *finding = &findings->list.items[i];
+        EvFinding *finding = &findings->list.items[i];
+        if (finding->kind == EV_FOUND_HOLDS && findings->awaits_margins)
+            return;
+        if (finding->is_listed)
+            continue;
+        finding->is_listed = true;
         ev_appendf(out, "%s %zu - ", finding->kind <= EV_FOUND_TRIED ? "ok" : "not ok",
                    tally->findings + i + 1);
         say_description(out, findings->path, ev_buffer_str(&finding->name));
-        ev_appendf(out, finding->kind == EV_FOUND_NO_CLAIM ? " # SKIP nothing is claimed\n" : "\n");
+        ev_appendf(out, finding->kind == EV_FOUND_NO_CLAIM ? " # SKIP nothing is claimed\n"
+                        : finding->kind == EV_FOUND_TRIED  ? " (tried, not proved)\n"
+                                                           : "\n");
         ev_append_indented(out, ev_buffer_str(&finding->detail), "# ");
     }
+}
+
+static void add(EvBuffer *out, const EvTally *tally, EvFindings *findings)
+{
+    preview(out, tally, findings);
+    ev_say_assumptions(out, &findings->assumes, "# ");
+    ev_append_indented(out, ev_buffer_str(&findings->remarks), "# ");
 }
 
 static void close_list(EvBuffer *out, const EvTally *tally)
@@ -32,4 +46,4 @@ static void close_list(EvBuffer *out, const EvTally *tally)
     ev_appendf(out, "1..%zu\n", tally->findings);
 }
 
-const EvChecklist ev_tap_checklist = {"tap", "TAP version 13\n", add, close_list};
+const EvChecklist ev_tap_checklist = {"tap", "TAP version 13\n", preview, add, close_list};

@@ -1,5 +1,6 @@
 #include "explain/comparison.h"
 
+#include "explain/assumptions.h"
 #include "explain/retell.h"
 #include "trace/phrases.h"
 
@@ -28,7 +29,7 @@ static Rows merge(const EvSide *sides, size_t count)
             const EvOutcome *outcome = &sides[side].outcomes->list.items[i];
             ev_outcome_lines(sides[side].outcomes, outcome->output, &lines);
             key.count = 0;
-            ev_appendf(&key, "%d", outcome->end);
+            ev_appendf(&key, "%d %d", outcome->end, outcome->exit_code);
             for (size_t j = 0; j < lines.count; j++)
                 ev_append_quoted(&key, lines.items[j]);
             size_t row = ev_names_add(&keys, ev_buffer_str(&key));
@@ -41,6 +42,11 @@ static Rows merge(const EvSide *sides, size_t count)
     free(lines.items);
     free(key.items);
     return rows;
+}
+
+static EvEnding ending_of(const EvOutcome *outcome)
+{
+    return ev_ending(outcome->end, outcome->stuck, outcome->exit_code);
 }
 
 bool ev_side_is_complete(const EvSide *side)
@@ -74,8 +80,8 @@ static void say_outcome(EvBuffer *out, const EvSide *side, const EvOutcome *outc
     ev_outcome_lines(side->outcomes, outcome->output, &lines);
     first_lines(base, &usual);
     ev_say_lines(out, &lines, ev_lines_shared(&lines, &usual));
-    const char *ending = ev_ending(outcome->end, outcome->stuck);
-    ev_appendf(out, "%s%s\n", ending != NULL ? ", and " : "", ending != NULL ? ending : "");
+    EvEnding ending = ending_of(outcome);
+    ev_appendf(out, "%s%s\n", ending.text[0] != '\0' ? ", and " : "", ending.text);
     free(lines.items);
     free(usual.items);
 }
@@ -83,6 +89,11 @@ static void say_outcome(EvBuffer *out, const EvSide *side, const EvOutcome *outc
 static void say_gaps(EvBuffer *out, const EvSide *sides, size_t count)
 {
     for (const EvSide *side = sides; side < sides + count; side++) {
+        if (ev_side_is_complete(side) && !ev_is_flat_proof(&side->outcomes->coverage)) {
+            ev_appendf(out, "The list for ");
+            ev_append_visible(out, ev_str(side->title));
+            ev_appendf(out, " holds only for the usual numbers of Math.random.\n");
+        }
         if (ev_side_is_complete(side))
             continue;
         ev_appendf(out, "The list for ");
@@ -104,8 +115,8 @@ static size_t say_cell(EvBuffer *out, const EvSide *side, const EvLines *lines, 
         ev_say_clipped(out, lines->items[row - 1], WIDEST_CELL);
     else if (row == lines->count + 1 && side->outcomes->list.count == 0)
         ev_appendf(out, "[no run ended]");
-    else if (row == lines->count + 1 && ev_ending(outcome->end, outcome->stuck) != NULL)
-        ev_appendf(out, "[%s]", ev_ending(outcome->end, outcome->stuck));
+    else if (row == lines->count + 1 && ending_of(outcome).text[0] != '\0')
+        ev_appendf(out, "[%s]", ending_of(outcome).text);
     return ev_str_width((EvStr){ev_buffer_text(out) + start, out->count - start});
 }
 

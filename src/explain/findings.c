@@ -16,13 +16,19 @@ EvFinding *ev_findings_add(EvFindings *findings, EvFound kind, const char *name)
     return &EV_LAST(findings->list);
 }
 
+/* What is implied, in the words of a finding and of the claim that would allow its breach. */
+static const struct {
+    const char *name, *claim;
+} implied[] = {[EV_CLAIM_STARVED] = {"no run starves the loop", "starved"},
+               [EV_CLAIM_CRASHED] = {"no run crashes", "crashed"},
+               [EV_CLAIM_EXIT] = {"no run exits with a code other than 0", "exit"}};
+
 static void say_claim(EvBuffer *out, const EvSources *sources, const EvVerdict *verdict)
 {
     if (verdict->claim == NULL)
         ev_appendf(out, "no assert fails");
     else if (verdict->is_implied)
-        ev_appendf(out, verdict->claim->kind == EV_CLAIM_CRASHED ? "no run crashes"
-                                                                 : "no run starves the loop");
+        ev_appendf(out, "%s", implied[verdict->claim->kind].name);
     else
         ev_say_clipped(out, ev_span_text(sources, verdict->claim->span), LONGEST_CLAIM);
 }
@@ -80,9 +86,20 @@ static void say_conduct(EvBuffer *out, const EvAccount *account, const EvClaim *
         ev_appendf(out, "prints ");
         ev_say_lines(out, &account->lines, focus);
     }
-    const char *ending = ev_ending(account->sim->result.end, account->sim->result.stuck);
-    if (ending != NULL)
-        ev_appendf(out, ", and %s", ending);
+    const EvResult *result = &account->sim->result;
+    EvEnding ending = ev_ending(result->end, result->stuck, ev_exit_code_of(account->sim));
+    if (ending.text[0] != '\0')
+        ev_appendf(out, ", and %s", ending.text);
+}
+
+static void say_how_to_allow(EvBuffer *out, const EvSim *sim, EvClaimKind kind)
+{
+    ev_appendf(out, "help: if that is meant to happen, add `expect sometimes %s",
+               implied[kind].claim);
+    if (kind == EV_CLAIM_EXIT)
+        ev_appendf(out, " %d", ev_exit_code_of(sim));
+    bool has_scenario = sim->world->script == NULL || sim->world->script_span.start != 0;
+    ev_appendf(out, has_scenario ? "`\n" : "` to an .evl file that names this `script`\n");
 }
 
 static void say_failure(EvBuffer *out, const EvInquiry *inquiry, const EvVerdict *verdict)
@@ -106,13 +123,15 @@ static void say_failure(EvBuffer *out, const EvInquiry *inquiry, const EvVerdict
     say_conduct(&story, account, verdict->claim);
     ev_appendf(&story, "\n");
     ev_say_departures(&story, account, "      ");
+    if (verdict->is_implied && verdict->claim != NULL && verdict->claim->kind == EV_CLAIM_EXIT)
+        ev_diag_error(&diags, account->sim->result.span, "on %s, a run ends with exit code %d",
+                      host, ev_exit_code_of(account->sim));
     if (verdict->is_implied)
         ev_diagnose(account->sim, schedule, &diags);
     ev_diags_render(&diags, &settings->world->sources, inquiry->colour, out);
     ev_append(out, ev_buffer_str(&story));
     if (verdict->is_implied && verdict->claim != NULL)
-        ev_appendf(out, "help: if that is meant to happen, add `expect sometimes %s`\n",
-                   verdict->claim->kind == EV_CLAIM_CRASHED ? "crashed" : "starved");
+        say_how_to_allow(out, account->sim, verdict->claim->kind);
     ev_appendf(out, "replay: ");
     ev_say_replay(out, &inquiry->invocation, settings->host, schedule);
     ev_appendf(out, "\n");
@@ -124,7 +143,8 @@ static void say_failure(EvBuffer *out, const EvInquiry *inquiry, const EvVerdict
 void ev_say_margin(EvBuffer *out, const EvStall *margin)
 {
     if (margin->answer == EV_NO)
-        ev_appendf(out, "no stall breaks it");
+        ev_appendf(out, margin->has_drawn ? "no stall breaks it with the random numbers tried"
+                                          : "no stall breaks it");
     else if (margin->answer == EV_YES && margin->safe_ms + 1 == margin->ms)
         ev_appendf(out, "a stall of %" PRId64 " ms breaks it", margin->ms);
     else if (margin->answer == EV_YES)
@@ -138,7 +158,8 @@ void ev_say_margin(EvBuffer *out, const EvStall *margin)
                    margin->safe_ms);
 }
 
-static void say_margin(EvBuffer *out, const EvInquiry *inquiry, const EvClaim *claim)
+/* NULL is all that is implied. Returns whether a stall may break it. */
+static bool say_margin(EvBuffer *out, const EvInquiry *inquiry, const EvClaim *claim)
 {
     /* More jitter only adds runs, so what some run shows stays shown. */
     EvStall margin = claim != NULL && claim->quantifier == EV_SOMETIMES
@@ -146,12 +167,22 @@ static void say_margin(EvBuffer *out, const EvInquiry *inquiry, const EvClaim *c
                          : ev_claim_margin(inquiry->search, claim);
     ev_appendf(out, "margin: ");
     ev_say_margin(out, &margin);
+    if (margin.answer == EV_YES && claim == NULL) {
+        EvAccount *account = ev_account_new(&inquiry->search->run);
+        ev_account_take(account, &margin.witness);
+        const EvResult *result = &account->sim->result;
+        ev_appendf(out, ": %s",
+                   ev_ending(result->end, result->stuck, ev_exit_code_of(account->sim)).text);
+        ev_say_place(out, &account->sim->world->sources, result->span);
+        ev_account_free(account);
+    }
     if (margin.answer == EV_YES) {
         ev_appendf(out, "\nreplay: ");
         ev_say_replay(out, &inquiry->invocation, inquiry->search->run.host, &margin.witness);
     }
     ev_appendf(out, "\n");
     free(margin.witness.departures.items);
+    return margin.answer != EV_NO;
 }
 
 static void say_cut(EvBuffer *out, const EvInquiry *inquiry, const EvCoverage *coverage,
@@ -159,62 +190,168 @@ static void say_cut(EvBuffer *out, const EvInquiry *inquiry, const EvCoverage *c
 {
     const EvSettings *settings = &inquiry->search->run;
     EvDiags diags = {0};
-    EvBuffer reason = {0};
-    ev_say_shortfall(&reason, &settings->world->sources, coverage);
-    if (coverage->cut == EV_CUT_REFUSED)
+    EvBuffer words = {0};
+    if (coverage->cut == EV_CUT_REFUSED) {
         ev_diag_error(&diags, coverage->span, "%.*s", EV_STR_ARG(ev_buffer_str(&coverage->reason)));
-    else
-        ev_diag_note(
+    } else {
+        EvDiag *diag =
             ev_diag_add(&diags, EV_WARNING, claim, "on %s, %s", ev_host_name(settings->host),
                         claim.start != 0 ? "this claim is undecided"
-                                         : "a run might yet crash, starve or fail an assert"),
-            "the search is incomplete: %s", ev_buffer_text(&reason));
+                                         : "a run might yet crash, starve or fail an assert");
+        ev_say_shortfall(&words, &settings->world->sources, coverage);
+        ev_diag_note(diag, "the search is incomplete: %s", ev_buffer_text(&words));
+        words.count = 0;
+        ev_say_many(&words, coverage->runs, "sampled run");
+        if (coverage->runs > 0 && coverage->cut != EV_CUT_SAMPLED)
+            ev_diag_note(diag, "%s did not settle it either", ev_buffer_text(&words));
+    }
     ev_diags_render(&diags, &settings->world->sources, inquiry->colour, out);
     ev_diags_free(&diags);
-    free(reason.items);
+    free(words.items);
 }
 
-/* What is only implied gets a finding if it fails, or if it alone keeps the file from passing. */
-static bool is_news(const EvVerdict *verdict, const EvCoverage *coverage, bool has_bad_news)
+static void say_tried(EvBuffer *out, uint64_t runs)
 {
-    if (!verdict->is_implied || verdict->standing == EV_FAILS)
-        return true;
-    if (verdict->standing != EV_HOLDS)
-        return !has_bad_news && verdict->claim == NULL;
-    return verdict->claim == NULL && coverage->traits.has_asserts;
+    ev_appendf(out, "tried: no failure in ");
+    ev_say_many(out, runs, "sampled run");
+    ev_appendf(out, ", which is no proof\n");
 }
 
-void ev_findings_gather(EvFindings *findings, const EvInquiry *inquiry)
+/* One host's part of the findings. */
+typedef struct {
+    EvHearing hearing;
+    EvFindings *findings;
+    EvInquiry *inquiry;
+    EV_VEC(bool) is_added; /* For each verdict. */
+} Gathering;
+
+static EvFinding *add_on_host(const Gathering *gathering, EvFound kind)
+{
+    EvFinding *finding = ev_findings_add(gathering->findings, kind,
+                                         ev_host_name(gathering->inquiry->search->run.host));
+    ev_appendf(&finding->name, ": ");
+    return finding;
+}
+
+static void add_verdict(Gathering *gathering, const EvJudgement *judgement, size_t index)
 {
     static const EvFound kinds[] = {[EV_HOLDS] = EV_FOUND_HOLDS,
                                     [EV_FAILS] = EV_FOUND_FAILS,
                                     [EV_TRIED] = EV_FOUND_TRIED,
                                     [EV_UNDECIDED] = EV_FOUND_UNDECIDED};
-    const EvSettings *settings = &inquiry->search->run;
-    const char *host = ev_host_name(settings->host);
-    ev_appendf(&findings->hosts, "%s%s", findings->hosts.count > 0 ? ", " : "", host);
-    EvJudgement judgement = ev_judge_scenario(inquiry->search);
-    bool is_refused = judgement.coverage.cut == EV_CUT_REFUSED, has_bad_news = false;
-    if (is_refused)
+    while (gathering->is_added.count <= index)
+        EV_PUSH(gathering->is_added, false);
+    if (gathering->is_added.items[index])
+        return;
+    gathering->is_added.items[index] = true;
+    const EvVerdict *verdict = &judgement->verdicts.items[index];
+    const EvInquiry *inquiry = gathering->inquiry;
+    EvFinding *finding = add_on_host(gathering, kinds[verdict->standing]);
+    finding->host = inquiry->search->run.host;
+    finding->is_implied = verdict->is_implied;
+    if (!verdict->is_implied)
+        finding->claim = *verdict->claim;
+    say_claim(&finding->name, &inquiry->search->run.world->sources, verdict);
+    if (verdict->standing == EV_FAILS)
+        say_failure(&finding->detail, inquiry, verdict);
+    else if (verdict->standing == EV_TRIED)
+        say_tried(&finding->detail, judgement->coverage.runs);
+    else if (verdict->standing == EV_UNDECIDED)
+        say_cut(&finding->detail, inquiry, &judgement->coverage,
+                verdict->is_implied ? (EvSpan){0} : verdict->claim->span);
+}
+
+static void lingers(EvHearing *hearing, const EvJudgement *judgement)
+{
+    Gathering *gathering = (Gathering *)hearing;
+    for (size_t i = 0; i < judgement->verdicts.count; i++) {
+        if (judgement->verdicts.items[i].standing == EV_FAILS)
+            add_verdict(gathering, judgement, i);
+    }
+    gathering->inquiry->lingers(gathering->inquiry);
+}
+
+/* What is only implied gets a finding if it fails. Otherwise the asserts' verdict stands for all of
+ * it: where there are asserts, where real code has no other claim, and where it alone keeps the
+ * file from passing. */
+static bool is_news(const EvJudgement *judgement, size_t index, bool has_bad_news)
+{
+    const EvVerdict *verdict = &judgement->verdicts.items[index];
+    const EvTraits *traits = &judgement->coverage.traits;
+    if (!verdict->is_implied || verdict->standing == EV_FAILS)
+        return true;
+    if (verdict->claim != NULL)
+        return false;
+    if (verdict->standing != EV_HOLDS)
+        return !has_bad_news;
+    return traits->has_asserts ||
+           (!traits->is_sketch && !has_bad_news && judgement->verdicts.items[0].is_implied);
+}
+
+static void add_verdicts(Gathering *gathering, const EvJudgement *judgement)
+{
+    EvFindings *findings = gathering->findings;
+    bool has_bad_news = false, rests_on_search = false, is_sound = true;
+    for (size_t i = 0; i < judgement->verdicts.count; i++) {
+        const EvVerdict *verdict = &judgement->verdicts.items[i];
+        is_sound &= !verdict->is_implied || verdict->standing == EV_HOLDS;
+        if (is_news(judgement, i, has_bad_news)) {
+            has_bad_news |= verdict->standing != EV_HOLDS;
+            rests_on_search |= !verdict->has_witness && verdict->standing != EV_UNDECIDED;
+            add_verdict(gathering, judgement, i);
+        }
+    }
+    if (rests_on_search || !has_bad_news)
+        ev_assumptions_add(&findings->assumes, &gathering->inquiry->search->run,
+                           &judgement->coverage);
+    if (findings->runs == 0 || judgement->coverage.runs < findings->runs)
+        findings->runs = judgement->coverage.runs;
+    findings->has_claims |= !judgement->verdicts.items[0].is_implied;
+    if (is_sound)
+        findings->sound_hosts |= 1U << gathering->inquiry->search->run.host;
+}
+
+void ev_findings_gather(EvFindings *findings, EvInquiry *inquiry)
+{
+    ev_appendf(&findings->hosts, "%s%s", findings->hosts.count > 0 ? ", " : "",
+               ev_host_name(inquiry->search->run.host));
+    Gathering gathering = {{.keeps_going = inquiry->keeps_going,
+                            .has_failed = ev_findings_worst(findings) == EV_FOUND_FAILS,
+                            .lingers = lingers},
+                           findings,
+                           inquiry,
+                           {0}};
+    EvJudgement judgement = ev_judge_heard(inquiry->search, &gathering.hearing);
+    if (judgement.coverage.cut == EV_CUT_REFUSED)
         say_cut(&ev_findings_add(findings, EV_FOUND_BAD_INPUT, "cannot be run")->detail, inquiry,
                 &judgement.coverage, (EvSpan){0});
-    for (size_t i = 0; i < judgement.verdicts.count && !is_refused; i++) {
-        const EvVerdict *verdict = &judgement.verdicts.items[i];
-        if (!is_news(verdict, &judgement.coverage, has_bad_news))
-            continue;
-        has_bad_news |= verdict->standing != EV_HOLDS;
-        EvFinding *finding = ev_findings_add(findings, kinds[verdict->standing], host);
-        ev_appendf(&finding->name, ": ");
-        say_claim(&finding->name, &settings->world->sources, verdict);
-        if (verdict->standing == EV_FAILS)
-            say_failure(&finding->detail, inquiry, verdict);
-        else if (verdict->standing == EV_UNDECIDED)
-            say_cut(&finding->detail, inquiry, &judgement.coverage,
-                    verdict->is_implied ? (EvSpan){0} : verdict->claim->span);
-        else if (inquiry->wants_margins && verdict->standing == EV_HOLDS)
-            say_margin(&finding->detail, inquiry, verdict->claim);
-    }
+    else
+        add_verdicts(&gathering, &judgement);
     ev_judgement_free(&judgement);
+    free(gathering.is_added.items);
+}
+
+void ev_findings_add_margins(EvFindings *findings, EvInquiry *inquiry)
+{
+    EvHost host = inquiry->search->run.host;
+    bool wants_implied = (findings->sound_hosts >> host & 1) != 0;
+    for (size_t i = 0; i < findings->list.count; i++) {
+        EvFinding *finding = &findings->list.items[i];
+        if (finding->kind != EV_FOUND_HOLDS || finding->host != host ||
+            (finding->is_implied && !wants_implied))
+            continue;
+        inquiry->lingers(inquiry);
+        say_margin(&finding->detail, inquiry, finding->is_implied ? NULL : &finding->claim);
+        wants_implied &= !finding->is_implied;
+    }
+    inquiry->lingers(inquiry);
+    EvBuffer margin = {0};
+    if (wants_implied && (say_margin(&margin, inquiry, NULL) || !findings->has_claims)) {
+        ev_appendf(&findings->remarks, "%s: no run crashes, starves or fails an assert\n",
+                   ev_host_name(host));
+        ev_append_indented(&findings->remarks, ev_buffer_str(&margin), "  ");
+    }
+    free(margin.items);
 }
 
 EvFound ev_findings_worst(const EvFindings *findings)
@@ -233,4 +370,6 @@ void ev_findings_free(EvFindings *findings)
     }
     free(findings->list.items);
     free(findings->hosts.items);
+    free(findings->remarks.items);
+    ev_assumptions_free(&findings->assumes);
 }

@@ -1,5 +1,7 @@
 #include "explain/retell.h"
 
+#include <stdio.h>
+
 #include "trace/phrases.h"
 
 enum {
@@ -46,14 +48,21 @@ void ev_say_lines(EvBuffer *out, const EvLines *lines, size_t focus)
     }
 }
 
-const char *ev_ending(EvEnd end, bool stuck)
+EvEnding ev_ending(EvEnd end, bool stuck, int exit_code)
 {
     static const char *const endings[EV_END_COUNT] = {
         [EV_END_UNTIL] = "`until` stops it",   [EV_END_CRASHED] = "it crashes",
         [EV_END_STARVED] = "the loop starves", [EV_END_FAILED] = "an assert fails",
         [EV_END_LIMIT] = "it reaches a limit",
     };
-    return endings[end] == NULL && stuck ? "an await waits for ever" : endings[end];
+    const char *words = endings[end] == NULL && stuck ? "an await waits for ever" : endings[end];
+    EvEnding ending = {""};
+    if (exit_code != 0 && (exit_code != 1 || end < EV_END_CRASHED))
+        snprintf(ending.text, sizeof ending.text, "%s%s code %d", words != NULL ? words : "",
+                 words != NULL ? ", with exit" : "it exits with", exit_code);
+    else if (words != NULL)
+        snprintf(ending.text, sizeof ending.text, "%s", words);
+    return ending;
 }
 
 void ev_say_departures(EvBuffer *out, const EvAccount *account, const char *indent)

@@ -17,8 +17,12 @@ void ev_say_many(EvBuffer *out, uint64_t count, const char *noun);
 void ev_say_line(EvBuffer *out, EvStr line);
 /* `"a", "b"`, or "nothing". Of a long list, only some lines around the one at `focus`. */
 void ev_say_lines(EvBuffer *out, const EvLines *lines, size_t focus);
-/* "it crashes"; NULL for a run that just finishes. */
-const char *ev_ending(EvEnd end, bool stuck);
+/* "it crashes"; empty for a run that just finishes. */
+typedef struct {
+    char text[64];
+} EvEnding;
+
+EvEnding ev_ending(EvEnd end, bool stuck, int exit_code);
 /* A line for each departure, after `indent`. */
 void ev_say_departures(EvBuffer *out, const EvAccount *account, const char *indent);
 /* A shell command that traces the schedule. NULL is the default one on `host`. */

@@ -24,6 +24,9 @@ EvTask *ev_task_new(EvLoop *loop, EvTaskKind kind, EvHandle callback, EvSite sit
     EvTask *task =
         ev_heap_new(&loop->sim->heap, EV_SHAPE(EvTask, EV_CELL_TASK, offsetof(EvTask, due),
                                                offsetof(EvTask, amount), offsetof(EvTask, id)));
+    if (kind != EV_TASK_SCRIPT && kind != EV_TASK_TICK && kind != EV_TASK_IMMEDIATE &&
+        kind != EV_TASK_LISTENER && kind != EV_TASK_REJECTION)
+        ev_sim_take(loop->sim, EV_TOOK_PACE, site.span);
     task->kind = (uint8_t)kind;
     task->callback = callback;
     task->site = site;

@@ -4,8 +4,7 @@
 
 enum {
     EXIT_UNCAUGHT = 1,
-    EXIT_LISTENER_THREW = 7,
-    EXIT_UNSETTLED_AWAIT = 13
+    EXIT_LISTENER_THREW = 7
 };
 
 void ev_node_trace_phase(EvLoop *loop, const char *name, EvOrigin phase)
@@ -177,12 +176,12 @@ void ev_node_before_exit(EvLoop *loop)
 void ev_node_exit_naturally(EvLoop *loop)
 {
     bool is_unsettled = loop->module_waits && exit_code(loop) == 0;
-    emit_exit(loop, is_unsettled && ev_node_version(loop)->tells_exit_13 ? EXIT_UNSETTLED_AWAIT
+    emit_exit(loop, is_unsettled && ev_node_version(loop)->tells_exit_13 ? EV_EXIT_UNSETTLED_AWAIT
                                                                          : exit_code(loop));
     /* The listeners' ticks were dropped, but their microtasks and rejections count. */
     ev_node_drain(loop);
     if (is_unsettled)
-        set_exit_code(loop, EXIT_UNSETTLED_AWAIT);
+        set_exit_code(loop, EV_EXIT_UNSETTLED_AWAIT);
     end_thread(loop);
 }
 

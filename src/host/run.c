@@ -220,3 +220,8 @@ bool ev_run_on(EvSim *sim)
 {
     return go(sim, false);
 }
+
+EvSite ev_run_site(const EvSim *sim)
+{
+    return sim->loop != NULL ? ev_running_site(sim->loop) : (EvSite){0};
+}

@@ -17,4 +17,7 @@ bool ev_run_on(EvSim *sim);
  * does not fit. On success the watcher's `held` is told of the longest task of any run. */
 bool ev_runs_in_single_file(EvSim *sim);
 
+/* For a chooser: what queued the task that is running, if any is. */
+EvSite ev_run_site(const EvSim *sim);
+
 #endif

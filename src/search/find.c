@@ -4,6 +4,8 @@
  * for what only sampling varies, and for a search that was cut short. */
 #include "search/find.h"
 
+#include <inttypes.h>
+
 #include "search/bulk.h"
 #include "search/sampler.h"
 #include "search/search.h"
@@ -212,7 +214,9 @@ static void only_sample(Hunt *hunt)
     profile(hunt);
     set_tariff(hunt, &hunt->sampler->sim->guest->traits);
     sample(hunt, hunt->settings->sampling.runs);
-    ev_cut(&hunt->coverage, EV_CUT_SAMPLED, (EvSpan){0}, "it only sampled runs (--runs)");
+    ev_cut(&hunt->coverage, EV_CUT_SAMPLED, (EvSpan){0},
+           "it only sampled %" PRIu64 " run%s (--runs)", hunt->sampler->runs,
+           hunt->sampler->runs != 1 ? "s" : "");
 }
 
 EvCoverage ev_find(const EvSearchSettings *settings, EvGoal *goal)

@@ -117,21 +117,14 @@ static void ended(EvGoal *goal, EvFinder *finder, EvSim *sim)
         matcher->match->can_end = true;
 }
 
-static EvAnswer search(const EvSearchSettings *settings, Matcher *matcher, EvSchedule *witness,
+static EvAnswer search(const EvSearchSettings *settings, void *context, EvSchedule *witness,
                        EvCoverage *coverage)
 {
+    Matcher *matcher = context;
     matcher->goal.is_done = false;
     matcher->witness = witness;
     *coverage = ev_find(settings, &matcher->goal);
     return matcher->goal.is_done ? EV_YES : coverage->cut == EV_CUT_NONE ? EV_NO : EV_UNKNOWN;
-}
-
-static EvAnswer probe(const EvSearchSettings *settings, void *matcher, EvSchedule *witness)
-{
-    EvCoverage coverage;
-    EvAnswer answer = search(settings, matcher, witness, &coverage);
-    free(coverage.reason.items);
-    return answer;
 }
 
 EvMatch ev_match(const EvSearchSettings *settings, EvStr log, bool may_stall)
@@ -152,7 +145,7 @@ EvMatch ev_match_filtered(const EvSearchSettings *settings, EvStr log, const EvL
                        .match = &match};
     match.stall.answer = search(settings, &matcher, &match.stall.witness, &match.coverage);
     if (match.stall.answer == EV_NO && may_stall)
-        match.stall = ev_least_stall(settings, probe, &matcher);
+        match.stall = ev_least_stall(settings, search, &matcher);
     free(matcher.line.items);
     return match;
 }

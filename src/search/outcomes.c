@@ -7,15 +7,15 @@ enum {
     MOST_UNSEEN = 1000
 };
 
-/* The watcher's state in a run: what has been printed so far. 0 is nothing. */
+/* The watcher's state in a run: what has been printed and painted so far. 0 is nothing. */
 typedef struct {
     EvCell cell;
-    uint64_t output;
+    uint32_t output, painted;
 } Printed;
 
 uint32_t ev_output_of(const EvSim *sim)
 {
-    return (uint32_t)((const Printed *)ev_root(sim)->watched)->output;
+    return ((const Printed *)ev_root(sim)->watched)->output;
 }
 
 /* Numbers the pair of a number and a text in `names`. */
@@ -50,7 +50,17 @@ static void logged(EvWatcher *watcher, EvSim *sim, EvStr line)
         ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0},
                     "what it prints takes more memory than --max-memory allows");
     ((Printed *)ev_root(sim)->watched)->output =
-        add_pair(outcomes, &outcomes->outputs, ev_output_of(sim), line) + (uint64_t)1;
+        add_pair(outcomes, &outcomes->outputs, ev_output_of(sim), line) + 1;
+}
+
+static void painted(EvWatcher *watcher, EvSim *sim, uint32_t element, EvStr text)
+{
+    EvOutcomes *outcomes = (EvOutcomes *)watcher;
+    Printed *printed = ev_root(sim)->watched;
+    outcomes->goal.bytes -= ev_paints_bytes(&outcomes->paints);
+    printed->painted = ev_paints_add(&outcomes->paints, printed->painted, element,
+                                     sim->world->elements.count, text);
+    outcomes->goal.bytes += ev_paints_bytes(&outcomes->paints);
 }
 
 /* Every time within a zone can be reached, so its bound is a time that some run really takes. */
@@ -84,26 +94,40 @@ static void unseen(EvWatcher *watcher, EvSim *sim, uint32_t element, EvStr text,
                 (EvUnseen){element, text_of_pair(outcomes->unseen_keys.list.items[count]), span});
 }
 
-static uint64_t key_of(const EvSim *sim)
+uint8_t ev_exit_code_of(const EvSim *sim)
 {
-    return (uint64_t)ev_output_of(sim) << 8 | sim->result.end;
+    uint8_t code = (uint8_t)sim->result.exit_code;
+    return code == 0 && sim->result.end == EV_END_FAILED && ev_host_is_node(sim->settings.host)
+               ? 1
+               : code;
+}
+
+static EvOutcomeKey key_of(const EvSim *sim)
+{
+    const Printed *printed = ev_root(sim)->watched;
+    return (EvOutcomeKey){printed->output, printed->painted, sim->result.end, ev_exit_code_of(sim)};
 }
 
 static bool accepts(EvGoal *goal, EvSim *sim, uint64_t wanted)
 {
-    (void)goal;
-    return key_of(sim) == wanted;
+    (void)wanted;
+    EvOutcomeKey key = key_of(sim);
+    return memcmp(&key, &((const EvOutcomes *)goal)->wanted, sizeof key) == 0;
 }
 
 static void ended(EvGoal *goal, EvFinder *finder, EvSim *sim)
 {
     EvOutcomes *outcomes = (EvOutcomes *)goal;
-    uint64_t key = key_of(sim);
+    EvOutcomeKey key = outcomes->wanted = key_of(sim);
     EvStr key_bytes = {(const char *)&key, sizeof key};
-    EvOutcome outcome = {
-        ev_output_of(sim), (uint32_t)outcomes->list.count, sim->result.end, sim->result.stuck, {0}};
+    EvOutcome outcome = {.output = key.output,
+                         .painted = key.painted,
+                         .order = (uint32_t)outcomes->list.count,
+                         .end = sim->result.end,
+                         .exit_code = (uint8_t)key.exit_code,
+                         .stuck = sim->result.stuck};
     if (ev_names_find(&outcomes->keys, key_bytes) != EV_NO_NAME ||
-        !finder->witness(finder, key, &outcome.schedule))
+        !finder->witness(finder, 0, &outcome.schedule))
         return;
     ev_names_add(&outcomes->keys, key_bytes);
     outcomes->has_usual |= outcome.schedule.departures.count == 0;
@@ -129,9 +153,11 @@ static int compare_outcomes(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-EvOutcomes *ev_explore(const EvSearchSettings *settings)
+static EvOutcomes *explore(const EvSearchSettings *settings, bool has_paints)
 {
     EvOutcomes *outcomes = ev_outcomes_new();
+    outcomes->has_paints = has_paints;
+    outcomes->goal.watcher.painted = has_paints ? painted : NULL;
     if (!ev_host_is_node(settings->run.host)) {
         outcomes->goal.watcher.held = held;
         outcomes->goal.watcher.input_served = input_served;
@@ -145,6 +171,16 @@ EvOutcomes *ev_explore(const EvSearchSettings *settings)
     return outcomes;
 }
 
+EvOutcomes *ev_explore(const EvSearchSettings *settings)
+{
+    return explore(settings, false);
+}
+
+EvOutcomes *ev_explore_paints(const EvSearchSettings *settings)
+{
+    return explore(settings, true);
+}
+
 void ev_outcomes_free(EvOutcomes *outcomes)
 {
     for (size_t i = 0; i < outcomes->list.count; i++)
@@ -153,6 +189,7 @@ void ev_outcomes_free(EvOutcomes *outcomes)
     free(outcomes->coverage.reason.items);
     free(outcomes->unseen.items);
     free(outcomes->scratch.items);
+    ev_paints_free(&outcomes->paints);
     ev_names_free(&outcomes->outputs);
     ev_names_free(&outcomes->keys);
     ev_names_free(&outcomes->unseen_keys);

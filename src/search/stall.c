@@ -3,44 +3,78 @@
 /* Longer than any timer, and so as good as no bound at all. */
 #define BOUNDLESS INT64_C(10000000000)
 
-/* A boundless stall is cheap to search unless the program counts time; then it is hopeless. */
+/* In effort, of which a second has some tens of millions. A boundless stall is cheap to search
+ * unless the program counts time; then it is hopeless. */
 enum {
-    BOUNDLESS_STATES = 50000,
-    PROBE_STATES = 300000
+    BOUNDLESS_EFFORT = 4000000,
+    PROBE_EFFORT = 16000000,
+    ALL_EFFORT = 40000000
 };
 
-static EvAnswer try_jitter(EvSearchSettings settings, EvProbe *probe, void *context, int64_t jitter,
-                           EvStall *stall)
+typedef struct {
+    EvSearchSettings settings;
+    EvProbe *probe;
+    void *context;
+    int64_t effort_left;
+    EvStall stall;
+} Bisection;
+
+static EvAnswer try_jitter(Bisection *bisection, int64_t jitter)
 {
-    uint64_t most = jitter == BOUNDLESS ? BOUNDLESS_STATES : PROBE_STATES;
-    settings.run.jitter = jitter;
-    settings.max_states =
-        settings.max_states != 0 && settings.max_states < most ? settings.max_states : most;
-    EvSchedule witness;
-    EvAnswer answer = probe(&settings, context, &witness);
+    EvSearchSettings *settings = &bisection->settings;
+    EvStall *stall = &bisection->stall;
+    settings->run.jitter = jitter;
+    settings->max_effort = (uint64_t)ev_min(bisection->effort_left,
+                                            jitter == BOUNDLESS ? BOUNDLESS_EFFORT : PROBE_EFFORT);
+    EvSchedule witness = {0};
+    EvCoverage coverage;
+    EvAnswer answer = bisection->probe(settings, bisection->context, &witness, &coverage);
+    bisection->effort_left -= (int64_t)coverage.effort;
+    stall->has_drawn |= coverage.givens[EV_TOOK_RANDOM].is_taken;
+    free(coverage.reason.items);
     if (answer == EV_NO)
         stall->safe_ms = jitter;
     if (answer == EV_YES) {
         free(stall->witness.departures.items);
-        *stall = (EvStall){EV_YES, jitter, stall->safe_ms, witness};
+        *stall = (EvStall){EV_YES, jitter, stall->safe_ms, witness, stall->has_drawn};
     }
     return answer;
 }
 
+/* What the witness needs, which may be far less than it was allowed. */
+static int64_t total_stall(const EvSchedule *witness)
+{
+    int64_t total = 0;
+    for (size_t i = 0; i < witness->departures.count; i++) {
+        if (witness->departures.items[i].kind == EV_CHOICE_STALL)
+            total += witness->departures.items[i].answer;
+    }
+    return total;
+}
+
 EvStall ev_least_stall(const EvSearchSettings *settings, EvProbe *probe, void *context)
 {
-    EvStall stall = {.answer = EV_UNKNOWN, .ms = BOUNDLESS, .safe_ms = settings->run.jitter};
-    if (stall.safe_ms >= BOUNDLESS ||
-        try_jitter(*settings, probe, context, BOUNDLESS, &stall) == EV_NO) {
-        stall.answer = EV_NO;
-        return stall;
+    Bisection bisection = {
+        *settings, probe, context, ALL_EFFORT,
+        .stall = {.answer = EV_UNKNOWN, .ms = BOUNDLESS, .safe_ms = settings->run.jitter}};
+    bisection.settings.is_refining = true;
+    EvStall *stall = &bisection.stall;
+    if (stall->safe_ms >= BOUNDLESS || try_jitter(&bisection, BOUNDLESS) == EV_NO) {
+        stall->answer = EV_NO;
+        return *stall;
     }
-    while (stall.safe_ms + 1 < stall.ms) {
-        int64_t jitter = ev_min(2 * stall.safe_ms + 2, (stall.safe_ms + stall.ms) / 2);
-        if (try_jitter(*settings, probe, context, jitter, &stall) == EV_UNKNOWN)
+    while (stall->safe_ms + 1 < stall->ms && bisection.effort_left > 0) {
+        int64_t jitter = ev_min(2 * stall->safe_ms + 2, (stall->safe_ms + stall->ms) / 2);
+        if (try_jitter(&bisection, jitter) == EV_UNKNOWN)
             break;
     }
-    if (stall.ms == BOUNDLESS)
-        stall.answer = EV_UNKNOWN;
-    return stall;
+    /* A stall that is known to do it is worth having, though a smaller one may too. */
+    if (stall->answer == EV_YES && total_stall(&stall->witness) + 1 < stall->ms &&
+        total_stall(&stall->witness) >= stall->safe_ms) {
+        bisection.effort_left = BOUNDLESS_EFFORT;
+        try_jitter(&bisection, total_stall(&stall->witness) + 1);
+    }
+    if (stall->ms == BOUNDLESS)
+        stall->answer = EV_UNKNOWN;
+    return *stall;
 }

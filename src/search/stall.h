@@ -11,8 +11,10 @@ typedef enum {
     EV_UNKNOWN
 } EvAnswer;
 
-/* Searches under the settings' jitter. With EV_YES it has filled in `witness`. */
-typedef EvAnswer EvProbe(const EvSearchSettings *settings, void *context, EvSchedule *witness);
+/* Searches under the settings' jitter. With EV_YES it has filled in `witness`. The caller releases
+ * the coverage. */
+typedef EvAnswer EvProbe(const EvSearchSettings *settings, void *context, EvSchedule *witness,
+                         EvCoverage *coverage);
 
 typedef struct {
     /* YES: a stall of `ms` does it, as `witness` shows. NO: none does. UNKNOWN: the search was cut.
@@ -22,9 +24,10 @@ typedef struct {
     int64_t
         safe_ms; /* The most that is known not to do it. With YES, less than ms - 1 only if cut. */
     EvSchedule witness;
+    bool has_drawn; /* A run drew a random number, so NO is no guarantee. */
 } EvStall;
 
-/* The probe must have said EV_NO under the settings' own jitter. */
+/* The probe must have said EV_NO under the settings' own jitter. The work is bounded. */
 EvStall ev_least_stall(const EvSearchSettings *settings, EvProbe *probe, void *context);
 
 #endif

@@ -4,10 +4,10 @@
 #include "search/trim.h"
 
 #include "base/names.h"
-#include "host/calls.h"
 #include "host/run.h"
 #include "search/profile.h"
 #include "search/requests.h"
+#include "sim/clock.h"
 
 enum {
     MOST_RUNS = 300,
@@ -49,7 +49,7 @@ typedef struct {
 static uint64_t name_of(Trimmer *trimmer, const EvSim *sim, const EvChoice *choice)
 {
     const EvRequest *served = &trimmer->requests.served;
-    EvSite running = sim->loop != NULL ? ev_running_site(sim->loop) : (EvSite){0};
+    EvSite running = ev_run_site(sim);
     bool is_reply = served->id != 0 && running.name == served->site.name &&
                     running.span.start == served->site.span.start;
     uint64_t family = ev_mix(ev_mix(is_reply ? served->mark : running.span.start, choice->kind),

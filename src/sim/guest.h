@@ -99,7 +99,9 @@ typedef struct {
     bool has_threads;
     bool reads_time;   /* It may read the time as a number. */
     bool has_document; /* It can reach the document, though no element is declared. */
-    bool has_asserts;  /* Known before it runs. */
+    bool is_sketch; /* It stands for another program: only its claims say what its exit code should
+                       be. */
+    bool has_asserts; /* Known before it runs. */
 } EvTraits;
 
 /* Embed it as the first member of the guest's own state. */

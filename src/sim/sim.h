@@ -68,6 +68,11 @@ typedef struct EvWatcher {
     void (*tidy)(struct EvWatcher *watcher, EvSim *sim);
 } EvWatcher;
 
+/* Node's exit code for a top-level await that never ends. */
+enum {
+    EV_EXIT_UNSETTLED_AWAIT = 13
+};
+
 /* How a run ended. */
 typedef struct {
     EvEnd end;
@@ -93,6 +98,7 @@ typedef struct {
 typedef enum {
     EV_TOOK_PLAIN_REPLY, /* A request had no `network` line. */
     EV_TOOK_NO_FAILURE,  /* A request could not fail. */
+    EV_TOOK_PACE,        /* It waited for something that a stall could bring nearer. */
     EV_TOOK_RANDOM,
     EV_TOOK_TIME,
     EV_TOOK_DATE, /* It read the time from the clock that timers do not follow. */

@@ -53,12 +53,12 @@ static bool turn(Odometer *odometer)
     return odometer->wheels.count > 0;
 }
 
-static EvStr outcome_key(EvBuffer *key, const EvLines *lines, EvEnd end)
+static EvStr outcome_key(EvBuffer *key, const EvLines *lines, EvEnd end, int exit_code)
 {
     key->count = 0;
     for (size_t i = 0; i < lines->count; i++)
         ev_appendf(key, "%.*s ", EV_STR_ARG(lines->items[i]));
-    ev_appendf(key, "(%s)", ev_end_names[end]);
+    ev_appendf(key, "(%s, %d)", ev_end_names[end], exit_code);
     return ev_buffer_str(key);
 }
 
@@ -77,7 +77,8 @@ static bool brute_force(const EvSettings *settings, uint64_t most_runs, Truth *t
         account->lines.count = account->line_times_us.count = account->shown.count = 0;
         sim->watcher = &account->watcher;
         EvEnd end = ev_run(sim)->end;
-        ev_names_add(&truth->outcomes, outcome_key(&key, &account->lines, end));
+        ev_names_add(&truth->outcomes,
+                     outcome_key(&key, &account->lines, end, ev_exit_code_of(account->sim)));
         truth->can_fail |= end == EV_END_FAILED;
         if (watch.count == 0)
             continue;
@@ -122,11 +123,12 @@ static void check_outcomes(const EvSearchSettings *settings, const Truth *truth,
     for (size_t i = 0; i < outcomes->list.count; i++) {
         const EvOutcome *outcome = &outcomes->list.items[i];
         ev_outcome_lines(outcomes, outcome->output, &lines);
-        EvStr said = outcome_key(&key, &lines, outcome->end);
+        EvStr said = outcome_key(&key, &lines, outcome->end, outcome->exit_code);
         if (ev_names_add(&listed, said) != i || ev_names_find(&truth->outcomes, said) == EV_NO_NAME)
             ev_appendf(faults, "invented or repeated: %.*s\n", EV_STR_ARG(said));
         take_by_word(account, &outcome->schedule, faults);
-        if (!ev_str_equal(said, outcome_key(&replayed, &account->lines, account->sim->result.end)))
+        if (!ev_str_equal(said, outcome_key(&replayed, &account->lines, account->sim->result.end,
+                                            ev_exit_code_of(account->sim))))
             ev_appendf(faults, "not replayed: %.*s\n", EV_STR_ARG(said));
     }
     for (size_t i = 0; i < truth->outcomes.list.count; i++) {

@@ -150,6 +150,7 @@ EvGuest *ev_vm_open(EvSim *sim)
     const EvProgram *program = &scenario->program;
     EvTraits traits = {.has_threads = scenario->uses[EV_BUILTIN_worker],
                        .reads_time = scenario->reads_time,
+                       .is_sketch = true,
                        .has_asserts = scenario->uses[EV_BUILTIN_assert]};
     *vm = (EvVm){.guest = {&vm_type, traits}, .sim = sim, .program = program, .span = &nowhere};
     vm->stack_budget = ev_stack_budget();

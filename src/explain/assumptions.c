@@ -1,0 +1,164 @@
+#include "explain/assumptions.h"
+
+#include "explain/retell.h"
+#include "trace/phrases.h"
+
+typedef struct {
+    const EvSettings *settings;
+    const EvCoverage *coverage;
+    EvBuffer text;
+} Basis;
+
+static bool took(const Basis *basis, EvTook what)
+{
+    return basis->coverage->givens[what].is_taken;
+}
+
+static void say_where(Basis *basis, EvTook what)
+{
+    ev_say_place(&basis->text, &basis->settings->world->sources,
+                 basis->coverage->givens[what].span);
+}
+
+/* A stall shows only against something else that keeps time. */
+static bool can_stall_matter(const Basis *basis)
+{
+    const EvWorld *world = basis->settings->world;
+    for (size_t i = 0; i < world->claims.count; i++) {
+        EvClaimKind kind = world->claims.items[i].kind;
+        if (kind == EV_CLAIM_WITHIN || kind == EV_CLAIM_WITHIN_OF || kind == EV_CLAIM_BLOCKED)
+            return true;
+    }
+    return took(basis, EV_TOOK_PACE) || took(basis, EV_TOOK_TIME) || world->until != EV_FOREVER;
+}
+
+static void say_jitter(Basis *basis)
+{
+    if (!can_stall_matter(basis))
+        return;
+    if (basis->settings->jitter == 0) {
+        ev_appendf(&basis->text, "the thread never stalls");
+    } else {
+        ev_appendf(&basis->text, "the thread stalls for at most ");
+        ev_say_time(&basis->text, basis->settings->jitter * 1000);
+    }
+    ev_appendf(&basis->text, " (--jitter)");
+}
+
+static void say_network(Basis *basis)
+{
+    if (took(basis, EV_TOOK_NO_FAILURE))
+        ev_appendf(&basis->text, basis->settings->world->routes.count > 0
+                                     ? "no request fails unless a `network` line says so (--faults)"
+                                     : "no request fails (--faults)");
+    if (!took(basis, EV_TOOK_PLAIN_REPLY))
+        return;
+    ev_appendf(&basis->text, took(basis, EV_TOOK_NO_FAILURE) ? ", and one" : "a request");
+    ev_appendf(&basis->text, " with no `network` line gets an empty 200");
+    say_where(basis, EV_TOOK_PLAIN_REPLY);
+}
+
+static void say_random(Basis *basis)
+{
+    if (!took(basis, EV_TOOK_RANDOM))
+        return;
+    ev_appendf(&basis->text, "Math.random");
+    say_where(basis, EV_TOOK_RANDOM);
+    if (basis->coverage->runs == 0) {
+        ev_appendf(&basis->text, " gives its usual numbers (--runs samples others)");
+        return;
+    }
+    ev_appendf(&basis->text, " does no worse than in ");
+    ev_say_many(&basis->text, basis->coverage->runs, "sampled run");
+    ev_appendf(&basis->text, " (--runs, --seed)");
+}
+
+static void say_clock(Basis *basis)
+{
+    if (!took(basis, EV_TOOK_TIME))
+        return;
+    ev_appendf(&basis->text, "the time that is read");
+    say_where(basis, EV_TOOK_TIME);
+    ev_appendf(&basis->text, " is the timers' own, in whole ms");
+    ev_appendf(&basis->text, !took(basis, EV_TOOK_DATE)  ? " (--jitter lets more pass)"
+                             : basis->coverage->runs > 0 ? ", but for the samples of a date 1 ms "
+                                                           "ahead (--runs)"
+                                                         : " (--runs samples a date 1 ms ahead)");
+}
+
+static void say_host(Basis *basis)
+{
+    if (basis->settings->world->host_is_guessed)
+        ev_appendf(&basis->text, "the host is %s, which is a guess (--host)",
+                   ev_host_name(basis->settings->host));
+}
+
+static bool has_kind(const EvAssumptions *list, const char *kind)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].kind == kind)
+            return true;
+    }
+    return false;
+}
+
+void ev_assumptions_add(EvAssumptions *list, const EvSettings *settings, const EvCoverage *coverage)
+{
+    static const struct {
+        const char *kind;
+        void (*say)(Basis *basis); /* Nothing, if no run relied on it. */
+    } kinds[] = {{"jitter", say_jitter},
+                 {"network", say_network},
+                 {"random", say_random},
+                 {"clock", say_clock},
+                 {"host", say_host}};
+    for (size_t i = 0; i < EV_COUNT(kinds); i++) {
+        Basis basis = {settings, coverage, {0}};
+        if (!has_kind(list, kinds[i].kind))
+            kinds[i].say(&basis);
+        if (basis.text.count > 0)
+            EV_PUSH(*list, (EvAssumption){kinds[i].kind, basis.text});
+    }
+}
+
+void ev_assumptions_free(EvAssumptions *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].text.items);
+    free(list->items);
+}
+
+/* Short ones share a line. */
+void ev_say_assumptions(EvBuffer *out, const EvAssumptions *list, const char *indent)
+{
+    enum {
+        WIDTH = 110
+    };
+    size_t start = out->count;
+    for (size_t i = 0; i < list->count; i++) {
+        EvStr text = ev_buffer_str(&list->items[i].text);
+        if (i == 0) {
+            ev_appendf(out, "%sassumes: ", indent);
+        } else if (out->count - start + text.size < WIDTH) {
+            ev_appendf(out, "; ");
+        } else {
+            ev_appendf(out, ";\n");
+            start = out->count;
+            ev_appendf(out, "%s         ", indent);
+        }
+        ev_append(out, text);
+    }
+    ev_appendf(out, "%s", list->count > 0 ? "\n" : "");
+}
+
+void ev_write_assumptions(EvJson *json, const EvAssumptions *list)
+{
+    ev_json_begin_array(json, "assumes");
+    for (size_t i = 0; i < list->count; i++) {
+        ev_json_begin_object(json, NULL);
+        ev_json_text(json, "kind", list->items[i].kind);
+        ev_json_string(json, "text", ev_buffer_str(&list->items[i].text));
+        ev_json_end_object(json);
+    }
+    ev_json_end_array(json);
+}
