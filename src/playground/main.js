@@ -18,6 +18,8 @@ import { Question } from './why.js';
 
 const TYPING_PAUSE_MS = 250;
 const MOST_OUTPUT_SHOWN = 20000;
+/** A longer page of the viewer holds the browser up while it opens, and Stop cannot end that. */
+const LONGEST_QUICK_PAGE = 8 << 20;
 const MEMORY = ['--max-memory', '512M'];
 const HURRY = ['--timeout', '5'];
 const FRESH = { host: '', outcome: '', view: '' };
@@ -59,6 +61,7 @@ class Playground {
     for (const [id, act] of Object.entries({
       go: () => (this.jobs.isAnnounced ? this.stop() : this.load()),
       usual: () => this.openOutcome(''),
+      anyway: () => this.isCurrent && this.replay(Infinity),
       longer: () => this.explore([]),
       'check-longer': () => this.check([]),
       'save-export': () => download('scenario.js', exported()),
@@ -187,23 +190,23 @@ class Playground {
     });
   }
 
-  /** Shows the chosen run: what it prints, its steps and its JavaScript. */
-  replay() {
+  /** Shows the chosen run: what it prints, its JavaScript and its steps. */
+  replay(longestPage = LONGEST_QUICK_PAGE) {
     this.jobs.start('replay', 'Running', async (signal) => {
       const { status, out, err } = await this.run(signal, ['run', ...this.replaying]);
       this.editor.showProblems(readProblems(err));
       byId('output').textContent = clip(out, MOST_OUTPUT_SHOWN);
+      this.editor.lightLine(0);
       this.nameRun();
-      const page = await this.run(signal, ['trace', '--format', 'html', ...this.replaying]);
-      if (status === EXIT.bad || page.out === '') {
-        this.steps.clear();
-        this.setStale(`This run cannot be shown: ${complaintIn(page.err)}`);
-        return;
-      }
-      await this.steps.show(page.out, this.embedder(signal), signal);
-      this.setStale('');
       const script = await this.run(signal, ['export', ...this.replaying]);
       byId('exported').textContent = script.out || script.err;
+      const page = await this.run(signal, ['trace', '--format', 'html', ...this.replaying]);
+      if (status === EXIT.bad || page.out === '')
+        this.steps.clear(`This run cannot be shown: ${complaintIn(page.err)}`);
+      else if (page.out.length > longestPage)
+        this.steps.clear(`This run is long: its steps take ${page.out.length >> 20} MiB.`, true);
+      else await this.steps.show(page.out, this.embedder(signal), signal);
+      this.setStale('');
     });
   }
 

@@ -46,12 +46,17 @@ export class Steps {
     const hadFocus = document.activeElement === this.frame;
     this.frame?.remove();
     this.frame = frame;
+    byId('no-steps').hidden = true;
     this.dress();
     frame.className = '';
     if (hadFocus) frame.focus();
   }
 
-  clear() {
+  /** @param {string} reason @param {boolean} [mayInsist] */
+  clear(reason, mayInsist = false) {
+    byId('no-steps').hidden = false;
+    byId('no-steps-reason').textContent = reason;
+    byId('anyway').hidden = !mayInsist;
     this.frame?.remove();
     this.frame = undefined;
   }

@@ -5,15 +5,18 @@ const SCENARIO = 3;
 const REGULAR_FILE = 0o100644;
 const MOST_OUTPUT = 64 << 20;
 
-/** A browser gives a worker under 1 MB of stack, and the engine's calls take some of that. */
-const STACK_SIZE = 256 << 10;
+/** The engine's own stack, and a part of it that it uses up before the browser's much smaller one. */
+const WHOLE_STACK = 8 << 20;
+const SAFE_STACK = 256 << 10;
 
-/** @param {{ engine: WebAssembly.Module, args: string[], name: string, code: string }} job */
-async function run({ engine, args, name, code }) {
+/** @typedef {{ engine: WebAssembly.Module, args: string[], name: string, code: string }} Job */
+
+/** @param {Job} job @param {number} stackSize */
+async function run({ engine, args, name, code }, stackSize) {
   const file = new TextEncoder().encode(code);
   /** @type {Record<number, BlobPart[]>} */
   const written = { 1: [], 2: [] };
-  let [position, size] = [0, 0];
+  let [position, size, wantsOtherFile] = [0, 0, false];
 
   /** @param {string} path */
   function find(path) {
@@ -24,12 +27,13 @@ async function run({ engine, args, name, code }) {
   const status = runCommand(engine, {
     args,
     env: {},
-    stackSize: STACK_SIZE,
+    stackSize,
     deferInterrupts() {},
     isInterrupted: () => false,
     isTerminal: () => false,
     examine: find,
     open(path) {
+      wantsOtherFile ||= path !== name;
       find(path);
       position = 0;
       return SCENARIO;
@@ -47,8 +51,19 @@ async function run({ engine, args, name, code }) {
       return bytes.length;
     },
   });
+  if (wantsOtherFile)
+    written[2].push('note: the playground runs .evl only; `npx evsim` runs scripts\n');
+  if (stackSize < WHOLE_STACK && written[2].length > 0)
+    written[2].push('note: in a browser the stack ends before that limit\n');
   return { status, out: await new Blob(written[1]).text(), err: await new Blob(written[2]).text() };
 }
+
+/** If the browser's stack ends, a second try lets the engine notice first, and say where. @param {Job} job */
+const runDeeply = (job) =>
+  run(job, WHOLE_STACK).catch((error) => {
+    if (error.name !== 'RangeError' && error.name !== 'InternalError') throw error;
+    return run(job, SAFE_STACK);
+  });
 
 addEventListener('message', async ({ data }) => {
   const failed = (/** @type {Error} */ error) => ({
@@ -56,5 +71,5 @@ addEventListener('message', async ({ data }) => {
     out: '',
     err: `evsim: error: ${error.message}\n`,
   });
-  postMessage(await run(data).catch(failed));
+  postMessage(await runDeeply(data).catch(failed));
 });
