@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "cli/log.h"
+#include "explain/assumptions.h"
 
 /* If not even this stall explains a log, the answer is no, though longer ones went unsearched. */
 enum {
@@ -52,6 +53,8 @@ static void say_mismatch(EvBuffer *out, const EvReading *reading, const EvSettin
         ev_appendf(&words, "%sthe end of the output", next.count > 0 ? ", or " : "");
     if (words.count > 0)
         ev_diag_note(diag, "what could come here: %s", ev_buffer_text(&words));
+    if (match->coverage.givens[EV_TOOK_RANDOM].is_taken || match->stall.has_drawn)
+        ev_diag_note(diag, "the numbers of Math.random were only sampled, and others might do it");
     EvAccount *usual = ev_account_new(settings);
     ev_account_take(usual, NULL);
     ev_reading_hint(reading, match, usual, diag);
@@ -84,6 +87,12 @@ static void write_json(const EvSettings *settings, const EvReading *reading, con
             ev_json_string(&json, NULL, match->next_lines.list.items[i]);
         ev_json_end_array(&json);
         ev_json_bool(&json, "canEnd", match->can_end);
+        EvAssumptions assumptions = {0};
+        EvSettings widest = *settings;
+        widest.jitter = ev_max(settings->jitter, match->stall.safe_ms);
+        ev_assumptions_add(&assumptions, &widest, &match->coverage);
+        ev_write_assumptions(&json, &assumptions);
+        ev_assumptions_free(&assumptions);
     }
     ev_json_end_object(&json);
     ev_json_finish(&json);
@@ -123,7 +132,7 @@ static Attempt match_any_reading(const EvSearchSettings *settings, const EvLog *
         Attempt attempt = {0};
         if (ev_log_read(log, removed, &attempt.reading) &&
             (removed == 0 || ev_reading_is_new(&attempt.reading, &best.reading, &best.match))) {
-            attempt.match = ev_match_filtered(settings, ev_buffer_str(&attempt.reading.text),
+            attempt.match = ev_match(settings, ev_buffer_str(&attempt.reading.text),
                                               &attempt.reading.filter, may_stall);
             if (removed == 0 || is_settled(&attempt) ||
                 line_reached(&attempt) >= line_reached(&best) + ((removed & EV_LOG_BLANKS) != 0)) {
@@ -137,10 +146,19 @@ static Attempt match_any_reading(const EvSearchSettings *settings, const EvLog *
     return best;
 }
 
+static void tell_of_refining(int64_t safe_ms)
+{
+    fprintf(stderr,
+            "evsim: note: no run prints the log with a stall of up to %" PRId64
+            " ms; trying longer ones\n",
+            safe_ms);
+}
+
 static EvExit match_log(const EvOptions *options, EvScenario *scenario, const EvLog *log)
 {
     EvSearchSettings settings = ev_search_settings(options, scenario, scenario->world.hosts[0]);
     bool may_stall = !options->overrides.has_jitter;
+    settings.refines = tell_of_refining;
     Attempt attempt = match_any_reading(&settings, log, may_stall);
     EvMatch match = attempt.match;
     const EvStall *stall = &match.stall;

@@ -55,6 +55,7 @@ EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenar
                               .sampling = {.is_on = true,
                                            .runs = options->runs,
                                            .seed = options->seed,
+.is_offered = (options->command->takes & EV_TAKES_SAMPLES) != 0,
                                            .runs_are_dear = ev_remote_serves(&scenario->world),
                                            .context = options,
                                            .copy_world = copy_world,

@@ -77,13 +77,14 @@ static void say_clock(Basis *basis)
 {
     if (!took(basis, EV_TOOK_TIME))
         return;
-    ev_appendf(&basis->text, "the time that is read");
+    ev_appendf(&basis->text, "code takes no time, and the clock");
     say_where(basis, EV_TOOK_TIME);
-    ev_appendf(&basis->text, " is the timers' own, in whole ms");
-    ev_appendf(&basis->text, !took(basis, EV_TOOK_DATE)  ? " (--jitter lets more pass)"
-                             : basis->coverage->runs > 0 ? ", but for the samples of a date 1 ms "
-                                                           "ahead (--runs)"
-                                                         : " (--runs samples a date 1 ms ahead)");
+    ev_appendf(&basis->text, " moves in whole ms");
+    if (!took(basis, EV_TOOK_DATE))
+        ev_appendf(&basis->text, " (--jitter lets more pass)");
+    else
+        ev_appendf(&basis->text, " from a fixed date, whose drift of 1 ms is %s sampled (--runs)",
+                   basis->coverage->runs > 0 ? "only" : "not");
 }
 
 static void say_host(Basis *basis)

@@ -230,11 +230,11 @@ EvCoverage ev_find(const EvSearchSettings *settings, EvGoal *goal)
         only_sample(&hunt);
     else
         exhaust(&hunt);
-    if (hunt.coverage.cut == EV_CUT_BUDGET && settings->sampling.runs == 0 &&
-        !settings->is_refining)
+    if (hunt.coverage.cut == EV_CUT_BUDGET && settings->sampling.runs == 0 && !settings->is_refining)
         ev_say_bulk(&hunt.coverage, settings);
     if (hunt.sampler != NULL) {
         hunt.coverage.runs = hunt.sampler->runs;
+        hunt.coverage.effort += hunt.sampler->runs * (hunt.tariff->stretch + hunt.sampler->profile.steps * hunt.tariff->step);
         ev_coverage_add(&hunt.coverage, hunt.sampler->sim);
         ev_sampler_free(hunt.sampler);
     }

@@ -108,6 +108,11 @@ static bool accepts(EvGoal *goal, EvSim *sim, uint64_t wanted)
     return at == log.size;
 }
 
+static bool is_news(EvGoal *goal, EvSim *sim)
+{
+    return accepts(goal, sim, 0);
+}
+
 static void ended(EvGoal *goal, EvFinder *finder, EvSim *sim)
 {
     Matcher *matcher = (Matcher *)goal;
@@ -127,18 +132,14 @@ static EvAnswer search(const EvSearchSettings *settings, void *context, EvSchedu
     return matcher->goal.is_done ? EV_YES : coverage->cut == EV_CUT_NONE ? EV_NO : EV_UNKNOWN;
 }
 
-EvMatch ev_match(const EvSearchSettings *settings, EvStr log, bool may_stall)
-{
-    return ev_match_filtered(settings, log, NULL, may_stall);
-}
-
-EvMatch ev_match_filtered(const EvSearchSettings *settings, EvStr log, const EvLineFilter *filter,
+EvMatch ev_match(const EvSearchSettings *settings, EvStr log, const EvLineFilter *filter,
                           bool may_stall)
 {
     EvMatch match = {.stall = {.ms = settings->run.jitter, .safe_ms = -1}};
     Matcher matcher = {.goal = {.watcher = {.start = start, .logged = logged},
                                 .ended = ended,
                                 .accepts = accepts,
+.is_news = is_news,
                                 .least_steps = log.size},
                        .log = log,
                        .filter = filter,

@@ -26,9 +26,8 @@ typedef struct EvLineFilter {
     bool (*pass)(const struct EvLineFilter *filter, EvBuffer *line);
 } EvLineFilter;
 
-/* `log` is plain, with each line ended. With `may_stall`, more jitter is tried if need be. */
-EvMatch ev_match(const EvSearchSettings *settings, EvStr log, bool may_stall);
-EvMatch ev_match_filtered(const EvSearchSettings *settings, EvStr log, const EvLineFilter *filter,
+/* `log` is plain, with each line ended. With `may_stall`, more jitter is tried if need be. The filter may be NULL, and the sampling must have no jobs. */
+EvMatch ev_match(const EvSearchSettings *settings, EvStr log, const EvLineFilter *filter,
                           bool may_stall);
 void ev_match_free(EvMatch *match);
 

@@ -8,6 +8,7 @@ static void add(EvOvertakings *overtakings, const EvRecord *record)
 {
     EvBuffer key = {0};
     ev_append(&key, (EvStr){(const char *)&record->span, sizeof record->span});
+    ev_append_char(&key, record->origin == EV_FROM_EFFECT);
     ev_append(&key, record->name);
     EvAwaited awaited = overtakings->moved;
     awaited.task = record->task;
@@ -16,6 +17,7 @@ static void add(EvOvertakings *overtakings, const EvRecord *record)
         EV_PUSH(overtakings->site_counts, 0);
     awaited.number = ++overtakings->site_counts.items[awaited.site];
     awaited.is_timer = record->queue == EV_QUEUE_TIMER_WAIT;
+    awaited.origin = record->origin;
     awaited.due_us = record->due_us;
     awaited.usual_us += record->due_us;
     EV_PUSH(overtakings->awaited, awaited);
@@ -73,12 +75,19 @@ static void say_awaited(EvBuffer *out, const EvOvertakings *overtakings, const E
         ev_append_ordinal(out, awaited->number);
         ev_appendf(out, " ");
     }
-    ev_append_visible(out, (EvStr){key.bytes + sizeof span, key.size - sizeof span});
+    ev_append_visible(out, (EvStr){key.bytes + sizeof span + 1, key.size - sizeof span - 1});
     if (span.start != 0) {
         ev_appendf(out, " (");
         ev_append_line(out, sources, span);
         ev_appendf(out, ")");
     }
+}
+
+static const char *deed_of(const EvAwaited *awaited)
+{
+    return awaited->is_timer                   ? "fired"
+           : awaited->origin == EV_FROM_EFFECT ? "took effect"
+                                               : "answered";
 }
 
 void ev_overtakings_tell(EvOvertakings *overtakings, const EvSources *sources, EvArena *arena,
@@ -94,11 +103,14 @@ void ev_overtakings_tell(EvOvertakings *overtakings, const EvSources *sources, E
             continue;
         text.count = 0;
         say_awaited(&text, overtakings, sources, moved);
-        ev_appendf(&text, moved->place == 0                 ? " had not answered when "
-                          : moved->due_us > moved->usual_us ? " answered after "
-                                                            : " answered before ");
+        if (moved->place == 0)
+            ev_appendf(&text, " was still under way when ");
+        else
+            ev_appendf(&text, " %s %s ", deed_of(moved),
+                       moved->due_us > moved->usual_us ? "after" : "before");
         say_awaited(&text, overtakings, sources, passed);
-        ev_appendf(&text, "%s", passed->is_timer ? " fired" : moved->place == 0 ? " did" : "");
+        if (moved->place == 0 || deed_of(passed) != deed_of(moved))
+            ev_appendf(&text, " %s", deed_of(passed));
         departures[moved->departure - 1] = ev_str_copy(arena, ev_buffer_str(&text));
     }
     free(text.items);

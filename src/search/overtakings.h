@@ -11,6 +11,7 @@ typedef struct {
     uint64_t task;
     uint32_t site;   /* Among `sites`. */
     uint32_t number; /* Among those of its site, from 1. */
+    EvOrigin origin;
     bool is_timer;
     int64_t due_us, usual_us;
     size_t departure; /* That moved it, from 1; or 0. */
@@ -19,7 +20,7 @@ typedef struct {
 
 typedef struct {
     EV_VEC(EvAwaited) awaited;
-    EvNames sites; /* A span, then a name. */
+    EvNames sites; /* A span, whether it is an effect, then a name. */
     EV_VEC(uint32_t) site_counts;
     size_t begun;
     EvAwaited moved; /* What is known of the next request. */

@@ -8,7 +8,8 @@
 enum {
     BOUNDLESS_EFFORT = 4000000,
     PROBE_EFFORT = 16000000,
-    ALL_EFFORT = 40000000
+    ALL_EFFORT = 40000000,
+    LONG_EFFORT = 2000000
 };
 
 typedef struct {
@@ -26,6 +27,10 @@ static EvAnswer try_jitter(Bisection *bisection, int64_t jitter)
     settings->run.jitter = jitter;
     settings->max_effort = (uint64_t)ev_min(bisection->effort_left,
                                             jitter == BOUNDLESS ? BOUNDLESS_EFFORT : PROBE_EFFORT);
+    if (settings->refines != NULL && ALL_EFFORT - bisection->effort_left > LONG_EFFORT) {
+        settings->refines(stall->safe_ms);
+        settings->refines = NULL;
+    }
     EvSchedule witness = {0};
     EvCoverage coverage;
     EvAnswer answer = bisection->probe(settings, bisection->context, &witness, &coverage);

@@ -49,7 +49,7 @@ static void match_log(EvStr bytes)
         ev_append_char(&log, '\n');
     EvScenario *scenario = compile_for(ev_str(racy), (EvHost)(bytes.size % EV_HOST_COUNT));
     EvSearchSettings settings = {.run = small_settings(scenario), .max_states = 50};
-    EvMatch match = ev_match(&settings, ev_buffer_str(&log), true);
+    EvMatch match = ev_match(&settings, ev_buffer_str(&log), NULL, true);
     require(match.explained <= log.count, "no more is explained than the log holds");
     ev_match_free(&match);
     ev_scenario_free(scenario);
