@@ -57,8 +57,7 @@ static bool emit(EvLoop *loop, EvEvent *event)
 
 void ev_node_handled_late(EvLoop *loop, EvTask *rejection)
 {
-    if (ev_has_listener(loop->global, "rejectionHandled"))
-        ev_fifo_push(&ev_node(loop)->handled_late, rejection);
+    ev_fifo_push(&ev_node(loop)->handled_late, rejection);
 }
 
 static bool report_rejection(EvLoop *loop, EvTask *rejection)

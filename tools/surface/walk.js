@@ -109,6 +109,7 @@ function walk(plan, require) {
   if (require) {
     const names = [...require('module').builtinModules, 'test', 'test/reporters'];
     owners.modules = {};
+    owners.bareModules = {};
     for (const name of names.map((it) => it.replace(/^node:/, ''))) {
       const exported = read(
         {
@@ -120,6 +121,7 @@ function walk(plan, require) {
       );
       if (exported === unreadable) continue;
       owners.modules[name] = typeOf(exported);
+      if (require('module').isBuiltin(name)) owners.bareModules[name] = typeOf(exported);
       if (exported !== read(globalThis, name) && !owners[`node:${name}`])
         list(`node:${name}`, exported);
       for (const key of plan.modules?.includes(name) ? Object.keys(exported) : []) {

@@ -36,7 +36,7 @@ typedef struct {
     JSValue module;         /* The entry module's promise. */
     char *line;             /* Output that no line end has followed yet. */
     size_t line_size;
-    const char *failure; /* Of the first assertion that failed. */
+    const char *failure; /* Of the first failed assertion that nothing expected. */
     EvSpan failure_span;
 } EvJsState;
 
@@ -61,6 +61,8 @@ typedef struct {
     EvJsCode code;
     EvBuffer rewritten; /* Empty unless it has `for await`. */
     EV_VEC(EvJsAddition) additions;
+    EvJsRequests requests;      /* Found on first need. */
+    const char *exported_names; /* The same: see runtime/lexing.js. */
 } EvJsScript;
 
 typedef struct EvJsTrace EvJsTrace; /* records.h */
@@ -92,6 +94,7 @@ typedef struct {
     EvSpan import_span; /* Of the name that is being resolved. */
     EvDiags diags;
     const char *project;
+    const char *workspace; /* The monorepo that the project is part of, or else the project. */
     EV_VEC(EvJsScript) scripts;
     EvJsCode units[EV_JS_MOST_UNITS];
     /* The units that have loaded without calling on the loop: which, how many, and how many of
@@ -202,9 +205,10 @@ enum {
     EV_JS_SIGNAL_SHIFT = 4
 };
 
-/* ---- modules.c ---- */
+/* ---- modules.c and linking.c ---- */
 
 void ev_js_open_modules(EvJs *js);
+void ev_js_close_modules(EvJs *js);
 /* What runtime/NAME.js exports. It is run the first time. */
 JSValue ev_js_require(EvJs *js, const char *name);
 /* Loads the units that earlier runs have needed, if they are the same in every run. */
@@ -212,7 +216,7 @@ void ev_js_preload(EvJs *js);
 /* Looks at the entry module's promise. */
 void ev_js_watch_module(EvJs *js);
 
-/* ---- surface.c ---- */
+/* ---- withheld.c ---- */
 
 /* Gives `host` its facts, and the calls that tell what the real host has. */
 void ev_js_describe_host(EvJs *js, JSValue host);

@@ -1,12 +1,13 @@
-/* files.c: all that a script learns of real files. It may read what lies below its project's
- * folder, once links are followed, and nothing else. Paths from runtime/ are absolute and normal.
- */
+/* files.c: all that a script learns of real files. Once links are followed, it may read what lies
+ * in its project's folder or monorepo, and the package.json and node_modules of the folders above.
+ * Paths from runtime/ are absolute and normal. */
 #include <errno.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "guest/quickjs/engine.h"
+#include "guest/quickjs/surface.h"
 
 /* What follows `folder` and its slash in `path`, or NULL if the path lies elsewhere. */
 static const char *below(const char *folder, const char *path)
@@ -20,6 +21,27 @@ static const char *below(const char *folder, const char *path)
 static const char *keep(EvJs *js, const char *text, size_t size)
 {
     return ev_names_keep(&js->names, size > 0 ? (EvStr){text, size} : ev_str("/")).bytes;
+}
+
+static bool declares_workspaces(EvJs *js, EvStr folder)
+{
+    js->path.count = js->text.count = 0;
+    ev_appendf(&js->path, "%.*s/pnpm-workspace.yaml", (int)folder.size, folder.bytes);
+    if (access(ev_buffer_text(&js->path), F_OK) == 0)
+        return true;
+    js->path.count = folder.size;
+    ev_appendf(&js->path, "/package.json");
+    return ev_read_file(ev_buffer_text(&js->path), EV_MAX_FILE_SIZE, &js->text) == 0 &&
+           strstr(ev_buffer_text(&js->text), "\"workspaces\"") != NULL;
+}
+
+static const char *find_workspace(EvJs *js)
+{
+    for (size_t size = strlen(js->project); size-- > 1;) {
+        if (js->project[size] == '/' && declares_workspaces(js, (EvStr){js->project, size}))
+            return keep(js, js->project, size);
+    }
+    return js->project;
 }
 
 void ev_js_open_project(EvJs *js)
@@ -38,31 +60,39 @@ void ev_js_open_project(EvJs *js)
     if (ev_js_find_above(entry, "node_modules", &js->path))
         size = ev_max(size, (int64_t)js->path.count);
     js->project = keep(js, entry, (size_t)(size > 0 ? size : strrchr(entry, '/') - entry));
+    js->workspace = find_workspace(js);
 }
 
-static _Noreturn void refuse_outside(EvJs *js, const char *path)
+static bool may_read(const EvJs *js, const char *real_path)
 {
-    ev_sim_refuse(js->sim, ev_js_here(js),
-                  "cannot read `%s`: a script reads only below its project's folder, `%s`", path,
-                  js->project);
+    size_t shared = 0;
+    for (size_t i = 0; real_path[i] != '\0' && real_path[i] == js->project[i]; i++)
+        shared = real_path[i] == '/' ? i + 1 : shared;
+    return below(js->workspace, real_path) != NULL ||
+           below("node_modules", real_path + shared) != NULL ||
+           strcmp(real_path + shared, "package.json") == 0;
 }
 
-/* Follows links into `real`. Returns 0 or an errno value. A path that leads out of the project
- * ends the run whether or not something is there, so that a script learns nothing from it. */
+/* Follows links into `real`. Returns 0 or an errno value. A path that leads out of bounds ends the
+ * run whether or not something is there, so that a script learns nothing from it. */
 static int resolve(EvJs *js, const char *path, char real[PATH_MAX])
 {
     int error = realpath(path, real) != NULL ? 0 : errno;
-    js->path.count = 0;
-    ev_append(&js->path, ev_str(path));
+    size_t known = strlen(path);
     for (bool is_found = error == 0; !is_found;) {
-        const char *slash = strrchr(ev_buffer_text(&js->path), '/');
-        js->path.count = slash != NULL ? (size_t)(slash - js->path.items) : 0;
-        if (js->path.count == 0)
-            refuse_outside(js, path);
-        is_found = realpath(ev_buffer_text(&js->path), real) != NULL;
+        while (known > 0 && path[--known] != '/') {
+        }
+        js->path.count = 0;
+        ev_append(&js->path, (EvStr){path, known});
+        real[0] = '\0';
+        is_found = known == 0 || realpath(ev_buffer_text(&js->path), real) != NULL;
     }
-    if (below(js->project, real) == NULL)
-        refuse_outside(js, path);
+    js->path.count = 0;
+    ev_appendf(&js->path, "%s%s", real, path + known);
+    if (!may_read(js, ev_buffer_text(&js->path)))
+        ev_sim_refuse(js->sim, ev_js_here(js),
+                      "cannot read `%s`: a script reads only below its project's folder, `%s`; %s",
+                      path, js->workspace, ev_js_advice(js->sim->settings.host));
     return error;
 }
 
@@ -148,6 +178,20 @@ NATIVE(read_file)
     return JS_NewArrayBufferCopy(js->context, (const uint8_t *)js->path.items, js->path.count);
 }
 
+/* A character that is cut short becomes one U+FFFD, however many of its bytes are there. */
+static size_t broken_length(const uint8_t *bytes, size_t size)
+{
+    size_t length = size < 3 ? size : 3;
+    for (; length > 1; length--) {
+        uint8_t filled[] = {0x80, 0x80, 0x80, 0x80};
+        memcpy(filled, bytes, length);
+        size_t end = 0;
+        if (ev_str_next((EvStr){(const char *)filled, sizeof filled}, &end) >= 0 && end > length)
+            break;
+    }
+    return length;
+}
+
 NATIVE(decode)
 {
     size_t size;
@@ -157,7 +201,10 @@ NATIVE(decode)
     EvStr text = {(const char *)bytes, size};
     js->text.count = 0;
     for (size_t at = 0; at < size;) {
+        size_t start = at;
         int32_t character = ev_str_next(text, &at);
+        if (character < 0)
+            at = start + broken_length(bytes + start, size - start);
         ev_append_char(&js->text, character < 0 ? 0xFFFD : character);
     }
     return ev_js_string(js, ev_buffer_str(&js->text));
@@ -177,7 +224,7 @@ NATIVE(paths)
     JS_SetPropertyStr(context, result, "entry",
                       JS_NewString(context, js->scripts.items[0].real_path));
     JS_SetPropertyStr(context, result, "project", JS_NewString(context, js->project));
-    if (getcwd(working, sizeof working) != NULL && below(js->project, working) != NULL)
+    if (getcwd(working, sizeof working) != NULL && below(js->workspace, working) != NULL)
         JS_SetPropertyStr(context, result, "working", JS_NewString(context, working));
     return result;
 }

@@ -304,16 +304,9 @@ static void close_guest(EvGuest *guest)
     EvJs *js = (EvJs *)guest;
     ev_js_image_release(js->boot);
     ev_js_memory_free(&js->memory);
-    for (size_t i = 0; i < js->scripts.count; i++) {
-        free(js->scripts.items[i].code.items);
-        free(js->scripts.items[i].rewritten.items);
-        free(js->scripts.items[i].additions.items);
-    }
-    for (size_t i = 0; i < EV_JS_MOST_UNITS; i++)
-        free(js->units[i].items);
+    ev_js_close_modules(js);
     ev_names_free(&js->names);
     ev_diags_free(&js->diags);
-    free(js->scripts.items);
     ev_js_trace_free(js);
     free(js->text.items);
     free(js->path.items);

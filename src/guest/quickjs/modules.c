@@ -1,11 +1,9 @@
-/* modules.c: compiling and linking code. runtime/resolve.js decides which file a name means.
+/* modules.c: compiling code. runtime/resolve.js decides which file a name means.
  *
  * A search loads the same code again on each path, so what was compiled is kept as bytes. */
-#include "guest/quickjs/engine.h"
+#include "guest/quickjs/modules.h"
 
-/* Starts the name of a module that runtime/imports.js writes, to stand for one that is no ES
- * module. */
-static const char stand_in[] = "evsim:import ";
+#include "guest/quickjs/surface.h"
 
 static void keep_code(EvJs *js, EvJsCode *code, JSValue compiled)
 {
@@ -26,7 +24,7 @@ static JSValue read_code(EvJs *js, const EvJsCode *code)
     return JS_ReadObject(js->context, code->items, code->count, JS_READ_OBJ_BYTECODE);
 }
 
-static JSValue evaluate(EvJs *js, JSValue compiled)
+JSValue ev_js_evaluate(EvJs *js, JSValue compiled)
 {
     js->state->code_version = ++js->code_versions;
     return JS_IsException(compiled) ? compiled : JS_EvalFunction(js->context, compiled);
@@ -36,7 +34,7 @@ static JSValue compile_unit(EvJs *js, size_t index)
 {
     const EvJsUnit *unit = ev_js_unit(index);
     if (js->units[index].count > 0)
-        return evaluate(js, read_code(js, &js->units[index]));
+        return ev_js_evaluate(js, read_code(js, &js->units[index]));
     js->text.count = js->path.count = 0;
     ev_appendf(&js->text, "(function (module, require, host, Promise) {%s\n})", unit->text);
     ev_appendf(&js->path, "evsim:%s", unit->name);
@@ -48,7 +46,7 @@ static JSValue compile_unit(EvJs *js, size_t index)
     JS_SetStripInfo(runtime, 0);
     if (!JS_IsException(compiled))
         keep_code(js, &js->units[index], compiled);
-    return evaluate(js, compiled);
+    return ev_js_evaluate(js, compiled);
 }
 
 static JSValue require_unit(JSContext *context, JSValueConst receiver, int count,
@@ -102,6 +100,19 @@ JSValue ev_js_require(EvJs *js, const char *name)
     return exports;
 }
 
+void ev_js_close_modules(EvJs *js)
+{
+    for (size_t i = 0; i < js->scripts.count; i++) {
+        free(js->scripts.items[i].code.items);
+        free(js->scripts.items[i].rewritten.items);
+        free(js->scripts.items[i].additions.items);
+        free(js->scripts.items[i].requests.items);
+    }
+    for (size_t i = 0; i < EV_JS_MOST_UNITS; i++)
+        free(js->units[i].items);
+    free(js->scripts.items);
+}
+
 void ev_js_preload(EvJs *js)
 {
     for (size_t i = 0; i < EV_JS_MOST_UNITS; i++) {
@@ -111,24 +122,28 @@ void ev_js_preload(EvJs *js)
     js->booted_units = js->pure_units;
 }
 
-/* An error from compiling or linking is the user's to mend, not the script's to catch. */
-static _Noreturn void refuse_code(EvJs *js, EvSpan fallback)
+void ev_js_refuse_code(EvJs *js, EvSpan fallback)
 {
     JSValue error = JS_GetException(js->context);
     EvSpan span = ev_js_thrown_span(js, error);
-    ev_sim_refuse(js->sim, span.start != 0 ? span : fallback, "%s", ev_js_text(js, error).bytes);
+    const EvFile *file = ev_place(&js->sim->world->sources, span).file;
+    if (file != NULL && ev_js_declares_resource(file, span))
+        ev_sim_refuse(js->sim, span, "`using` is not modelled; %s", ev_js_advice(EV_NODE));
+    ev_sim_refuse(js->sim, file != NULL ? span : fallback, "%s", ev_js_text(js, error).bytes);
 }
 
-static bool may_have_async_loop(const char *text)
+/* Empty if the file cannot have one. */
+static EvSpan first_async_loop(const EvFile *file)
 {
-    for (const char *at = text; (at = strstr(at, "for")) != NULL;) {
+    for (const char *at = file->text.bytes; (at = strstr(at, "for")) != NULL;) {
+        uint32_t start = file->start + (uint32_t)(at - file->text.bytes);
         at += strlen("for");
         at += strspn(at, " \t\n");
         if (strncmp(at, "await", strlen("await")) == 0 ||
             (*at == '/' && strstr(at, "await") != NULL))
-            return true;
+            return (EvSpan){start, start + (uint32_t)strlen("for")};
     }
-    return false;
+    return (EvSpan){0};
 }
 
 /* It can fail only for a file with a syntax error, or with code that misleads runtime/tokens.js. */
@@ -155,7 +170,7 @@ static void rewrite_loops(EvJs *js, EvJsScript *script)
     JS_FreeValue(context, found);
 }
 
-static JSValue compile(EvJs *js, size_t index, EvJsFormat format)
+JSValue ev_js_compile_script(EvJs *js, size_t index, EvJsFormat format)
 {
     EvJsScript *script = &js->scripts.items[index];
     const EvFile *file = script->file;
@@ -163,14 +178,15 @@ static JSValue compile(EvJs *js, size_t index, EvJsFormat format)
     js->state->code_version = ++js->code_versions;
     if (script->code.count > 0 && format != EV_JS_MODULE)
         return read_code(js, &script->code);
-    bool needs_rewriting = script->rewritten.count == 0 && may_have_async_loop(file->text.bytes);
+    bool needs_rewriting = script->rewritten.count == 0 && first_async_loop(file).end != 0;
     if (needs_rewriting)
         rewrite_loops(js, script);
     EvStr text = script->rewritten.count > 0 ? ev_buffer_str(&script->rewritten) : file->text;
     JSValue compiled = ev_js_compile(js->context, file->path, text, format, &js->source);
     if (!JS_IsException(compiled) && needs_rewriting && script->rewritten.count == 0)
-        ev_sim_refuse(js->sim, ev_js_span_at(file, 1, 1),
-                      "evsim cannot tell where a `for await` loop of this file ends");
+        ev_sim_refuse(js->sim, first_async_loop(file),
+                      "evsim cannot tell where a `for await` loop of this file ends; %s",
+                      ev_js_advice(js->sim->settings.host));
     if (!JS_IsException(compiled) && format != EV_JS_MODULE)
         keep_code(js, &script->code, compiled);
     return compiled;
@@ -190,10 +206,10 @@ NATIVE(source)
 
 NATIVE(compile_common)
 {
-    JSValue compiled = compile(js, script_index(js, args[0]), EV_JS_COMMON);
+    JSValue compiled = ev_js_compile_script(js, script_index(js, args[0]), EV_JS_COMMON);
     if (JS_IsException(compiled))
-        refuse_code(js, ev_js_here(js));
-    return evaluate(js, compiled);
+        ev_js_refuse_code(js, ev_js_here(js));
+    return ev_js_evaluate(js, compiled);
 }
 
 NATIVE(is_common)
@@ -202,129 +218,53 @@ NATIVE(is_common)
     /* Any syntax error that it has is then reported as such. */
     if ((ev_js_hints(js->scripts.items[index].file) & EV_JS_HINT_MODULE) == 0)
         return JS_TRUE;
-    JSValue compiled = compile(js, index, EV_JS_COMMON);
+    JSValue compiled = ev_js_compile_script(js, index, EV_JS_COMMON);
     bool is_valid = !JS_IsException(compiled);
     JS_FreeValue(js->context, is_valid ? compiled : JS_GetException(js->context));
     return JS_NewBool(js->context, is_valid);
 }
 
-/* ---- ES modules. QuickJS knows one by its file's path as evsim shows it. ---- */
-
-static const EvJsScript *script_called(const EvJs *js, const char *name)
+NATIVE(list_requests)
 {
-    for (size_t i = js->scripts.count; i-- > 1;) {
-        if (strcmp(js->scripts.items[i].file->path, name) == 0)
-            return &js->scripts.items[i];
+    JSContext *context = js->context;
+    const EvJsRequests *requests = ev_js_requests(ev_js_script(js, ev_js_name(js, args[0])));
+    JSValue list = JS_NewArray(context);
+    for (uint32_t i = 0; i < requests->count; i++) {
+        const EvJsRequest *request = &requests->items[i];
+        JSValue item = JS_NewObject(context);
+        JS_SetPropertyStr(context, item, "name", ev_js_string(js, request->name));
+        JS_SetPropertyStr(context, item, "clause", ev_js_string(js, request->clause));
+        JS_SetPropertyStr(context, item, "isRequired", JS_NewBool(context, request->is_required));
+        JS_SetPropertyStr(context, item, "hasAttributes",
+                          JS_NewBool(context, request->has_attributes));
+        JS_SetPropertyUint32(context, list, i, item);
     }
-    return &js->scripts.items[0];
+    return list;
 }
 
-static EvSpan specifier_span(const EvFile *file, const char *specifier)
+/* Reading a large file for them takes long, so it is done once and not in each run. */
+NATIVE(exported_names)
 {
-    size_t size = strlen(specifier);
-    for (const char *at = file->text.bytes; size > 0 && (at = strstr(at, specifier)) != NULL;
-         at++) {
-        uint32_t start = file->start + (uint32_t)(at - file->text.bytes);
-        if (start > file->start && at[-1] == at[size] && (at[-1] == '"' || at[-1] == '\''))
-            return (EvSpan){start - 1, start + (uint32_t)size + 1};
+    size_t index = script_index(js, args[0]);
+    if (js->scripts.items[index].exported_names == NULL) {
+        EvJsAside aside = ev_js_step_aside(js);
+        JSValue names = ev_js_hook(js, "lex", 1, (JSValue[]){JS_DupValue(js->context, args[0])});
+        ev_js_step_back(js, aside);
+        if (JS_IsException(names))
+            return names;
+        js->scripts.items[index].exported_names = ev_js_name(js, names);
+        JS_FreeValue(js->context, names);
     }
-    return ev_js_span_at(file, 1, 1);
+    return JS_NewString(js->context, js->scripts.items[index].exported_names);
 }
 
-static char *name_module(JSContext *context, const char *importer, const char *specifier,
-                         void *opaque)
+NATIVE(is_tried)
 {
-    EvJs *js = opaque;
-    const EvJsScript *from = script_called(js, importer);
-    js->import_span = specifier_span(from->file, specifier);
-    JSValue found = ev_js_hook(
-        js, "resolve", 2,
-        (JSValue[]){JS_NewString(context, specifier), JS_NewString(context, from->real_path)});
-    if (JS_IsException(found) && !js->is_importing)
-        refuse_code(js, js->import_span);
-    const char *name = JS_IsException(found) ? NULL : ev_js_name(js, found);
-    JS_FreeValue(context, found);
-    if (name != NULL && name[0] == '/')
-        name = ev_js_script(js, name)->file->path;
-    js->import_span = (EvSpan){0};
-    return name != NULL ? js_strdup(context, name) : NULL;
-}
-
-static bool fill_meta(EvJs *js, JSValue compiled, const char *name)
-{
-    JSValue meta = JS_GetImportMeta(js->context, JS_VALUE_GET_PTR(compiled));
-    return !JS_IsException(
-        ev_js_hook(js, "meta", 2, (JSValue[]){meta, JS_NewString(js->context, name)}));
-}
-
-static JSValue compile_module(EvJs *js, size_t index)
-{
-    JSValue compiled = compile(js, index, EV_JS_MODULE);
-    if (JS_IsException(compiled) && !js->is_importing)
-        refuse_code(js, ev_js_span_at(js->scripts.items[index].file, 1, 1));
-    if (JS_IsException(compiled) || !fill_meta(js, compiled, js->scripts.items[index].real_path))
-        return JS_EXCEPTION;
-    return compiled;
-}
-
-static JSValue compile_stand_in(EvJs *js, const char *name)
-{
-    JSValue text = ev_js_hook(js, "standIn", 1, (JSValue[]){JS_NewString(js->context, name)});
-    if (JS_IsException(text))
-        return text;
-    const char *code = ev_js_text(js, text).bytes;
-    JS_FreeValue(js->context, text);
-    JSValue compiled = JS_Eval(js->context, code, js->text.count, name,
-                               JS_EVAL_TYPE_MODULE | JS_EVAL_FLAG_COMPILE_ONLY);
-    return JS_IsException(compiled) || !fill_meta(js, compiled, name) ? JS_EXCEPTION : compiled;
-}
-
-static JSModuleDef *load_module(JSContext *context, const char *name, void *opaque)
-{
-    EvJs *js = opaque;
-    JSValue compiled =
-        strncmp(name, stand_in, strlen(stand_in)) == 0
-            ? compile_stand_in(js, name)
-            : compile_module(js, (size_t)(script_called(js, name) - js->scripts.items));
-    if (JS_IsException(compiled))
-        return NULL;
-    /* The context keeps the module. */
-    JS_FreeValue(context, compiled);
-    return JS_VALUE_GET_PTR(compiled);
-}
-
-void ev_js_open_modules(EvJs *js)
-{
-    JS_SetModuleLoaderFunc(JS_GetRuntime(js->context), name_module, load_module, js);
-}
-
-void ev_js_watch_module(EvJs *js)
-{
-    EvLoop *loop = js->sim->loop;
-    JSValue promise = js->state->module;
-    JSPromiseStateEnum state = JS_PromiseState(js->context, promise);
-    ev_set_module_waits(loop, state == JS_PROMISE_PENDING);
-    if (state != JS_PROMISE_REJECTED)
-        return;
-    ev_js_track_rejection(js->context, promise, JS_UNDEFINED, true, js);
-    JS_Throw(js->context, JS_PromiseResult(js->context, promise));
-    ev_module_failed(loop, ev_js_catch(js, JS_UNDEFINED));
-}
-
-/* The script's own frames must be the only ones, or QuickJS's doings could pass for the script's.
- */
-static JSValue run_module(EvJs *js)
-{
-    EvJsFrame *frames = *js->peek.stack;
-    *js->peek.stack = NULL;
-    js->is_linking = true;
-    js->state->module = evaluate(js, compile_module(js, 0));
-    js->is_linking = false;
-    *js->peek.stack = frames;
-    if (JS_IsException(js->state->module))
-        refuse_code(js, ev_js_here(js));
-    ev_js_watch_module(js);
-    return JS_UNDEFINED;
+    EvSpan span = ev_js_here(js);
+    const EvFile *file = ev_place(&js->sim->world->sources, span).file;
+    return JS_NewBool(js->context,
+                      file != NULL &&
+                          ev_js_is_tried(file, file->text.bytes + (span.start - file->start)));
 }
 
 NATIVE(is_entry_common)
@@ -336,16 +276,24 @@ NATIVE(is_entry_common)
 
 NATIVE(run_entry)
 {
-    if (js->sim->world->module)
-        return run_module(js);
-    JSValue compiled = compile(js, 0, EV_JS_CLASSIC);
+    if (js->sim->world->module) {
+        ev_js_run_module(js);
+        return JS_UNDEFINED;
+    }
+    JSValue compiled = ev_js_compile_script(js, 0, EV_JS_CLASSIC);
     if (JS_IsException(compiled))
-        refuse_code(js, ev_js_here(js));
-    return evaluate(js, compiled);
+        ev_js_refuse_code(js, ev_js_here(js));
+    return ev_js_evaluate(js, compiled);
 }
 
 const EvJsNative ev_js_module_natives[] = {
-    {"source", 1, source},      {"compileCommon", 1, compile_common},
-    {"isCommon", 1, is_common}, {"isEntryCommon", 0, is_entry_common},
-    {"runEntry", 0, run_entry}, {0},
+    {"source", 1, source},
+    {"compileCommon", 1, compile_common},
+    {"isCommon", 1, is_common},
+    {"isEntryCommon", 0, is_entry_common},
+    {"runEntry", 0, run_entry},
+    {"requests", 1, list_requests},
+    {"exportedNames", 1, exported_names},
+    {"isTried", 0, is_tried},
+    {0},
 };

@@ -73,13 +73,29 @@ NATIVE(refuse)
     ev_sim_refuse(js->sim, span, "%s", ev_js_text(js, args[0]).bytes);
 }
 
-NATIVE(fail)
+NATIVE(here)
 {
-    if (js->state->failure == NULL) {
-        js->state->failure_span = ev_js_here(js);
-        js->state->failure = js_strdup(js->context, ev_js_text(js, args[0]).bytes);
-    }
+    EvSpan span = ev_js_here(js);
+    JSValue pair = JS_NewArray(js->context);
+    JS_SetPropertyUint32(js->context, pair, 0, JS_NewInt64(js->context, span.start));
+    JS_SetPropertyUint32(js->context, pair, 1, JS_NewInt64(js->context, span.end));
+    return pair;
+}
+
+NATIVE(set_failure)
+{
+    EvJsState *state = js->state;
+    js_free(js->context, (char *)state->failure);
+    state->failure =
+        JS_IsString(args[0]) ? js_strdup(js->context, ev_js_text(js, args[0]).bytes) : NULL;
+    state->failure_span =
+        (EvSpan){(uint32_t)ev_js_integer(js, args[1]), (uint32_t)ev_js_integer(js, args[2])};
     return JS_UNDEFINED;
+}
+
+NATIVE(has_microtasks)
+{
+    return JS_NewBool(js->context, JS_IsJobPending(JS_GetRuntime(js->context)));
 }
 
 NATIVE(report)
@@ -118,7 +134,9 @@ const EvJsNative ev_js_world_natives[] = {
     {"random", 1, draw},
     {"choose", 1, choose},
     {"refuse", 1, refuse},
-    {"fail", 1, fail},
+    {"here", 0, here},
+    {"setFailure", 3, set_failure},
+    {"hasMicrotasks", 0, has_microtasks},
     {"report", 1, report},
     {"setExitCode", 1, set_exit_code},
     {"exit", 0, exit_process},

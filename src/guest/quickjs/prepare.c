@@ -3,6 +3,7 @@
 
 #include "guest/quickjs/hints.h"
 #include "guest/quickjs/js.h"
+#include "guest/quickjs/surface.h"
 
 static bool has_property(JSContext *context, JSValue object, const char *name, const char *wanted)
 {
@@ -79,8 +80,12 @@ static void report(JSContext *context, const EvFile *file, EvJsFormat format, Ev
     int64_t line = number_in(context, error, "lineNumber");
     int64_t column = number_in(context, error, "columnNumber") -
                      ev_js_wrapper_width(format == EV_JS_COMMON, line);
-    ev_diag_error(diags, ev_js_span_at(file, line, column), "%s",
-                  message != NULL ? message : "the script cannot be compiled");
+    EvSpan span = ev_js_span_at(file, line, column);
+    if (ev_js_declares_resource(file, span))
+        ev_diag_error(diags, span, "`using` is not modelled; %s", ev_js_advice(EV_NODE));
+    else
+        ev_diag_error(diags, span, "%s",
+                      message != NULL ? message : "the script cannot be compiled");
     JS_FreeCString(context, message);
     JS_FreeValue(context, error);
 }
@@ -106,12 +111,22 @@ static bool check_syntax(JSContext *context, EvWorld *world, const EvFile *file,
     return false;
 }
 
-static EvHost guess_host(const EvWorld *world, unsigned hints)
+/* The entry's own words outweigh those of what it loads. */
+static unsigned hints_for_guess(const EvWorld *world, const EvFile *file, unsigned hints)
+{
+    bool is_settled =
+        world->elements.count > 0 || (hints & (EV_JS_HINT_NODE | EV_JS_HINT_BROWSER)) != 0;
+    return is_settled || (hints & EV_JS_HINT_LOADS) == 0 ? hints : hints | ev_js_survey(file);
+}
+
+static EvHost guess_host(const EvWorld *world, const EvFile *file, unsigned hints)
 {
     if (world->elements.count > 0)
         return EV_BROWSER;
-    bool is_bare_common = (hints & (EV_JS_HINT_COMMON | EV_JS_HINT_BROWSER)) == EV_JS_HINT_COMMON;
-    return (hints & EV_JS_HINT_NODE) != 0 || is_bare_common ? EV_NODE : EV_BROWSER;
+    if ((hints & EV_JS_HINT_NODE) != 0)
+        return EV_NODE;
+    bool is_common = (hints & EV_JS_HINT_COMMON) != 0 || ev_ends_with(file->path, ".cjs");
+    return is_common && (hints & EV_JS_HINT_BROWSER) == 0 ? EV_NODE : EV_BROWSER;
 }
 
 bool ev_js_prepare(EvWorld *world, EvDiags *diags)
@@ -120,8 +135,10 @@ bool ev_js_prepare(EvWorld *world, EvDiags *diags)
     if (file == NULL)
         return false;
     unsigned hints = ev_js_hints(file);
-    if (world->host_is_guessed)
-        world->hosts[0] = guess_host(world, hints);
+    if (world->host_is_guessed) {
+        hints = hints_for_guess(world, file, hints);
+        world->hosts[0] = guess_host(world, file, hints);
+    }
     if ((hints & EV_JS_HINT_NODE) != 0 && ev_host_is_node(world->hosts[0]))
         world->unfit_hosts |= EV_ON_BROWSER;
     if ((hints & EV_JS_HINT_BROWSER) != 0 && !ev_host_is_node(world->hosts[0]))

@@ -1,100 +1,68 @@
-/* surface.c: what the real host has, for runtime/unmodelled.js. It is looked up in surface.txt, and
- * so takes none of the memory that snapshots copy. */
-#include "guest/quickjs/engine.h"
+#include "guest/quickjs/surface.h"
+
+#include <stdio.h>
 
 static const char surface[] = {
 #include "guest/quickjs/surface.txt.inc"
 };
 
-/* The members of an owner on this kind of host, each after a space. Empty if it has no line. */
-static EvStr members_of(EvJs *js, JSValue owner)
+const char *ev_js_members(EvHost host, const char *owner)
 {
-    js->path.count = 0;
-    ev_appendf(&js->path, "\n%s %s ", ev_host_is_node(js->sim->settings.host) ? "node" : "browser",
-               ev_js_text(js, owner).bytes);
-    const char *line = strstr(surface, ev_buffer_text(&js->path));
-    if (line == NULL)
-        return (EvStr){0};
-    line += js->path.count - 1;
-    return (EvStr){line, strcspn(line, "\n")};
+    char start[128];
+    snprintf(start, sizeof start, "\n%s %s ", ev_host_is_node(host) ? "node" : "browser", owner);
+    const char *line = strstr(surface, start);
+    return line != NULL ? line + strlen(start) - 1 : NULL;
 }
 
-static JSValue members(JSContext *context, JSValueConst receiver, int count, JSValueConst *args)
+bool ev_js_next_member(EvHost host, const char **at, EvJsMember *member)
 {
-    (void)receiver, (void)count;
-    EvJs *js = ev_js_of(context);
-    return ev_js_string(js, members_of(js, args[0]));
+    if (*at == NULL || **at != ' ')
+        return false;
+    member->name = (EvStr){*at + 1, strcspn(*at + 1, ":=")};
+    const char *mark = member->name.bytes + member->name.size;
+    member->is_tag = *mark == '=';
+    member->type = (EvStr){mark + 1, strcspn(mark + 1, "| \n")};
+    *at = member->type.bytes + member->type.size;
+    member->is_here = **at != '|';
+    for (char *end; **at == '|' || **at == ','; *at = end)
+        member->is_here |= strtol(*at + 1, &end, 10) == ev_hosts[host].node.usual;
+    return true;
 }
 
-/* Whether the script reads a member just to apply `typeof` to it. */
-static JSValue is_asked_type(JSContext *context, JSValueConst receiver, int count,
-                             JSValueConst *args)
+const char *ev_js_find_member(EvHost host, const char *owner, EvStr name)
 {
-    (void)receiver, (void)count;
-    static const char keyword[] = "typeof";
-    EvJs *js = ev_js_of(context);
-    EvSpan span = ev_js_here(js);
-    const EvFile *file = ev_place(&js->sim->world->sources, span).file;
-    if (file == NULL)
-        return JS_FALSE;
-    const char *text = file->text.bytes, *start = text + (span.start - file->start), *end = start;
-    while (start > text && (ev_js_is_word_byte(start[-1]) || strchr(".?", start[-1]) != NULL))
-        start--;
-    while (ev_js_is_word_byte(*end) || *end == '.' || strncmp(end, "?.", 2) == 0)
-        end++;
-    EvStr name = ev_js_text(js, args[0]);
-    if ((size_t)(end - start) < name.size || memcmp(end - name.size, name.bytes, name.size) != 0 ||
-        *end == '(' || *end == '[')
-        return JS_FALSE;
-    while (start > text && strchr(" (", start[-1]) != NULL)
-        start--;
-    return JS_NewBool(context, (size_t)(start - text) >= strlen(keyword) &&
-                                   memcmp(start - strlen(keyword), keyword, strlen(keyword)) == 0);
+    const char *at = ev_js_members(host, owner);
+    for (; at != NULL && *at == ' '; at += 1 + strcspn(at + 1, " \n")) {
+        if (strncmp(at + 1, name.bytes, name.size) == 0 && strcspn(at + 1, ":") == name.size) {
+            EvJsMember member;
+            return ev_js_next_member(host, &(const char *){at}, &member) && member.is_here ? at
+                                                                                           : NULL;
+        }
+    }
+    return NULL;
 }
 
-/* ---- An object whose properties a hook describes. A Proxy would not do behind the global object:
- * it would answer for names that are not defined at all. ---- */
-
-static int describe_global(JSContext *context, JSPropertyDescriptor *found, JSValueConst object,
-                           JSAtom key)
+EvStr ev_js_owner_of(const char *at)
 {
-    (void)object;
-    EvJs *js = ev_js_of(context);
-    JSValue holder = ev_js_hook(js, "withheldGlobal", 1, (JSValue[]){JS_AtomToValue(context, key)});
-    int result = JS_IsException(holder) ? -1 : JS_GetOwnProperty(context, found, holder, key);
-    JS_FreeValue(context, holder);
-    return result;
+    while (at[-1] != '\n')
+        at--;
+    at += strcspn(at, " ") + 1;
+    return (EvStr){at, strcspn(at, " ")};
 }
 
-static JSValue new_backstop(JSContext *context)
+bool ev_js_is_builtin(EvHost host, EvStr specifier)
 {
-    static const JSClassExoticMethods methods = {.get_own_property = describe_global};
-    JSRuntime *runtime = JS_GetRuntime(context);
-    JSClassID id = 1;
-    while (JS_IsRegisteredClass(runtime, id))
-        id++;
-    JS_NewClass(runtime, id, &(JSClassDef){"Object", .exotic = (JSClassExoticMethods *)&methods});
-    return JS_NewObjectClass(context, (int)id);
+    static const char prefix[] = "node:";
+    if (specifier.size >= strlen(prefix) && memcmp(specifier.bytes, prefix, strlen(prefix)) == 0)
+        return true;
+    return ev_js_find_member(ev_host_is_node(host) ? host : EV_NODE, "bareModules", specifier) !=
+           NULL;
 }
 
-void ev_js_describe_host(EvJs *js, JSValue host)
+const char *ev_js_advice(EvHost host)
 {
-    JSContext *context = js->context;
-    EvHost id = js->sim->settings.host;
-    const EvHostInfo *info = &ev_hosts[id];
-    const struct {
-        const char *name;
-        JSValue value;
-    } facts[] = {
-        {"isNode", JS_NewBool(context, ev_host_is_node(id))},
-        {"name", JS_NewString(context, info->name)},
-        {"engine", JS_NewString(context, info->engine != EV_ENGINE_OPEN ? info->name : "")},
-        {"nodeMajor", JS_NewInt32(context, info->node.usual)},
-        {"filesInOneTrip", JS_NewBool(context, info->node.files_in_one_trip)},
-        {"members", JS_NewCFunction(context, members, "members", 1)},
-        {"isAskedType", JS_NewCFunction(context, is_asked_type, "isAskedType", 1)},
-        {"backstop", new_backstop(context)},
-    };
-    for (size_t i = 0; i < EV_COUNT(facts); i++)
-        JS_SetPropertyStr(context, host, facts[i].name, facts[i].value);
+    return ev_host_is_node(host)
+               ? "`--runtime node` runs the script on real Node"
+               : "real code runs with `--runtime node`, or under `everyOrder` in a test that has a "
+                 "DOM";
 }

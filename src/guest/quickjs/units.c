@@ -1,7 +1,8 @@
 #include "guest/quickjs/units.h"
 
-/* The build writes a row for each file of runtime/. */
+/* The build writes a row for each library, and for each file of runtime/. */
 static const EvJsUnit units[] = {
+#include "guest/quickjs/libraries.inc"
 #include "guest/quickjs/runtime.inc"
 };
 

@@ -27,7 +27,6 @@ function describe(value) {
 
 module.exports = {
   locate,
-  withheldGlobal: require('./unmodelled').withheldGlobal,
   describe,
   main: () => (host.isEntryCommon() ? require('./modules').runCommonEntry() : host.runEntry()),
   /** @type {Callback} */
@@ -40,9 +39,18 @@ module.exports = {
   /** @type {Callback} */
   rewrite: (source) => require('./loops').rewrite(source),
   /** @type {Callback} */
-  resolve: (specifier, importer) => require('./imports').resolve(specifier, importer),
+  resolve: (specifier, importer) => require('./imports').nameOf(specifier, importer),
   /** @type {Callback} */
-  standIn: (name) => require('./imports').standIn(name),
+  planImport: (...facts) => require('./imports').planImport.apply(null, facts),
+  /** @type {Callback} */
+  standIn: (name) => require('./stand-ins').textOf(name),
+  /** @type {Callback} */
+  lex: (file) => require('./lexing').lex(file),
   /** @type {Callback} */
   meta: (meta, name) => require('./imports').fillMeta(meta, name),
+  survey: () => require('./survey').survey(),
+  /** @type {Callback} */
+  getWithheld: (owner, name, type) => require('./withheld').get(owner, name, type),
+  /** @type {Callback} */
+  setWithheld: (...facts) => require('./withheld').set.apply(null, facts),
 };

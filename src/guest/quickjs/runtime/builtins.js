@@ -1,63 +1,96 @@
-// The modules that come with Node.
+// The modules that come with Node. One that is not modelled can be loaded, but not used.
 'use strict';
 
-const { refuse, withhold } = require('./unmodelled');
+const { complete, defineLazily } = require('./unmodelled');
+
+/**
+ * A module whose members come from other units, each on first use.
+ * @param {string} name
+ * @param {Record<string, string>} sources By unit, the members that it gives.
+ */
+function gathered(name, sources, module = {}) {
+  for (const [unit, keys] of Object.entries(sources)) {
+    for (const key of keys.split(' ')) defineLazily(module, key, () => require(unit)[key], true);
+  }
+  return complete(module, `node:${name}`);
+}
 
 /** @type {Record<string, () => unknown>} */
 const modelled = {
   assert: () => require('./assert'),
   'assert/strict': () => require('./assert').strict,
-  buffer: () => require('./buffer'),
+  buffer: () => gathered('buffer', { './buffer': 'Buffer', './base64': 'atob btoa' }),
   console: () => require('./console').console,
+  crypto: () => gathered('crypto', { './crypto': 'getRandomValues randomUUID webcrypto' }),
   events: () => require('./emitter'),
   fs: () => require('./fs'),
   'fs/promises': () => require('./fs').promises,
-  module: () => ({ createRequire: require('./modules').createRequire }),
+  module: () => require('./modules').asBuiltin(),
   path: () => require('./path'),
-  perf_hooks: () =>
-    withhold(
-      { performance: require('./clock').performance },
-      'perf_hooks.',
-      'PerformanceObserver() monitorEventLoopDelay()',
-    ),
+  'path/posix': () => require('./path'),
+  perf_hooks: () => gathered('perf_hooks', { './clock': 'performance' }),
   process: () => require('./process'),
-  timers: () => ({ ...require('./timers'), promises: require('./timers-promises') }),
+  timers: () =>
+    complete({ ...require('./timers'), promises: require('./timers-promises') }, 'node:timers'),
   'timers/promises': () => require('./timers-promises'),
   url: () =>
-    withhold(
-      { fileURLToPath: require('./resolve').pathOfUrl },
-      'url.',
-      'URL() parse() pathToFileURL()',
+    gathered('url', {
+      './url': 'URL URLSearchParams',
+      './file-url': 'fileURLToPath pathToFileURL',
+    }),
+  util: () =>
+    gathered(
+      'util',
+      {
+        './equal': 'isDeepStrictEqual',
+        './format': 'format',
+        './inspect': 'inspect',
+        './text': 'TextDecoder TextEncoder',
+        './types': 'types',
+      },
+      require('./util'),
     ),
-  util: () => require('./util'),
+  'util/types': () => require('./types').types,
   worker_threads: () =>
-    withhold(
-      { ...require('./ports'), isMainThread: true, parentPort: null },
-      'worker_threads.',
-      'BroadcastChannel() Worker() receiveMessageOnPort()',
+    gathered(
+      'worker_threads',
+      { './ports': 'MessageChannel MessagePort' },
+      { isMainThread: true, parentPort: null, threadId: 0, workerData: null },
     ),
 };
-
-const others = `async_hooks child_process cluster constants crypto dgram diagnostics_channel dns
-  domain http http2 https inspector net os punycode querystring readline repl stream string_decoder
-  tls tty v8 vm wasi zlib`.split(/\s+/);
 
 const loaded = new Map();
 
 /** @param {string} name */
-function isBuiltin(name) {
-  if (name === 'evsim' || name.startsWith('node:')) return true;
-  return host.isNode && (Object.hasOwn(modelled, name) || others.includes(name.split('/')[0]));
+const isBuiltin = (name) =>
+  name === 'evsim' || (host.isNode ? host.isBuiltin(name) : name.startsWith('node:'));
+
+/** @param {string} name Without its prefix. */
+function unmodelled(name) {
+  const type = host.members('modules')?.[name];
+  if (type) return require('./withheld').placeholder(`node:${name}`, type);
+  const message = `No such built-in module: node:${name}`;
+  throw require('./errors').codedError('ERR_UNKNOWN_BUILTIN_MODULE', message);
+}
+
+/**
+ * In a browser. A script that is ready for the failure gets it, as it would there.
+ * @param {string} specifier
+ * @returns {never}
+ */
+function lackBuiltin(specifier, isGuarded = host.isTried()) {
+  if (isGuarded) throw new TypeError(`Failed to resolve module specifier "${specifier}"`);
+  return host.refuse(`\`${specifier}\` is Node's, and the host is a browser; try \`--host node\``);
 }
 
 /** @param {string} specifier */
 function loadBuiltin(specifier) {
-  if (specifier === 'evsim') return require('./evsim');
   const name = specifier.replace(/^node:/, '');
-  if (!host.isNode) host.refuse(`\`${specifier}\` is Node's, and the host is a browser`);
-  if (!Object.hasOwn(modelled, name)) refuse(`node:${name}`);
-  if (!loaded.has(name)) loaded.set(name, modelled[name]());
+  if (name === 'evsim') return require('./evsim');
+  if (!host.isNode) lackBuiltin(specifier);
+  if (!loaded.has(name))
+    loaded.set(name, Object.hasOwn(modelled, name) ? modelled[name]() : unmodelled(name));
   return loaded.get(name);
 }
 
-module.exports = { isBuiltin, loadBuiltin };
+module.exports = { isBuiltin, lackBuiltin, loadBuiltin };

@@ -2,13 +2,24 @@
 'use strict';
 
 const { DOMException } = require('./errors');
+const { refuseUse } = require('./unmodelled');
 
+const [plainClass, proxyClass] = [{}, new Proxy({}, {})].map(host.classOf);
 const errorKinds = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 
 /** @param {any} value */
 function isUncloneable(value) {
   if (typeof value === 'function' || typeof value === 'symbol') return true;
-  return value instanceof WeakMap || value instanceof WeakSet || host.promiseState(value)[0] >= 0;
+  if (Object(value) !== value || Array.isArray(value)) return false;
+  const kind = host.classOf(value);
+  if (
+    kind === proxyClass ||
+    /^(Weak|Promise$|URL$)|Iterator$|Generator$/.test(value[Symbol.toStringTag])
+  )
+    return true;
+  if (kind === plainClass && host.hasGlobal(String(value[Symbol.toStringTag] ?? '')))
+    refuseUse(`cloning a \`${value[Symbol.toStringTag]}\``);
+  return false;
 }
 
 /**
@@ -31,6 +42,7 @@ function shell(value, copy) {
       Reflect.get(value, 'length') ?? value.byteLength,
     );
   }
+  if (value instanceof DOMException) return new DOMException(value.message, value.name);
   if (value instanceof Error) {
     const Kind = errorKinds.find((kind) => kind.name === value.name) ?? Error;
     return new Kind(value.message, 'cause' in value ? { cause: value.cause } : {});
@@ -45,7 +57,7 @@ function shell(value, copy) {
  */
 function structuredClone(whole, options) {
   const transferred = (Array.isArray(options) ? options : options?.transfer) ?? [];
-  if (transferred.length > 0) host.refuse('transferring an object is not modelled');
+  if (transferred.length > 0) refuseUse('transferring an object');
   const copies = new Map();
   /** @type {(value: any) => any} */
   function copy(value) {

@@ -1,7 +1,12 @@
 // `console`. Every level prints to the one output, so that the order of all lines can be judged.
 'use strict';
 
-const { withhold } = require('./unmodelled');
+const { complete } = require('./unmodelled');
+
+/** @type {Record<string, {write: Callback}>} Once a script has one, it may have replaced its `write`. */
+const streams = {};
+/** The callback of the console's own writes. */
+const ignore = () => {};
 
 let indent = '';
 /** @type {Map<string, number>} */
@@ -19,10 +24,20 @@ const printsAsItself = (value) =>
 const format = (values) =>
   values.every(printsAsItself) ? values.join(' ') : require('./format').format(...values);
 
-/** @param {unknown[]} values */
-function log(...values) {
-  const text = format(values);
-  host.write(`${indent && text.includes('\n') ? text.replace(/^/gm, indent) : indent + text}\n`);
+/** @type {(name: string) => Callback} */
+const printer =
+  (name) =>
+  (...values) => {
+    const text = format(values);
+    const line = `${indent ? indent + text.replaceAll('\n', `\n${indent}`) : text}\n`;
+    if (streams[name]) streams[name].write(line, ignore);
+    else host.write(line);
+  };
+const [log, error] = [printer('stdout'), printer('stderr')];
+
+/** @param {string} message */
+function warn(message) {
+  if (host.isNode) require('./warnings').warn(message);
 }
 
 /** @param {unknown[]} values */
@@ -34,7 +49,7 @@ function group(...values) {
 /** @type {(label?: string, ...values: unknown[]) => void} */
 const timeLog = (label = 'default', ...values) => {
   const start = startTimes.get(label);
-  if (start === undefined) return;
+  if (start === undefined) return warn(`No such label '${label}' for console.timeEnd()`);
   const ms = host.now() - start;
   log('%s: %s', label, ms < 1000 ? `${ms}ms` : `${(ms / 1000).toFixed(3)}s`, ...values);
 };
@@ -43,33 +58,36 @@ const console = {
   log,
   info: log,
   debug: log,
-  warn: log,
-  error: log,
+  dirxml: log,
+  warn: error,
+  error,
   group,
   groupCollapsed: group,
   groupEnd() {
     indent = indent.slice(2);
   },
   /** @type {(value: unknown, options?: object) => void} */
-  dir: (value, options) => log('%s', require('./inspect').inspect(value, options)),
+  dir: (value, options) =>
+    log('%s', require('./inspect').inspect(value, { customInspect: false, ...options })),
   /** @type {Callback} */
-  trace: (...values) => log('%s', values.length > 0 ? `Trace: ${format(values)}` : 'Trace'),
+  trace: (...values) => error('%s', values.length > 0 ? `Trace: ${format(values)}` : 'Trace'),
   /** @type {Callback} */
   assert(condition, ...values) {
     if (condition) return;
     const message = format(values);
-    host.fail(message);
-    log('%s', message ? `Assertion failed: ${message}` : 'Assertion failed');
+    require('./failures').noteFailure(message);
+    error('%s', message ? `Assertion failed: ${message}` : 'Assertion failed');
   },
   count(label = 'default') {
     counts.set(label, (counts.get(label) ?? 0) + 1);
     log('%s: %d', label, counts.get(label));
   },
   countReset(label = 'default') {
-    counts.delete(label);
+    if (!counts.delete(label)) warn(`Count for '${label}' does not exist`);
   },
   time(label = 'default') {
-    if (!startTimes.has(label)) startTimes.set(label, host.now());
+    if (startTimes.has(label)) warn(`Label '${label}' already exists for console.time()`);
+    else startTimes.set(label, host.now());
   },
   timeLog,
   timeEnd(label = 'default') {
@@ -79,4 +97,4 @@ const console = {
   clear() {},
 };
 
-module.exports = { console: withhold(console, 'console.', 'Console() table()') };
+module.exports = { console: complete(console, 'console'), ignore, streams };

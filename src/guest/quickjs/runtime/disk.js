@@ -1,7 +1,12 @@
 // Files as the loader sees them: the real ones, under whatever this run has written with `fs`.
 'use strict';
 
+const { project, working = project } = host.paths();
+
 const disk = {
+  /** What relative paths start from. */
+  working,
+
   /**
    * `fs` replaces it. Null is a file that the run has removed, and undefined one that it has not touched.
    * @type {(path: string) => Uint8Array | null | undefined}

@@ -1,25 +1,38 @@
-// Node's `events` module.
+// Node's `events` module. Packages read `_events`, so the listeners are kept as Node keeps them: under
+// each name a function, or a list of two or more.
 'use strict';
 
-const errors = require('./errors');
-const { withhold } = require('./unmodelled');
+const { complete, defineLazily, refuseUse } = require('./unmodelled');
 
 /** @typedef {string | symbol} Name */
 
-/** @type {WeakMap<object, Map<Name, any[]>>} A list is replaced, never changed, during an emit. */
-const tables = new WeakMap();
-/** @type {WeakMap<object, number>} */
-const limits = new WeakMap();
+const errorMonitor = Symbol('events.errorMonitor');
+let defaultLimit = 10;
 
-/** @param {object} emitter */
-function tableOf(emitter) {
-  const table = tables.get(emitter) ?? new Map();
-  tables.set(emitter, table);
-  return table;
+/** @param {unknown} listener */
+function needListener(listener) {
+  if (typeof listener !== 'function') require('./errors').needFunction(listener, 'listener');
 }
 
-/** @type {(emitter: object, name: Name) => any[]} */
-const listOf = (emitter, name) => tableOf(emitter).get(name) ?? [];
+/** @type {(limit: any, name: string) => number} */
+function checkedLimit(limit, name) {
+  const errors = require('./errors');
+  errors.needType(limit, 'number', name);
+  if (limit >= 0) return limit;
+  throw errors.codedError('ERR_OUT_OF_RANGE', `The value of "${name}" must be >= 0`, RangeError);
+}
+
+/** @type {(emitter: any, name: Name) => any[]} A copy. */
+function listOf(emitter, name) {
+  const held = emitter._events?.[name] ?? [];
+  return typeof held === 'function' ? [held] : [...held];
+}
+
+/** @param {any} emitter */
+function empty(emitter) {
+  emitter._events = Object.create(null);
+  emitter._eventsCount = 0;
+}
 
 /**
  * A function and no class, since older code calls it on an object of its own.
@@ -27,32 +40,63 @@ const listOf = (emitter, name) => tableOf(emitter).get(name) ?? [];
  * @param {{captureRejections?: boolean}} [options]
  */
 const EventEmitter = function EventEmitter(options) {
-  if (options?.captureRejections) host.refuse('`captureRejections` is not modelled');
+  if (options?.captureRejections) refuseUse('`captureRejections`');
+  if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events)
+    empty(this);
+  this._maxListeners ||= undefined;
 };
+
+/** @type {(emitter: any, type: Name, list: any[]) => void} */
+function warnOfLeak(emitter, type, list) {
+  const limit = emitter._maxListeners ?? defaultLimit;
+  if (limit === 0 || list.length <= limit || Reflect.get(list, 'warned')) return;
+  Reflect.set(list, 'warned', true);
+  const whose = require('./inspect').inspect(emitter, { depth: -1 });
+  const message =
+    `Possible EventEmitter memory leak detected. ${list.length} ${String(type)} listeners added to ` +
+    `${whose}. MaxListeners is ${limit}. Use emitter.setMaxListeners() to increase limit`;
+  const facts = { name: 'MaxListenersExceededWarning', emitter, type, count: list.length };
+  require('./warnings').warn(Object.assign(new Error(message), facts));
+}
 
 /** @type {(emitter: any, name: Name, listener: any, goesFirst: boolean) => object} */
 function add(emitter, name, listener, goesFirst) {
-  errors.needFunction(listener, 'listener');
-  if (tableOf(emitter).has('newListener'))
-    emitter.emit('newListener', name, Reflect.get(listener, 'listener') ?? listener);
-  const list = listOf(emitter, name);
-  if (goesFirst) tableOf(emitter).set(name, [listener, ...list]);
-  else if (list.push(listener) === 1) tableOf(emitter).set(name, list);
+  needListener(listener);
+  if (emitter._events === undefined) empty(emitter);
+  if (emitter._events.newListener) emitter.emit('newListener', name, listener.listener ?? listener);
+  const held = emitter._events[name];
+  if (held === undefined) {
+    emitter._events[name] = listener;
+    emitter._eventsCount++;
+    return emitter;
+  }
+  const list = (emitter._events[name] = typeof held === 'function' ? [held] : held);
+  list[goesFirst ? 'unshift' : 'push'](listener);
+  warnOfLeak(emitter, name, list);
   return emitter;
 }
 
 /** @type {(emitter: any, name: Name, listener: Callback) => Callback} */
 function forOneCall(emitter, name, listener) {
-  errors.needFunction(listener, 'listener');
+  needListener(listener);
   let hasRun = false;
   /** @type {Callback} */
   const wrapper = (...values) => {
     if (hasRun) return undefined;
-    hasRun = true;
     emitter.removeListener(name, wrapper);
-    return listener.apply(emitter, values);
+    hasRun = true;
+    return Reflect.apply(listener, emitter, values);
   };
   return Object.assign(wrapper, { listener });
+}
+
+/** @param {unknown} value */
+function unheard(value) {
+  if (value instanceof Error) return value;
+  const message = `Unhandled error. (${require('./inspect').inspect(value)})`;
+  return Object.assign(require('./errors').codedError('ERR_UNHANDLED_ERROR', message), {
+    context: value,
+  });
 }
 
 /** @type {Record<string, Callback> & ThisType<any>} */
@@ -64,153 +108,107 @@ const methods = {
     return add(this, name, listener, true);
   },
   once(name, listener) {
-    return this.on(name, forOneCall(this, name, listener));
+    this.on(name, forOneCall(this, name, listener));
+    return this;
   },
   prependOnceListener(name, listener) {
-    return this.prependListener(name, forOneCall(this, name, listener));
+    this.prependListener(name, forOneCall(this, name, listener));
+    return this;
   },
   removeListener(name, listener) {
-    errors.needFunction(listener, 'listener');
+    needListener(listener);
     const list = listOf(this, name);
     const index = list.findLastIndex((it) => it === listener || it.listener === listener);
     if (index < 0) return this;
-    if (list.length === 1) tableOf(this).delete(name);
-    else tableOf(this).set(name, list.toSpliced(index, 1));
-    if (tableOf(this).has('removeListener'))
-      this.emit('removeListener', name, list[index].listener ?? listener);
+    if (list.length === 1) {
+      delete this._events[name];
+      this._eventsCount--;
+    } else if (list.length === 2) this._events[name] = list[1 - index];
+    else this._events[name].splice(index, 1);
+    if (this._events.removeListener)
+      this.emit('removeListener', name, (list.length === 1 && list[0].listener) || listener);
     return this;
   },
   removeAllListeners(...names) {
-    const others = this.eventNames().filter((/** @type {Name} */ it) => it !== 'removeListener');
-    for (const name of names.length > 0 ? [names[0]] : [...others, 'removeListener'])
-      for (const listener of listOf(this, name).toReversed()) this.removeListener(name, listener);
+    const all = methods.eventNames.call(this);
+    const others = all.filter((/** @type {Name} */ it) => it !== 'removeListener');
+    for (const name of names.length > 0 ? [names[0]] : [...others, 'removeListener']) {
+      if (this._events?.removeListener) {
+        for (const listener of listOf(this, name).reverse()) this.removeListener(name, listener);
+      } else if (this._events?.[name] !== undefined) {
+        delete this._events[name];
+        this._eventsCount--;
+      }
+    }
     return this;
   },
   emit(name, ...values) {
+    if (name === 'error' && this._events?.[errorMonitor]) this.emit(errorMonitor, ...values);
     const list = listOf(this, name);
-    if (name === 'error' && list.length === 0) {
-      if (values[0] instanceof Error) throw values[0];
-      const shown = require('./inspect').inspect(values[0]);
-      throw errors.codedError('ERR_UNHANDLED_ERROR', `Unhandled error. (${shown})`);
-    }
-    const count = list.length;
-    for (let i = 0; i < count; i++) list[i].apply(this, values);
-    return count > 0;
+    if (name === 'error' && list.length === 0) throw unheard(values[0]);
+    for (const listener of list) Reflect.apply(listener, this, values);
+    return list.length > 0;
   },
   listeners(name) {
     return listOf(this, name).map((it) => it.listener ?? it);
   },
   rawListeners(name) {
-    return [...listOf(this, name)];
+    return listOf(this, name);
   },
-  listenerCount(name) {
-    return listOf(this, name).length;
+  listenerCount(name, listener) {
+    return listOf(this, name).filter(
+      (it) => listener == null || [it, it.listener].includes(listener),
+    ).length;
   },
   eventNames() {
-    return [...tableOf(this).keys()];
+    return this._eventsCount > 0 ? Reflect.ownKeys(this._events) : [];
   },
   setMaxListeners(limit) {
-    limits.set(this, limit);
+    this._maxListeners = checkedLimit(limit, 'setMaxListeners');
     return this;
   },
   getMaxListeners() {
-    return limits.get(this) ?? EventEmitter.defaultMaxListeners;
+    return this._maxListeners ?? defaultLimit;
   },
 };
 Object.assign(EventEmitter.prototype, methods, {
+  _events: undefined,
+  _eventsCount: 0,
+  _maxListeners: undefined,
   addListener: methods.on,
   off: methods.removeListener,
 });
 
-/**
- * Listens to an emitter or an EventTarget for `name`, and for what would end the wait.
- * @param {any} source
- * @param {Name} name
- * @param {any} signal
- * @param {(values: unknown[]) => void} onEvent
- * @param {Callback} onError
- * @returns {() => void} What stops it.
- */
-function subscribe(source, name, signal, onEvent, onError) {
-  const isEmitter = typeof source.on === 'function';
-  /** @type {Callback} */
-  const listener = (...values) => onEvent(values);
-  const onAbort = () => onError(new errors.AbortError(signal));
-  const hearsErrors = isEmitter && name !== 'error';
-  source[isEmitter ? 'on' : 'addEventListener'](name, listener);
-  if (hearsErrors) source.on('error', onError);
-  signal?.addEventListener('abort', onAbort);
-  return () => {
-    source[isEmitter ? 'removeListener' : 'removeEventListener'](name, listener);
-    if (hearsErrors) source.removeListener('error', onError);
-    signal?.removeEventListener('abort', onAbort);
-  };
+/** @type {(source: any, name: string) => any} */
+function needEmitter(source, name) {
+  if (typeof source?.getMaxListeners === 'function') return source;
+  if (typeof source?.addEventListener === 'function')
+    refuseUse(`\`events.${name}\` of an EventTarget`);
+  throw require('./errors').wrongType('emitter', 'EventEmitter or EventTarget', source);
 }
 
-/**
- * It is async, as in Node, so the result takes two more microtasks than the promise inside.
- * @type {(source: unknown, name: Name, options?: {signal?: any}) => Promise<unknown>}
- */
-async function once(source, name, { signal } = {}) {
-  if (signal?.aborted) throw new errors.AbortError(signal);
-  return new Promise((resolve, reject) => {
-    /** @type {(settle: Callback) => Callback} */
-    const ending = (settle) => (value) => {
-      stop();
-      settle(value);
-    };
-    const stop = subscribe(source, name, signal, ending(resolve), ending(reject));
-  });
-}
-
-/** @type {(source: unknown, name: Name, options?: {signal?: any, close?: unknown}) => object} */
-function on(source, name, { signal, close } = {}) {
-  if (close) host.refuse('the `close` option of `events.on` is not modelled');
-  if (signal?.aborted) throw new errors.AbortError(signal);
-  const done = { value: undefined, done: true };
-  /** @type {unknown[]} */
-  const unread = [];
-  /** @type {{resolve: Callback, reject: Callback}[]} */
-  const readers = [];
-  /** @type {unknown[]} */
-  const failure = [];
-  let isOver = false;
-  function end() {
-    stop();
-    isOver = true;
-    for (const reader of readers.splice(0)) reader.resolve(done);
-    return Promise.resolve(done);
-  }
-  const stop = subscribe(
-    source,
-    name,
-    signal,
-    (value) =>
-      readers.length > 0 ? readers.shift()?.resolve({ value, done: false }) : unread.push(value),
-    (error) => {
-      if (readers.length > 0) readers.shift()?.reject(error);
-      else failure.push(error);
-      end();
-    },
-  );
-  function next() {
-    if (unread.length > 0) return Promise.resolve({ value: unread.shift(), done: false });
-    if (failure.length > 0) return Promise.reject(failure.pop());
-    return isOver ? end() : new Promise((resolve, reject) => readers.push({ resolve, reject }));
-  }
-  const iterator = { next, return: end, [Symbol.asyncIterator]: () => iterator };
-  return iterator;
-}
-
-Object.assign(EventEmitter, {
-  EventEmitter,
-  once,
-  on,
-  defaultMaxListeners: 10,
-  setMaxListeners() {},
+/** @type {Record<string, Callback>} */
+const statics = {
+  getEventListeners: (source, name) => needEmitter(source, 'getEventListeners').listeners(name),
+  getMaxListeners: (source) => needEmitter(source, 'getMaxListeners').getMaxListeners(),
+  listenerCount: (source, name) => needEmitter(source, 'listenerCount').listenerCount(name),
+  setMaxListeners(limit = defaultLimit, ...sources) {
+    checkedLimit(limit, 'setMaxListeners');
+    if (sources.length === 0) defaultLimit = limit;
+    for (const source of sources) {
+      // An EventTarget here warns at no number of listeners.
+      if (typeof source?.addEventListener !== 'function' || source.setMaxListeners)
+        needEmitter(source, 'setMaxListeners').setMaxListeners(limit);
+    }
+  },
+};
+Object.assign(EventEmitter, statics, { EventEmitter, errorMonitor });
+Object.defineProperty(EventEmitter, 'defaultMaxListeners', {
+  get: () => defaultLimit,
+  set: (limit) => void (defaultLimit = checkedLimit(limit, 'defaultMaxListeners')),
+  enumerable: true,
 });
-module.exports = withhold(
-  EventEmitter,
-  'events.',
-  'EventEmitterAsyncResource() addAbortListener() captureRejections errorMonitor getEventListeners()',
-);
+for (const name of ['addAbortListener', 'on', 'once'])
+  defineLazily(EventEmitter, name, () => Object(require('./awaited-events'))[name], true);
+
+module.exports = complete(EventEmitter, 'node:events');

@@ -1,22 +1,33 @@
 // The errors that hosts throw.
 'use strict';
 
-/** @type {Record<string, number>} */
-const legacyCodes = { InvalidStateError: 11, AbortError: 20, TimeoutError: 23, DataCloneError: 25 };
+const { completeClass } = require('./unmodelled');
+
+/** The names that have a legacy code, which is their place here. */
+const CODED = `- IndexSize - HierarchyRequest WrongDocument InvalidCharacter - NoModificationAllowed NotFound
+  NotSupported InUseAttribute InvalidState Syntax InvalidModification Namespace InvalidAccess -
+  TypeMismatch Security Network Abort URLMismatch QuotaExceeded Timeout InvalidNodeType DataClone`;
 
 class DOMException extends Error {
   #name;
+  /** @param {any} name Node takes options in its place. */
   constructor(message = '', name = 'Error') {
-    super(message);
-    this.#name = String(name);
+    const options = host.isNode && Object(name) === name ? name : { name };
+    super(`${message}`, options);
+    this.#name = `${options.name}`;
+    this.stack = this.stack?.replace(/^Error/, this.#name);
   }
   get name() {
     return this.#name;
   }
   get code() {
-    return legacyCodes[this.#name] ?? 0;
+    return Math.max(
+      CODED.split(/\s+/).findIndex((start) => `${start}Error` === this.#name),
+      0,
+    );
   }
 }
+completeClass(DOMException, 'message');
 
 /** What Node's own functions reject with when their signal aborts. */
 class AbortError extends Error {
@@ -36,14 +47,23 @@ function codedError(code, message, Kind = Error) {
   return Object.assign(new Kind(message), { code });
 }
 
+/** @param {any} value */
+function received(value) {
+  if (value == null) return String(value);
+  if (typeof value === 'function') return `function ${value.name}`;
+  if (typeof value === 'object' && value.constructor?.name)
+    return `an instance of ${value.constructor.name}`;
+  const shown = require('./inspect').inspect(value, { depth: -1 });
+  return typeof value === 'object' ? shown : `type ${typeof value} (${shown})`;
+}
+
 /**
  * @param {string} name
  * @param {string} wanted
  * @param {unknown} value
  */
 function wrongType(name, wanted, value) {
-  const received = require('./inspect').inspect(value, { depth: -1 });
-  const message = `The "${name}" argument must be of type ${wanted}. Received ${received}`;
+  const message = `The "${name}" argument must be of type ${wanted}. Received ${received(value)}`;
   return host.isNode
     ? codedError('ERR_INVALID_ARG_TYPE', message, TypeError)
     : new TypeError(message);

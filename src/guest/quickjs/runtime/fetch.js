@@ -1,8 +1,6 @@
 // `fetch`, answered by the scenario's `network` lines.
 'use strict';
 
-const { withhold } = require('./unmodelled');
-
 /**
  * A promise that the host settles, unless `signal` aborts first.
  * @param {any} signal
@@ -24,83 +22,6 @@ function arrival(signal, start, result) {
   });
 }
 
-/** @extends {Map<string, string>} */
-class Headers extends Map {
-  /** @param {any} init */
-  constructor(init = {}) {
-    super(Symbol.iterator in init ? init : Object.entries(init));
-  }
-  /** @type {(name: string) => any} */
-  get(name) {
-    return super.get(name.toLowerCase()) ?? null;
-  }
-  /** @param {string} name */
-  has(name) {
-    return super.has(name.toLowerCase());
-  }
-  /** @param {string} name */
-  delete(name) {
-    return super.delete(name.toLowerCase());
-  }
-  /** @type {(name: string, value: unknown) => this} */
-  set(name, value) {
-    return super.set(name.toLowerCase(), String(value));
-  }
-  /** @type {(name: string, value: unknown) => void} */
-  append(name, value) {
-    this.set(name, this.has(name) ? `${this.get(name)}, ${value}` : value);
-  }
-}
-
-class Response {
-  bodyUsed = false;
-  /** @type {Headers | undefined} */
-  #headers;
-  #body;
-  #signal;
-
-  /**
-   * @param {string} url
-   * @param {number} status
-   * @param {string} body
-   * @param {unknown} signal
-   */
-  constructor(url, status, body, signal) {
-    this.ok = status < 300;
-    this.status = status;
-    this.statusText = status === 200 ? 'OK' : '';
-    this.url = url;
-    this.#body = body;
-    this.#signal = signal;
-  }
-  get headers() {
-    return (this.#headers ??= new Headers());
-  }
-  /** @type {(name: string, convert: (body: string) => unknown) => Promise<unknown>} */
-  #read(name, convert) {
-    if (this.bodyUsed) return Promise.reject(new TypeError('the body has already been read'));
-    this.bodyUsed = true;
-    return arrival(
-      this.#signal,
-      (done) => host.readBody(done, name),
-      () => convert(this.#body),
-    );
-  }
-  text() {
-    return this.#read('response.text', String);
-  }
-  json() {
-    return this.#read('response.json', JSON.parse);
-  }
-  arrayBuffer() {
-    return this.#read('response.arrayBuffer', host.encode);
-  }
-  clone() {
-    return new Response(this.url, this.status, this.#body, this.#signal);
-  }
-}
-withhold(Response.prototype, 'Response.', 'blob() body{} bytes() formData()');
-
 /**
  * @param {unknown} resource
  * @param {{signal?: unknown}} [options]
@@ -115,9 +36,16 @@ function fetch(resource, options) {
     (reply) => {
       const [status, body] = host.reply(reply);
       if (status === 0) throw new TypeError(host.isNode ? 'fetch failed' : 'Failed to fetch');
-      return new Response(url, status, body, signal);
+      return require('./response').responseWith({
+        url,
+        status,
+        statusText: status === 200 ? 'OK' : '',
+        type: 'basic',
+        body,
+        arrive: (call, result) => arrival(signal, (done) => host.readBody(done, call), result),
+      });
     },
   );
 }
 
-module.exports = { fetch, Headers };
+module.exports = { fetch };

@@ -42,9 +42,9 @@ const directives = {
   s: asText,
   d: numeric(Number),
   i: numeric(parseInt),
-  f: numeric(parseFloat),
+  f: (value) => numeric(parseFloat)(typeof value === 'bigint' ? `${value}` : value),
   j: asJson,
-  o: (value) => inspect(value, { depth: 4 }),
+  o: (value) => inspect(value, { depth: 4, showHidden: host.isNode }),
   O: (value) => inspect(value),
   c: () => '',
 };

@@ -2,7 +2,7 @@
 // Those that the real host has and this file does not offer are refused by name.
 'use strict';
 
-const { defineLazily, realType } = require('./unmodelled');
+const { defineLazily } = require('./unmodelled');
 
 /**
  * @param {() => any} load
@@ -10,7 +10,7 @@ const { defineLazily, realType } = require('./unmodelled');
  */
 function offer(load, names) {
   for (const name of names.split(' ')) {
-    if (realType('globalThis', name)) defineLazily(globalThis, name, () => load()[name]);
+    if (host.hasGlobal(name)) defineLazily(globalThis, name, () => load()[name]);
   }
 }
 
@@ -29,7 +29,14 @@ offer(() => require('./events'), 'EventTarget Event CustomEvent MessageEvent');
 offer(() => require('./abort'), 'AbortController AbortSignal');
 offer(() => require('./clone'), 'structuredClone');
 offer(() => require('./ports'), 'MessageChannel MessagePort');
-offer(() => require('./fetch'), 'fetch Headers');
+offer(() => require('./fetch'), 'fetch');
+offer(() => require('./headers'), 'Headers');
+offer(() => require('./response'), 'Response');
+offer(() => require('./url'), 'URL URLSearchParams');
+offer(() => require('./text'), 'TextDecoder TextEncoder');
+offer(() => require('./base64'), 'atob btoa');
+offer(() => require('./crypto'), 'crypto');
+offer(() => require('./weak'), 'FinalizationRegistry WeakRef');
 
 if (host.isNode) {
   Object.assign(globalThis, { global: globalThis });

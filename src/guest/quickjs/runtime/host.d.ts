@@ -35,7 +35,7 @@ type Mutation = {
 declare const host: Host;
 
 interface Host {
-  // surface.c
+  // withheld.c
   isNode: boolean;
   /** As in src/model/hosts.h. */
   name: string;
@@ -43,11 +43,25 @@ interface Host {
   /** 0 in a browser. */
   nodeMajor: number;
   filesInOneTrip: boolean;
-  /** An owner's line of surface.txt, from the space before its first member. Empty if it has none. */
-  members(owner: string): string;
+  /** Whether `import()` of a new file leaves the loop. */
+  modulesTakeTrips: boolean;
+  /** How to run what is not modelled. */
+  advice: string;
+  /**
+   * Withholds on `levels[0]` each of the owner's members that no level has. With `shows`, functions
+   * and objects are enumerable. A member's getter is also its setter.
+   */
+  complete(owner: string, shows: boolean, symbols: SymbolConstructor, ...levels: object[]): void;
+  /** The type of each member that an owner of surface.txt has on this host. */
+  members(owner: string): Record<string, string> | undefined;
+  hasGlobal(name: string): boolean;
+  /** Whether Node would take the name for one of its own modules. */
+  isBuiltin(specifier: string): boolean;
+  /** A number for the kind of object that QuickJS holds, whatever its prototype; 0 for no object. */
+  classOf(value: unknown): number;
   /** Whether the script is reading the member of that name as the operand of `typeof`. */
   isAskedType(name: string): boolean;
-  /** Its properties are those that the hook `withheldGlobal` gives. */
+  /** It has each global of the real host, withheld. */
   backstop: object;
 
   // natives_world.c
@@ -60,8 +74,11 @@ interface Host {
   choose(count: number): number;
   /** Ends the run as bad input. No script can catch it. */
   refuse(message: string): never;
-  /** The run goes on, and ends as failed. */
-  fail(message: string): void;
+  /** Where the script's own code is now. */
+  here(): [start: number, end: number];
+  /** The run goes on, and ends as failed unless a later call has no message. */
+  setFailure(message: string | undefined, start: number, end: number): void;
+  hasMicrotasks(): boolean;
   /** As if `error` had been thrown and not caught. */
   report(error: unknown): void;
   setExitCode(code: number): void;
@@ -141,6 +158,14 @@ interface Host {
   compileCommon(path: string): Callback;
   isCommon(path: string): boolean;
   isEntryCommon(): boolean;
+  /** The modules that a file names. `clause` is empty for a call. */
+  requests(
+    path: string,
+  ): { name: string; clause: string; isRequired: boolean; hasAttributes: boolean }[];
+  /** What the hook `lex` gives for a file, remembered between runs. */
+  exportedNames(path: string): string;
+  /** Whether the script's own code is in a `try` block now. */
+  isTried(): boolean;
   /** Runs an entry that is a classic script or an ES module. */
   runEntry(): void;
 }

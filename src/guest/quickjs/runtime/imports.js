@@ -1,74 +1,135 @@
-// What `import` needs beside QuickJS's own linking: names, `import.meta`, and a stand-in ES module
-// for each builtin, CommonJS module or JSON file.
+// What `import` needs beside QuickJS's own linking: names, `import.meta`, and when `import()` acts.
 'use strict';
 
-const { load } = require('./modules');
 const { isModule, resolve } = require('./resolve');
+const { refuseUse } = require('./unmodelled');
 
-/** modules.c knows a stand-in by this start of its name. */
-const STAND_IN = 'evsim:import ';
+/** Starts a name that is resolved already. */
+const RESOLVED = 'evsim:file ';
 
 /**
- * The names that a CommonJS module seems to export. Like Node, it looks and does not run.
- * @param {string} file
- * @param {Set<string>} seen
- * @returns {string[]}
+ * The microtasks that `import()` takes on each Node: until the module runs, and more for each level of
+ * its own imports; from then until the promise settles; and in all for one that is loaded, or missing.
+ * @type {Record<number, {start: number, level: number, end: number, again: number, missing: number}>}
  */
-function apparentNames(file, seen) {
-  if (file.endsWith('.json') || seen.has(file)) return [];
-  seen.add(file);
-  if (file.startsWith('node:')) return usableNames(load(file));
-  const text = host.source(file);
-  /** @param {RegExp} pattern */
-  const found = (pattern) => Array.from(text.matchAll(pattern), (match) => match[1]);
-  const passedOn = found(
-    /(?:module\.exports\s*=\s*|__export(?:Star)?\()require\(["']([^"']+)["']\)/g,
+const ROUNDS = {
+  18: { start: 16, level: 0, end: 9, again: 12, missing: 9 },
+  20: { start: 11, level: 0, end: 6, again: 7, missing: 3 },
+  24: { start: 4, level: 2, end: 6, again: 7, missing: 4 },
+  26: { start: 0, level: 0, end: 5, again: 5, missing: 4 },
+};
+
+/** The files and builtins that some `import` has asked for. */
+const asked = new Set(host.isEntryCommon() ? [] : [host.paths().entry]);
+
+/** @param {string} file */
+const staticRequests = (file) => host.requests(file).filter((it) => it.clause !== '');
+
+/** @type {(specifier: string, importer: string, hasAttributes: boolean, isGuarded: boolean) => string} */
+function find(specifier, importer, hasAttributes, isGuarded) {
+  const file = resolve(specifier, importer, 'import', isGuarded);
+  if (require('./disk').overlay(file)) refuseUse('`import` of a file that the run wrote');
+  if (host.isNode && file.endsWith('.json') && !hasAttributes) {
+    const message = `Module "${specifier}" needs an import attribute of "type: json"`;
+    throw require('./errors').codedError('ERR_IMPORT_ATTRIBUTE_MISSING', message, TypeError);
+  }
+  return file;
+}
+
+/**
+ * What QuickJS is to call a module.
+ * @type {(specifier: string, importer: string) => string}
+ */
+function nameOf(specifier, importer) {
+  if (specifier.startsWith(RESOLVED)) return specifier.slice(RESOLVED.length);
+  if (specifier.startsWith('evsim:')) return specifier;
+  const requests = staticRequests(importer).filter((it) => it.name === specifier);
+  const file = find(
+    specifier,
+    importer,
+    requests.every((it) => it.hasAttributes),
+    false,
   );
-  return [
-    ...found(/\bexports\.([\w$]+)\s*=(?!=)/g),
-    ...found(/(?:\bexports\[|defineProperty\((?:module\.)?exports,\s*)["']([\w$]+)["']/g),
-    ...found(/module\.exports\s*=\s*\{([^}]*)/g).flatMap(
-      (list) => list.match(/(?<=(^|,)\s*)[\w$]+/g) ?? [],
-    ),
-    ...passedOn.flatMap((specifier) => apparentNames(resolve(specifier, file, 'require'), seen)),
-  ];
+  const clauses = requests.map((it) => it.clause);
+  asked.add(file);
+  return isModule(file) ? file : require('./stand-ins').standInFor(file, specifier, clauses);
 }
 
 /**
- * Leaves out the members that are refused as soon as they are read.
- * @param {object} builtin
+ * How many levels of imports lie below a module that is new.
+ * @param {string} file
  */
-function usableNames(builtin) {
-  return Object.entries(Object.getOwnPropertyDescriptors(builtin))
-    .filter(([, { get, enumerable }]) => get?.name !== 'withheld' || enumerable)
-    .map(([name]) => name);
+function levelsBelow(file) {
+  const seen = new Set([file]);
+  let levels = -1;
+  for (let level = [file]; level.length > 0; levels++) {
+    const unread = level.filter((it) => !asked.has(it) && isModule(it));
+    level = unread.flatMap((from) =>
+      staticRequests(from).flatMap(({ name }) => require('./resolve').tryResolve(name, from) ?? []),
+    );
+    level = level.filter((it) => !seen.has(it) && seen.add(it));
+  }
+  return levels;
 }
 
-/** @param {string} name */
-function standIn(name) {
-  const names = [...new Set(apparentNames(name.slice(STAND_IN.length), new Set()))];
-  const lines = names
-    .filter((it) => it !== 'default' && /^[a-z_$][\w$]*$/i.test(it))
-    .map((it, i) => `const value${i} = whole.${it}; export { value${i} as ${it} };`);
-  return ['const whole = import.meta.load(); export default whole;', ...lines].join('\n');
+/**
+ * @param {string} specifier
+ * @param {string} importer
+ * @param {boolean} hasAttributes
+ * @param {boolean} isGuarded
+ * @param {(name: string, resolve: Callback, reject: Callback) => void} link Loads and runs a module.
+ * @param {Callback} fulfil
+ * @param {Callback} reject
+ * @returns {{start: () => void, takesTrip?: boolean}} It starts in a microtask, or after the trip.
+ */
+function planImport(specifier, importer, hasAttributes, isGuarded, link, fulfil, reject) {
+  const { afterRounds } = require('./rounds');
+  const rounds = ROUNDS[host.nodeMajor] ?? { start: 0, level: 0, end: 1, again: 1, missing: 0 };
+  let file, name;
+  try {
+    file = find(specifier, importer, hasAttributes, isGuarded);
+    name = isModule(file)
+      ? RESOLVED + file
+      : require('./stand-ins').standInFor(file, specifier, []);
+  } catch (error) {
+    return {
+      start: () => afterRounds(rounds.missing, () => reject(error)),
+      takesTrip: !host.isNode,
+    };
+  }
+  const isNew = !asked.has(file);
+  const takesTrip = host.modulesTakeTrips && file.startsWith('/') && (isNew || !host.isNode);
+  const before = isNew
+    ? rounds.start + (rounds.level && rounds.level * levelsBelow(file))
+    : rounds.again - rounds.end;
+  /** @type {(settle: Callback) => Callback} QuickJS takes one of the microtasks itself. */
+  const late = (settle) => (result) => afterRounds(rounds.end - 1, () => settle(result));
+  function run() {
+    asked.add(file);
+    link(name, late(fulfil), late(reject));
+  }
+  return { start: () => afterRounds(takesTrip ? 1 : before, run), takesTrip };
 }
 
 /** @type {(meta: object, name: string) => void} */
 function fillMeta(meta, name) {
-  if (name.startsWith(STAND_IN)) {
-    Object.assign(meta, { load: () => load(name.slice(STAND_IN.length)) });
+  if (name.startsWith('evsim:')) {
+    Object.assign(meta, require('./stand-ins').metaOf(name));
     return;
   }
-  const dirname = require('./path').dirname(name);
-  Object.assign(meta, { url: `file://${encodeURI(name)}`, filename: name, dirname });
+  const { urlOf } = require('./file-url');
+  /** @param {string} specifier */
+  function resolveToUrl(specifier) {
+    const file = require('./resolve').tryResolve(String(specifier), name);
+    if (!file) refuseUse('`import.meta.resolve` of what is not there');
+    return file.startsWith('/') ? urlOf(file) : file;
+  }
+  Object.assign(
+    meta,
+    host.nodeMajor !== 18 && { dirname: require('./resolve').folderOf(name), filename: name },
+    host.nodeMajor >= 24 && { main: name === host.paths().entry },
+    { resolve: resolveToUrl, url: urlOf(name) },
+  );
 }
 
-module.exports = {
-  standIn,
-  fillMeta,
-  /** @type {(specifier: string, importer: string) => string} */
-  resolve(specifier, importer) {
-    const file = resolve(specifier, importer, 'import');
-    return isModule(file) ? file : STAND_IN + file;
-  },
-};
+module.exports = { fillMeta, nameOf, planImport };

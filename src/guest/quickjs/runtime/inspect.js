@@ -2,9 +2,21 @@
 'use strict';
 
 const { inColumns, enclose } = require('./layout');
+const { complete, refuseUse } = require('./unmodelled');
 
 const custom = Symbol.for('nodejs.util.inspect.custom');
 const MOST_ITEMS = 100;
+/** The options that are modelled only at their usual value. */
+const USUAL = {
+  colors: false,
+  compact: 3,
+  getters: false,
+  maxArrayLength: 100,
+  maxStringLength: 10000,
+  numericSeparator: false,
+  showProxy: false,
+  sorted: false,
+};
 const MOST_CHARACTERS = 10000;
 /** @type {Record<string, string>} */
 const escapes = { '\n': '\\n', '\t': '\\t', '\r': '\\r', '\b': '\\b', '\f': '\\f', '\\': '\\\\' };
@@ -106,13 +118,12 @@ class Printer {
   cycles = [];
   lastLevel = 0;
 
-  /**
-   * @param {number} depth
-   * @param {number} width
-   */
-  constructor(depth, width) {
+  /** @param {{depth: number, width: number, isCustom: boolean, showsHidden: boolean}} options */
+  constructor({ depth, width, isCustom, showsHidden }) {
     this.depth = depth;
     this.width = width;
+    this.isCustom = isCustom;
+    this.showsHidden = showsHidden;
   }
 
   /**
@@ -123,7 +134,11 @@ class Printer {
     if (typeof value === 'string') return this.string(value);
     if (typeof value === 'bigint') return `${value}n`;
     if (Object(value) !== value) return Object.is(value, -0) ? '-0' : String(value);
-    if (typeof value[custom] === 'function' && value.constructor?.prototype !== value) {
+    if (
+      this.isCustom &&
+      typeof value[custom] === 'function' &&
+      value.constructor?.prototype !== value
+    ) {
       const depth = this.depth - this.open.length;
       const shown = value[custom](depth, { depth, stylize: String }, inspect);
       if (typeof shown === 'string') return shown.replaceAll('\n', `\n${' '.repeat(this.indent)}`);
@@ -132,6 +147,14 @@ class Printer {
     if (!this.open.includes(value)) return this.object(value);
     if (!this.cycles.includes(value)) this.cycles.push(value);
     return `[Circular *${this.cycles.indexOf(value) + 1}]`;
+  }
+
+  /** @param {any} value */
+  keysOf(value) {
+    if (!this.showsHidden) return enumerableKeys(value);
+    if (!Array.isArray(value) && ![Object.prototype, null].includes(Object.getPrototypeOf(value)))
+      refuseUse('showing the hidden members of such a value');
+    return Reflect.ownKeys(value);
   }
 
   /** @param {unknown} value */
@@ -192,11 +215,35 @@ class Printer {
   }
 
   /**
+   * @param {ArrayBuffer | DataView} value
+   * @returns {Form}
+   */
+  bytesForm(value) {
+    /** @param {string} key */
+    const fact = (key) =>
+      `${host.nodeMajor >= 24 ? `[${key}]` : key}: ${this.inner(Reflect.get(value, key))}`;
+    if (value instanceof DataView)
+      return {
+        prefix: title(value),
+        items: () => ['byteLength', 'byteOffset', 'buffer'].map(fact),
+      };
+    const shown = Array.from(new Uint8Array(value).subarray(0, MOST_ITEMS), (byte) =>
+      byte.toString(16).padStart(2, '0'),
+    );
+    const rest = value.byteLength - shown.length;
+    const bytes = shown.join(' ') + (rest > 0 ? ` ... ${counted(rest, 'more byte')}` : '');
+    return {
+      prefix: title(value),
+      items: () => [`[Uint8Contents]: <${bytes}>`, fact('byteLength')],
+    };
+  }
+
+  /**
    * @param {any} value
    * @returns {Form}
    */
   formOf(value) {
-    const named = () => enumerableKeys(value).filter((key) => !isIndex(key));
+    const named = () => this.keysOf(value).filter((key) => !isIndex(key));
     const isArguments = {}.toString.call(value) === '[object Arguments]';
     if (Array.isArray(value) || isArguments || (ArrayBuffer.isView(value) && 'length' in value)) {
       const list = /** @type {ArrayLike<unknown>} */ (value);
@@ -222,6 +269,12 @@ class Printer {
     if (box) return { head: `[${box.name}: ${this.print(value.valueOf())}]`, keys: named() };
     if (value instanceof WeakMap || value instanceof WeakSet)
       return { prefix: title(value), items: () => ['<items unknown>'] };
+    if ([ArrayBuffer, SharedArrayBuffer, DataView].some((kind) => value instanceof kind))
+      return this.bytesForm(value);
+    if (/^(Map|Set) Iterator$/.test(value[Symbol.toStringTag]))
+      refuseUse('printing an iterator of a Map or a Set');
+    if (value[Symbol.toStringTag] === 'Module' && Object.getPrototypeOf(value) === null)
+      return { prefix: '[Module: null prototype] ' };
     const [state, result] = host.promiseState(value);
     if (state >= 0) {
       const mark = state === 2 ? '<rejected> ' : '';
@@ -235,7 +288,7 @@ class Printer {
 
   /** @param {any} value */
   object(value) {
-    const { head, prefix = '', items, isList, keys = enumerableKeys(value) } = this.formOf(value);
+    const { head, prefix = '', items, isList, keys = this.keysOf(value) } = this.formOf(value);
     const indentedHead = head?.replaceAll('\n', `\n${' '.repeat(this.indent)}`);
     const [open, close] = isList ? '[]' : '{}';
     if (keys.length === 0 && !items) return indentedHead ?? prefix + open + close;
@@ -273,13 +326,31 @@ class Printer {
 
 /**
  * @param {unknown} value
- * @param {{depth?: number | null, breakLength?: number} | boolean} [options]
+ * @param {Record<string, any> | boolean} [options]
  * @param {number | null} [oldDepth] As in `inspect(value, false, null)`.
+ * @param {boolean} [oldColors]
  */
-function inspect(value, options, oldDepth = 2) {
-  const { depth = oldDepth, breakLength = 80 } = Object(options);
-  return new Printer(depth ?? Infinity, breakLength).print(value);
+function inspect(value, options, oldDepth = 2, oldColors = false) {
+  const given =
+    typeof options === 'boolean' ? { showHidden: options, colors: oldColors } : Object(options);
+  for (const [name, usual] of Object.entries(USUAL)) {
+    if (given[name] !== undefined && given[name] !== usual)
+      refuseUse(`the \`${name}\` option of \`util.inspect\``);
+  }
+  const { depth = oldDepth, breakLength = 80, customInspect = true, showHidden = false } = given;
+  return new Printer({
+    depth: depth ?? Infinity,
+    width: breakLength,
+    isCustom: customInspect,
+    showsHidden: showHidden,
+  }).print(value);
 }
 inspect.custom = custom;
 
-module.exports = { inspect, enumerableKeys };
+/**
+ * An object that prints as `members` under a class's name.
+ * @type {(name: string, members: object) => object}
+ */
+const named = (name, members) => Object.assign(new { [name]: class {} }[name](), members);
+
+module.exports = { inspect: complete(inspect, 'node:util.inspect'), named };

@@ -1,15 +1,11 @@
 // Replaces the parts of the language that would let the real world in.
 'use strict';
 
-const { withhold } = require('./unmodelled');
+const { put } = require('./unmodelled');
 
-/**
- * @param {object} object
- * @param {Record<string, unknown>} members
- */
+/** @type {(object: object, members: object) => void} */
 function replace(object, members) {
-  for (const [key, value] of Object.entries(members))
-    Object.defineProperty(object, key, { value, writable: true, configurable: true });
+  for (const [key, value] of Object.entries(members)) put(object, key, value);
 }
 
 const RealDate = Date;
@@ -26,34 +22,23 @@ VirtualDate.prototype = RealDate.prototype;
 replace(VirtualDate, { now, parse: RealDate.parse, UTC: RealDate.UTC });
 replace(RealDate.prototype, { constructor: VirtualDate });
 
-// A counter, scrambled by multiplying and shifting.
+/**
+ * Mixes the bits of a number by multiplying and shifting.
+ * @param {number} number
+ */
+function scramble(number) {
+  let bits = Math.imul(number ^ (number >>> 16), 0x21f0aaad);
+  bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
+  return (bits ^ (bits >>> 15)) >>> 0;
+}
+
 let seed = 0;
 function random() {
   seed = (seed + 0x9e3779b9) | 0;
-  let bits = Math.imul(seed ^ (seed >>> 16), 0x21f0aaad);
-  bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
-  return host.random(((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32);
+  return host.random(scramble(seed) / 2 ** 32);
 }
 replace(Math, { random });
 
-// QuickJS frees an object at once, which no host does. Never freeing it is always allowed.
-class WeakRef {
-  #target;
-  /** @param {object} target */
-  constructor(target) {
-    this.#target = target;
-  }
-  deref() {
-    return this.#target;
-  }
-}
+replace(globalThis, { Date: VirtualDate });
 
-replace(globalThis, { Date: VirtualDate, WeakRef });
-withhold(globalThis, '', 'FinalizationRegistry()');
-if (!('fromAsync' in Array)) withhold(Array, 'Array.', 'fromAsync()');
-if (typeof Atomics === 'object') withhold(Atomics, 'Atomics.', 'wait() waitAsync()');
-
-// V8's, and libraries call it without asking. The stack that QuickJS gave the error stays.
-replace(Error, { captureStackTrace() {} });
-
-module.exports = { startDate };
+module.exports = { random, scramble, startDate };

@@ -2,13 +2,21 @@
 'use strict';
 
 const EventEmitter = require('./emitter');
-const errors = require('./errors');
-const { defineLazily, withhold } = require('./unmodelled');
+const { complete, defineLazily, refuseUse } = require('./unmodelled');
+
+/** @type {number | undefined} */
+let exitCode;
+let isExiting = false;
 
 /** @type {Record<string, (event: HostEvent) => unknown[]>} The host's events, and their arguments. */
 const hostEvents = {
   beforeExit: ({ value }) => [value],
-  exit: ({ value }) => [value],
+  exit({ value }) {
+    isExiting = true;
+    // A crash, or an await that never ends, has set a code of its own.
+    if (value !== (exitCode ?? 0)) exitCode = value;
+    return [value];
+  },
   rejectionHandled: ({ promise }) => [promise],
   uncaughtException: ({ value, isFromRejection }) =>
     isFromRejection ? [asError(value), 'unhandledRejection'] : [value, 'uncaughtException'],
@@ -17,97 +25,135 @@ const hostEvents = {
 
 /** @param {unknown} reason */
 function asError(reason) {
-  if (reason instanceof Error) return reason;
-  const message = `A promise was rejected with the reason "${String(reason)}", and nothing handled it.`;
-  return errors.codedError('ERR_UNHANDLED_REJECTION', message);
+  if (typeof reason === 'object' && reason !== null && Object.hasOwn(reason, 'stack'))
+    return reason;
+  const shown = Object(reason) === reason ? '#<Object>' : String(reason);
+  const message = `A promise was rejected with the reason "${shown}", and nothing handled it.`;
+  const error = require('./errors').codedError('ERR_UNHANDLED_REJECTION', message);
+  return Object.assign(error, { name: 'UnhandledPromiseRejection' });
 }
 
 /** @type {Map<string, Cell>} */
 const relays = new Map();
 
-/**
- * The host acts on whether anyone listens, so it has a listener just while `process` has.
- * @param {string} name
- */
-function relay(name) {
-  if (name === 'uncaughtExceptionMonitor') host.refuse(`the \`${name}\` event is not modelled`);
-  if (!Object.hasOwn(hostEvents, name)) return;
-  const [first] = process.listeners(name);
-  const known = relays.get(name);
-  if (first && !known) {
-    /** @param {HostEvent} event */
-    const run = (event) => process.emit(name, ...hostEvents[name](event));
-    relays.set(name, host.listen(run, first, host.globalTarget(), name, false, 'process.on'));
-  } else if (!first && known) {
-    host.unlisten(host.globalTarget(), known);
-    relays.delete(name);
+/** @type {(name: string, event: HostEvent) => void} */
+function relay(name, event) {
+  const values = hostEvents[name](event);
+  if (name === 'uncaughtException') process.emit('uncaughtExceptionMonitor', ...values);
+  if (process.emit(name, ...values) || name !== 'rejectionHandled') return;
+  require('./warnings').warn(
+    'Promise rejection was handled asynchronously',
+    'PromiseRejectionHandledWarning',
+  );
+}
+
+/** The host acts on whether anyone listens, so it has a listener just while `process` has. */
+function keepRelays() {
+  const events = process._events;
+  if (events.multipleResolves && host.nodeMajor < 26) refuseUse('the `multipleResolves` event');
+  for (const name of Object.keys(hostEvents)) {
+    // A late handler that nobody hears of is a warning.
+    const [first] = process.listeners(
+      name === 'rejectionHandled' && !events[name] ? 'warning' : name,
+    );
+    const known = relays.get(name);
+    if (first && !known) {
+      /** @param {HostEvent} event */
+      const run = (event) => relay(name, event);
+      relays.set(name, host.listen(run, first, host.globalTarget(), name, false, 'process.on'));
+    } else if (!first && known) {
+      host.unlisten(host.globalTarget(), known);
+      relays.delete(name);
+    }
   }
 }
 
 /** @type {Callback} */
 function nextTick(callback, ...values) {
-  errors.needFunction(callback);
+  if (typeof callback !== 'function') require('./errors').needFunction(callback);
   host.nextTick(() => callback(...values), callback);
 }
 
-/** @param {string} name */
-function outputStream(name) {
-  /** @type {Callback} */
-  function write(chunk, ...rest) {
-    host.write(chunk instanceof Uint8Array ? host.decode(Uint8Array.from(chunk).buffer) : chunk);
-    if (typeof rest.at(-1) === 'function') nextTick(rest.at(-1));
-    return true;
+/** @param {any} code */
+function setExitCode(code) {
+  const isLax = host.nodeMajor < 20 || code == null;
+  const number = typeof code === 'string' && code !== '' && !Number.isNaN(+code) ? +code : code;
+  if (!isLax && !Number.isInteger(number)) {
+    const errors = require('./errors');
+    errors.needType(number, 'number', 'code');
+    throw errors.codedError(
+      'ERR_OUT_OF_RANGE',
+      'The value of "code" must be an integer',
+      RangeError,
+    );
   }
-  return withhold({ write, isTTY: false }, `process.${name}.`, 'cork() end() on() once() pipe()');
+  exitCode = host.nodeMajor < 24 ? code : (number ?? undefined);
+  host.setExitCode(Number(number) & 0xff);
 }
 
 const version = `${host.nodeMajor}.0.0`;
 const { entry, project, working = project } = host.paths();
-/** @type {number | undefined} */
-let exitCode;
 
+/** @type {any} */
 const process = Object.assign(new EventEmitter(), {
+  arch: 'x64',
   argv: ['node', entry],
+  argv0: 'node',
+  domain: null,
   env: {},
+  execArgv: [],
   pid: 1,
   platform: 'linux',
-  release: { name: 'node' },
   version: `v${version}`,
-  versions: { node: version },
   cwd: () => working,
   uptime: () => host.now() / 1000,
-  emitWarning() {},
   nextTick,
-  /** @param {number} [code] */
-  exit(code) {
-    if (code !== undefined) process.exitCode = code;
+  /** @param {unknown[]} values */
+  exit(...values) {
+    if (values[0] !== undefined) setExitCode(values[0]);
     host.exit();
   },
-  [Symbol.toStringTag]: 'process',
 });
 
-Object.defineProperty(process, 'exitCode', {
-  get: () => exitCode,
-  set(code) {
-    exitCode = code;
-    host.setExitCode(Number(code ?? 0));
-  },
+Object.defineProperties(process, {
+  exitCode: { get: () => exitCode, set: setExitCode, enumerable: true },
+  _exiting: { get: () => isExiting },
 });
-for (const method of ['on', 'addListener', 'prependListener', 'off', 'removeListener']) {
-  /** @type {(name: string, listener: Callback) => object} */
-  process[method] = (name, listener) => {
-    EventEmitter.prototype[method].call(process, name, listener);
-    relay(name);
+for (const method of [
+  'on',
+  'addListener',
+  'prependListener',
+  'off',
+  'removeListener',
+  'removeAllListeners',
+]) {
+  /** @type {Callback} */
+  process[method] = (...values) => {
+    if (values[0] === 'uncaughtExceptionMonitor' && !process._events.uncaughtException)
+      refuseUse('`uncaughtExceptionMonitor` without an `uncaughtException` listener');
+    EventEmitter.prototype[method].apply(process, values);
+    keepRelays();
     return process;
   };
 }
-defineLazily(process, 'hrtime', () => require('./clock').hrtime);
-defineLazily(process, 'stdout', () => outputStream('stdout'));
-defineLazily(process, 'stderr', () => outputStream('stderr'));
 
-module.exports = withhold(
-  process,
-  'process.',
-  `abort() binding() chdir() cpuUsage() dlopen() execPath getActiveResourcesInfo() getBuiltinModule()
-   kill() memoryUsage() resourceUsage() setUncaughtExceptionCaptureCallback() stdin{} umask()`,
-);
+/** @param {string} name */
+function getBuiltinModule(name) {
+  require('./errors').needType(name, 'string', 'id');
+  const isKnown = Object(require('./modules').asBuiltin()).isBuiltin(name);
+  return isKnown ? require('./builtins').loadBuiltin(name) : undefined;
+}
+
+for (const [name, make] of Object.entries({
+  emitWarning: () => require('./warnings').warn,
+  getBuiltinModule: () => getBuiltinModule,
+  hrtime: () => require('./clock').hrtime,
+  mainModule: () => require('./modules').mainModule(),
+  release: () => complete({ name: 'node' }, 'process.release'),
+  stderr: () => require('./stdio').open('stderr'),
+  stdout: () => require('./stdio').open('stdout'),
+  versions: () => complete({ node: version }, 'process.versions'),
+}))
+  defineLazily(process, name, make, true);
+
+module.exports = complete(process, 'process');

@@ -1,31 +1,30 @@
-// Which file a module's name means, by Node's rules, within the project's folder.
+// Which file a module's name means, by Node's rules. In a browser they are as lax as a bundler's.
 'use strict';
 
-const { codedError } = require('./errors');
-const path = require('./path');
+const disk = require('./disk');
 
-const { project } = host.paths();
+/** @type {(code: string, message: string) => Error} */
+const codedError = (code, message) => require('./errors').codedError(code, message);
 
 /** @param {string} file */
 function readJson(file) {
-  const bytes = host.read(file);
-  return typeof bytes === 'string'
-    ? undefined
-    : JSON.parse(host.decode(bytes).replace(/^\uFEFF/, ''));
+  const text = disk.text(file);
+  return text === undefined ? undefined : JSON.parse(text);
 }
 
-/** @param {string} url */
-const pathOfUrl = (url) => decodeURIComponent(String(url).replace(/^file:\/\//, ''));
+/** @param {string} file */
+const folderOf = (file) => file.slice(0, file.lastIndexOf('/')) || '/';
+
+/** @type {(folder: string, name: string) => string} */
+const joined = (folder, name) => require('./lib-path').resolve(folder, name);
 
 /**
- * The folders from a file's own up to the project's.
+ * The folders from a file's own up to the root, which is the empty text.
  * @param {string} file
  */
 function foldersAbove(file) {
-  const folders = [path.dirname(file)];
-  while (folders[folders.length - 1].length > project.length)
-    folders.push(path.dirname(folders[folders.length - 1]));
-  return folders;
+  const parts = file.split('/');
+  return parts.slice(1).map((_, i) => parts.slice(0, -1 - i).join('/'));
 }
 
 /**
@@ -34,6 +33,7 @@ function foldersAbove(file) {
  */
 function packageOf(file) {
   for (const folder of foldersAbove(file)) {
+    if (folder.endsWith('/node_modules')) break;
     const manifest = readJson(`${folder}/package.json`);
     if (manifest) return { folder, manifest };
   }
@@ -42,20 +42,34 @@ function packageOf(file) {
 
 /** @param {string} name */
 function asFile(name) {
-  for (const suffix of ['', '.js', '.json']) {
-    const facts = name === project && suffix ? '' : host.stat(name + suffix);
-    if (typeof facts !== 'string' && !facts.isFolder) return facts.path;
-  }
-  return undefined;
+  const isTop = name === host.paths().project;
+  return isTop
+    ? undefined
+    : (disk.find(name) ?? disk.find(`${name}.js`) ?? disk.find(`${name}.json`));
 }
 
 /** @param {string} name */
-function asFileOrFolder(name) {
-  const file = asFile(name);
-  const main = file ? undefined : readJson(`${name}/package.json`)?.main;
-  const fromMain =
-    main && (asFile(path.join(name, main)) ?? asFile(path.join(name, main, 'index')));
-  return file ?? (fromMain || asFile(`${name}/index`));
+function asFolder(name) {
+  const main = readJson(`${name}/package.json`)?.main;
+  const fromMain = main && (asFile(joined(name, main)) ?? asFile(joined(name, `${main}/index`)));
+  return fromMain || asFile(`${name}/index`);
+}
+
+/**
+ * Node's `import` tries no suffixes and no index.
+ * @type {(folder: string, specifier: string, how: string) => string | undefined}
+ */
+function asPath(folder, specifier, how) {
+  const name = joined(folder, specifier);
+  const found = (!/(^|\/)\.{0,2}$/.test(specifier) && asFile(name)) || asFolder(name);
+  if (!found || how !== 'import' || !host.isNode || disk.find(name)) return found;
+  const code =
+    typeof host.stat(name) === 'string' ? 'ERR_MODULE_NOT_FOUND' : 'ERR_UNSUPPORTED_DIR_IMPORT';
+  const whole = found.slice(folderOf(name).length + 1);
+  throw codedError(
+    code,
+    `Cannot find module '${specifier}': Node's \`import\` needs '${whole}' in full`,
+  );
 }
 
 /** @type {(target: any, conditions: string[]) => string | undefined} */
@@ -88,17 +102,27 @@ function lookUp(map, name, conditions) {
   return undefined;
 }
 
-/** @type {(specifier: string, from: string, conditions: string[]) => string | undefined} */
-function inPackages(specifier, from, conditions) {
+/** @param {string} how */
+const conditionsFor = (how) => [how, host.isNode ? 'node' : 'browser', 'default'];
+
+/** @type {(specifier: string, from: string, how: string) => string | undefined} */
+function inPackages(specifier, from, how) {
   const [name] = /^(@[^/]*\/)?[^/]*/.exec(specifier) ?? [''];
-  for (const above of foldersAbove(from)) {
-    const folder = path.join(above, 'node_modules', name);
+  const inner = `.${specifier.slice(name.length)}`;
+  /** @type {(folder: string, map: unknown) => string | undefined} */
+  function exported(folder, map) {
+    const target = lookUp(map, inner, conditionsFor(how));
+    if (target) return disk.find(joined(folder, target));
+    throw codedError('ERR_PACKAGE_PATH_NOT_EXPORTED', `'${name}' does not export '${inner}'`);
+  }
+  const owner = packageOf(from);
+  if (owner?.manifest.name === name && owner.manifest.exports)
+    return exported(owner.folder, owner.manifest.exports);
+  for (const above of foldersAbove(from).filter((it) => !it.endsWith('/node_modules'))) {
+    const folder = `${above}/node_modules/${name}`;
     const map = readJson(`${folder}/package.json`)?.exports;
-    if (map) {
-      const target = lookUp(map, `.${specifier.slice(name.length)}`, conditions);
-      return target && asFile(path.join(folder, target));
-    }
-    const file = asFileOrFolder(path.join(above, 'node_modules', specifier));
+    if (map) return exported(folder, map);
+    const file = inner === '.' ? (asFile(folder) ?? asFolder(folder)) : asPath(folder, inner, how);
     if (file) return file;
   }
   return undefined;
@@ -106,16 +130,24 @@ function inPackages(specifier, from, conditions) {
 
 /** @type {(specifier: string, from: string, how: string) => string | undefined} */
 function search(specifier, from, how) {
-  if (require('./builtins').isBuiltin(specifier)) return `node:${specifier.replace(/^node:/, '')}`;
-  if (specifier.startsWith('file:')) return asFile(path.resolve(pathOfUrl(specifier)));
+  if (specifier === 'evsim' || (host.isNode && host.isBuiltin(specifier)))
+    return `node:${specifier.replace(/^node:/, '')}`;
+  if (specifier.startsWith('node:')) return undefined;
+  if (how === 'import' && /^(file:|[./]).*[?#]/.test(specifier))
+    require('./unmodelled').refuseUse("a query or a fragment in a module's name");
+  if (how === 'import' && specifier.startsWith('file:'))
+    return asPath('/', require('./file-url').fileURLToPath(specifier), how);
   if (/^\w+:/.test(specifier))
     host.refuse(`loading \`${specifier}\` is not modelled: a script reaches no network`);
   if (/^(\.\.?(\/|$)|\/)/.test(specifier))
-    return asFileOrFolder(path.resolve(path.dirname(from), specifier));
-  const conditions = [how, host.isNode ? 'node' : 'browser', 'default'];
-  if (!specifier.startsWith('#')) return inPackages(specifier, from, conditions);
+    return asPath(
+      folderOf(from),
+      how === 'import' ? decodeURIComponent(specifier) : specifier,
+      how,
+    );
+  if (!specifier.startsWith('#')) return inPackages(specifier, from, how);
   const owner = packageOf(from);
-  const target = owner && lookUp(owner.manifest.imports, specifier, conditions);
+  const target = owner && lookUp(owner.manifest.imports, specifier, conditionsFor(how));
   return target && !target.startsWith('#')
     ? search(target, `${owner.folder}/package.json`, how)
     : undefined;
@@ -125,23 +157,36 @@ function search(specifier, from, how) {
  * @param {string} specifier
  * @param {string} from The real path of the file that asks.
  * @param {'import' | 'require'} how
+ * @param {boolean} [isGuarded] Whether the script is ready for a failure, if its text cannot tell.
  * @returns {string} A real path, or `node:` and a name.
  */
-function resolve(specifier, from, how) {
+function resolve(specifier, from, how, isGuarded) {
   const found = search(specifier, from, how);
   if (found) return found;
+  if (host.isBuiltin(specifier)) require('./builtins').lackBuiltin(specifier, isGuarded);
   const code = how === 'import' ? 'ERR_MODULE_NOT_FOUND' : 'MODULE_NOT_FOUND';
   throw codedError(code, `Cannot find module '${specifier}'`);
+}
+
+/**
+ * For looking ahead, where a failure is left for the script to meet.
+ * @type {(specifier: string, from: string, how?: string) => string | undefined}
+ */
+function tryResolve(specifier, from, how = 'import') {
+  try {
+    return /^(?!node:)\w+:|\?/.test(specifier) ? undefined : search(specifier, from, how);
+  } catch {
+    return undefined;
+  }
 }
 
 /** @param {string} file */
 function isModule(file) {
   if (/\.(node|[cm]?tsx?|jsx|wasm)$/.test(file))
-    host.refuse(`loading \`${path.basename(file)}\` is not modelled`);
+    require('./unmodelled').refuseUse(`loading \`${file.slice(file.lastIndexOf('/') + 1)}\``);
   if (file.startsWith('node:') || /\.(cjs|json)$/.test(file)) return false;
-  return (
-    file.endsWith('.mjs') || packageOf(file)?.manifest.type === 'module' || !host.isCommon(file)
-  );
+  if (file.endsWith('.mjs') || packageOf(file)?.manifest.type === 'module') return true;
+  return !disk.overlay(file) && !host.isCommon(file);
 }
 
-module.exports = { isModule, pathOfUrl, readJson, resolve };
+module.exports = { folderOf, isModule, readJson, resolve, tryResolve };

@@ -1,10 +1,16 @@
-// Node's `util`.
+// The functions of Node's `util` that have no unit of their own.
 'use strict';
 
 const errors = require('./errors');
-const { defineLazily, withhold } = require('./unmodelled');
+const { put } = require('./unmodelled');
 
 const custom = Symbol.for('nodejs.util.promisify.custom');
+
+/** @type {(wrapper: Function, original: Function) => any} */
+function withMembersOf(wrapper, original) {
+  const { prototype: _prototype, ...members } = Object.getOwnPropertyDescriptors(original);
+  return Object.defineProperties(wrapper, members);
+}
 
 /** @param {Callback} original */
 function promisify(original) {
@@ -20,9 +26,17 @@ function promisify(original) {
       original.call(this, ...values, done);
     });
   }
-  return Reflect.get(original, custom) ?? promised;
+  const result = Reflect.get(original, custom) || withMembersOf(promised, original);
+  errors.needFunction(result, 'util.promisify.custom');
+  return Object.defineProperty(result, custom, { value: result, configurable: true });
 }
 promisify.custom = custom;
+
+/** @param {unknown} reason */
+function forFalsy(reason) {
+  const message = 'Promise was rejected with falsy value';
+  return Object.assign(errors.codedError('ERR_FALSY_VALUE_REJECTION', message), { reason });
+}
 
 /** @param {Callback} original */
 function callbackify(original) {
@@ -31,30 +45,54 @@ function callbackify(original) {
    * @this {unknown}
    * @param {any[]} values
    */
-  return function (...values) {
+  function called(...values) {
     const callback = values.pop();
-    const { nextTick } = Object(require('./process'));
+    errors.needFunction(callback, 'last argument');
+    /** @type {Callback} */
+    const answer = (...results) => host.nextTick(() => callback.apply(this, results), callback);
     original.apply(this, values).then(
-      (/** @type {unknown} */ value) => nextTick(callback, null, value),
-      (/** @type {unknown} */ error) => nextTick(callback, error),
+      (/** @type {unknown} */ value) => answer(null, value),
+      (/** @type {unknown} */ error) => answer(error || forFalsy(error)),
     );
-  };
+  }
+  return Object.defineProperties(withMembersOf(called, original), {
+    length: { value: original.length + 1 },
+    name: { value: `${original.name}Callbackified` },
+  });
 }
 
-const util = {
-  promisify,
-  callbackify,
-  /** @type {(child: Function, parent: Function) => void} */
-  inherits: (child, parent) => void Object.setPrototypeOf(child.prototype, parent.prototype),
-  deprecate: (/** @type {Callback} */ original) => original,
-  /** @type {(a: unknown, b: unknown) => boolean} */
-  isDeepStrictEqual: (a, b) => require('./equal').isDeepEqual(a, b, true),
-};
-defineLazily(util, 'inspect', () => require('./inspect').inspect, true);
-defineLazily(util, 'format', () => require('./format').format, true);
+/** @type {(child: Function, parent: Function) => void} */
+function inherits(child, parent) {
+  if (child == null) throw errors.wrongType('ctor', 'function', child);
+  if (parent?.prototype === undefined) throw errors.wrongType('superCtor', 'function', parent);
+  put(child, 'super_', parent);
+  Object.setPrototypeOf(child.prototype, parent.prototype);
+}
 
-module.exports = withhold(
-  util,
-  'util.',
-  'TextDecoder() TextEncoder() aborted() debuglog() parseArgs() styleText() types{}',
-);
+/** The codes that have had their warning. */
+const warned = new Set();
+
+/** @type {(original: Callback, message: string, code?: string) => Function} */
+function deprecate(original, message, code) {
+  if (code !== undefined) errors.needType(code, 'string', 'code');
+  /**
+   * @this {unknown}
+   * @param {unknown[]} values
+   */
+  function deprecated(...values) {
+    if (!warned.has(code ?? deprecated))
+      require('./warnings').warn(message, 'DeprecationWarning', code);
+    warned.add(code ?? deprecated);
+    return new.target
+      ? Reflect.construct(original, values, new.target)
+      : original.apply(this, values);
+  }
+  if (original.prototype) deprecated.prototype = original.prototype;
+  return Object.setPrototypeOf(deprecated, original);
+}
+
+/** NODE_DEBUG is read once, at the start, when it is empty. */
+const debuglog = () =>
+  Object.defineProperty(() => {}, 'enabled', { value: false, enumerable: true });
+
+module.exports = { callbackify, debuglog, deprecate, inherits, promisify };

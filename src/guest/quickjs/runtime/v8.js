@@ -1,91 +1,69 @@
 // Where V8 has more of the language than QuickJS, or has it otherwise.
 'use strict';
 
-const { complete, realType } = require('./unmodelled');
+const { complete, put, refuse } = require('./unmodelled');
 
-const { defineProperty, getOwnPropertyDescriptor, setPrototypeOf } = Object;
+const { defineProperty, setPrototypeOf } = Object;
 const { construct } = Reflect;
-const headingOf = Error.prototype.toString;
 const RealError = Error;
-
-/** @type {(object: object, key: string, value: unknown) => void} */
-const put = (object, key, value) =>
-  void defineProperty(object, key, { value, writable: true, configurable: true });
+/** @type {any} */
+const globals = globalThis;
 
 for (const name of ['dispose', 'asyncDispose'])
   if (!(name in Symbol)) defineProperty(Symbol, name, { value: Symbol(`Symbol.${name}`) });
 
-/**
- * V8's `stack` opens with the name and the message. evsim's own frames are left out.
- * @param {object} error
- * @param {string} frames
- */
-function setStack(error, frames) {
-  let heading = 'Error';
-  try {
-    heading = headingOf.call(error);
-  } catch {
-    // A getter of a subclass may need what its constructor has yet to set.
-  }
-  const shown = frames
-    .split('\n')
-    .filter((it) => it && !it.includes('(evsim:') && !it.endsWith('(native)'));
-  put(error, 'stack', [heading, ...shown].join('\n'));
-}
-
-for (const name of 'Error AggregateError EvalError RangeError ReferenceError SyntaxError TypeError URIError'.split(
-  ' ',
-)) {
-  const Real = Reflect.get(globalThis, name);
+for (const start of ['', 'Aggregate', 'Eval', 'Range', 'Reference', 'Syntax', 'Type', 'URI']) {
+  const Real = globals[`${start}Error`];
   /** @param {unknown[]} values */
   const Kind = function (...values) {
     const error = construct(Real, values, new.target ?? Real);
-    setStack(error, error.stack);
+    require('./stacks').setStack(error, error.stack, new.target);
     return error;
   };
-  for (const key of Reflect.ownKeys(Real))
-    defineProperty(Kind, key, getOwnPropertyDescriptor(Real, key) ?? {});
-  if (Real !== RealError) setPrototypeOf(Kind, Error);
+  Object.defineProperties(Kind, Object.getOwnPropertyDescriptors(Real));
+  if (start) setPrototypeOf(Kind, Error);
   put(Real.prototype, 'constructor', Kind);
-  put(globalThis, name, Kind);
+  put(globals, Real.name, Kind);
 }
 
 put(Error, 'stackTraceLimit', 10);
-put(Error, 'captureStackTrace', (/** @type {object} */ target) =>
-  setStack(target, new RealError().stack ?? ''),
+put(Error, 'captureStackTrace', (/** @type {object} */ target, /** @type {Function} */ maker) =>
+  require('./stacks').setStack(target, String(new RealError().stack), maker),
 );
-defineProperty(Error, 'prepareStackTrace', {
-  get: () => undefined,
-  set(hook) {
-    if (hook !== undefined) require('./unmodelled').refuse('Error.prepareStackTrace');
-  },
-  configurable: true,
-});
 
 // QuickJS knows no locale, and would answer all the same.
-for (const [kind, names] of Object.entries({
-  BigInt: 'toLocaleString',
-  Date: 'toLocaleDateString toLocaleString toLocaleTimeString',
-  Number: 'toLocaleString',
-  String: 'localeCompare',
-})) {
-  for (const name of names.split(' ')) {
-    /** @type {(this: unknown, ...values: unknown[]) => unknown} */
-    const method = function (...values) {
-      return require('./locale').inEnglish(`${kind}.${name}`, this, values);
-    };
-    put(Reflect.get(globalThis, kind).prototype, name, method);
-  }
+for (const [kind, name] of [
+  ['BigInt', 'toLocaleString'],
+  ['Date', 'toLocaleDateString'],
+  ['Date', 'toLocaleString'],
+  ['Date', 'toLocaleTimeString'],
+  ['Number', 'toLocaleString'],
+  ['String', 'localeCompare'],
+]) {
+  /** @type {(this: unknown, ...values: unknown[]) => unknown} */
+  const method = function (...values) {
+    return require('./locale').inEnglish(`${kind}.${name}`, this, values);
+  };
+  put(globals[kind].prototype, name, method);
 }
 
+// No other thread could end the wait.
+delete globals.Atomics.wait;
+
 // The owners in which some host differs from QuickJS.
-for (const owner of `Array ArrayBuffer.prototype Atomics Date.prototype Error Iterator Iterator.prototype JSON Map Map.prototype Math Object
-  Promise RegExp Set.prototype Uint8Array Uint8Array.prototype WeakMap.prototype`.split(/\s+/)) {
-  const [name, part] = owner.split('.');
-  const object = Reflect.get(globalThis, name);
-  complete(part ? object[part] : object, owner);
-}
+for (const name of 'Array Atomics Error Iterator JSON Map Math Object Promise RegExp Uint8Array'.split(
+  ' ',
+))
+  complete(globals[name], name);
+for (const name of 'Date Iterator Map Set Uint8Array WeakMap'.split(' '))
+  complete(globals[name].prototype, `${name}.prototype`);
 for (const name of ['Float16Array', 'InternalError', 'Iterator'])
-  if (host.isNode && !realType('globalThis', name)) Reflect.deleteProperty(globalThis, name);
+  if (!host.hasGlobal(name)) delete globals[name];
+
+defineProperty(Error, 'prepareStackTrace', {
+  get: () => undefined,
+  set: (hook) => hook === undefined || refuse('Error.prepareStackTrace'),
+  configurable: true,
+});
 
 module.exports = {};

@@ -1,0 +1,111 @@
+// What happens when a script reads or writes a member that the real host has and evsim does not.
+'use strict';
+
+const { complete, put, refuse } = require('./unmodelled');
+
+/** Code asks any object for these, to learn what it is. */
+const probes = ['then', 'toJSON', '__esModule', 'default'];
+
+/** @type {Record<string, unknown>} A value of each type, for `typeof`. */
+const samples = { string: '', number: 0, boolean: false, symbol: Symbol(), null: null, undefined };
+
+/** @type {Map<string, unknown>} */
+const placeholders = new Map();
+
+/** @type {(owner: string, name: string) => string} */
+const fullName = (owner, name) =>
+  owner === 'globalThis' ? name : `${owner.replace(/\.prototype$/, '')}.${name}`;
+
+/** @param {string} type */
+const isPassive = (type) => type === 'function' || type === 'object';
+
+/**
+ * A class that cannot be called has no instances, unless it is one that the host makes them of.
+ * @type {(name: string, value: any) => boolean}
+ */
+function hasInstance(name, value) {
+  const mayBe = /Event$/.test(name)
+    ? 'stopPropagation' in Object(value)
+    : /(Element|Node|Document|Window|Text|Performance)$/.test(name) &&
+      'addEventListener' in Object(value);
+  return mayBe && refuse(`instanceof ${name}`);
+}
+
+/**
+ * Something that may be tested with `typeof`, passed around and extended, but not used.
+ * @param {string} name
+ * @param {string} type
+ * @returns {any}
+ */
+function placeholder(name, type) {
+  if (placeholders.has(name)) return placeholders.get(name);
+  const use = () => refuse(name);
+  const isListed = host.members(name) !== undefined;
+  const shape = type === 'function' ? function () {} : {};
+  if (type === 'function') put(shape, 'name', name.split(/[.:]/).at(-1));
+  if (type === 'function')
+    Reflect.set(shape, 'prototype', placeholder(`${name}.prototype`, 'object'));
+  const proxy = new Proxy(complete(shape, name), {
+    apply: use,
+    construct: use,
+    ownKeys: (target) => (isListed ? Reflect.ownKeys(target) : use()),
+    has: (target, key) =>
+      isListed || typeof key === 'symbol' || probes.includes(key) ? key in target : use(),
+    set: (target, key, value, receiver) =>
+      receiver === proxy && !(isListed && key in target)
+        ? refuse(fullName(name, String(key)))
+        : Reflect.set(target, key, value, receiver),
+    get(target, key, receiver) {
+      if (key === Symbol.hasInstance && receiver === proxy) return hasInstance.bind(null, name);
+      if (key === Symbol.toPrimitive || key === Symbol.iterator) return use;
+      if (isListed || typeof key === 'symbol' || key in target || probes.includes(key))
+        return Reflect.get(target, key, receiver);
+      return refuse(fullName(name, key));
+    },
+  });
+  placeholders.set(name, proxy);
+  return proxy;
+}
+
+/** @type {(owner: string, name: string, type: string) => unknown} */
+function get(owner, name, type) {
+  if (isPassive(type)) return placeholder(fullName(owner, name), type);
+  return type in samples && host.isAskedType(name) ? samples[type] : refuse(fullName(owner, name));
+}
+
+/**
+ * A script may replace a function or an object, as a polyfill does, and may want a global's name for
+ * itself. But the real host would act on a new value, handler or hook, and evsim would not.
+ * @type {(owner: string, name: string, type: string, receiver: object, value: unknown) => void}
+ */
+function set(owner, name, type, receiver, value) {
+  const isHeeded =
+    owner === 'globalThis'
+      ? /^(on|location$)/.test(name)
+      : !isPassive(type) || /^(_|@|on[a-z]{3})/.test(name) || /^(Module\.|require$)/.test(owner);
+  if (isHeeded) refuse(fullName(owner, name));
+  put(receiver, name, value, true);
+}
+
+/**
+ * Withholds members of an owner that surface.txt lacks. `name()` is a function and `name{}` an object.
+ * @template {object} T
+ * @param {T} object
+ * @param {string} prefix
+ * @param {string} members
+ */
+function withhold(object, prefix, members) {
+  for (const member of members.trim().split(/\s+/)) {
+    const type = member.endsWith('()') ? 'function' : member.endsWith('{}') ? 'object' : 'any';
+    const name = type === 'any' ? member : member.slice(0, -2);
+    const owner = prefix.slice(0, -1) || 'globalThis';
+    /** @type {(this: object, ...values: unknown[]) => any} */
+    const use = function (...values) {
+      return values.length > 0 ? set(owner, name, type, this, values[0]) : get(owner, name, type);
+    };
+    Object.defineProperty(object, name, { get: use, set: use, configurable: true });
+  }
+  return object;
+}
+
+module.exports = { get, placeholder, set, withhold };
