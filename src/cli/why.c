@@ -2,13 +2,16 @@
 #include <inttypes.h>
 
 #include "cli/cli.h"
+#include "explain/assumptions.h"
 #include "explain/causes.h"
 #include "search/judge.h"
 #include "trace/phrases.h"
 #include "trace/sorter.h"
 
 enum {
-    MOST_MOMENTS = 10000000
+    MOST_MOMENTS = 10000000,
+    /* For the search that only adds a remark to the verdict. */
+    ABSENCE_EFFORT = 16000000
 };
 
 typedef struct {
@@ -17,6 +20,7 @@ typedef struct {
     EvAccount *account;
     EvStr lines[2];
     EvBuffer out;
+    EvAssumptions assumed; /* By the searches that found no run. */
 } Question;
 
 typedef struct {
@@ -64,6 +68,13 @@ static void say_other_run(Question *question, const EvSchedule *schedule)
     ev_appendf(&question->out, "  replay: ");
     ev_say_replay(&question->out, &question->invocation, schedule->host, schedule);
     ev_appendf(&question->out, "\n");
+}
+
+/* What is known goes out before each search, which may be long. */
+static void tell_so_far(Question *question)
+{
+    ev_flush_buffer(&question->out, stdout);
+    fflush(stdout);
 }
 
 static EvExit give_up(Question *question, const EvCoverage *coverage)
@@ -122,11 +133,18 @@ static void explain(Question *question, const EvSchedule *schedule)
     free(rules.items);
 }
 
-static EvExit say_margin(Question *question, const EvClaim *no_flip)
+static EvExit say_margin(Question *question, const EvClaim *no_flip, const EvCoverage *proof)
 {
     EvStall margin = ev_claim_margin(&question->settings, no_flip);
     EvBuffer *out = &question->out;
-    if (margin.answer == EV_NO) {
+    /* The verdict itself says how long a stall may be. */
+    EvSettings settings = question->settings.run;
+    settings.jitter = EV_FOREVER;
+    ev_assumptions_add(&question->assumed, &settings, proof);
+    if (margin.answer == EV_NO && (margin.has_drawn || !ev_is_flat_proof(proof))) {
+        ev_appendf(out, "Verdict: true whatever the timing, but only for the random numbers that "
+                        "were tried.\n");
+    } else if (margin.answer == EV_NO) {
         ev_appendf(out, "Verdict: guaranteed by the rules, whatever the timing.\n");
     } else if (margin.answer == EV_YES) {
         ev_appendf(out, "Verdict: true only while the thread stays less than %" PRId64 " ms behind",
@@ -148,10 +166,16 @@ static EvExit say_margin(Question *question, const EvClaim *no_flip)
 static void warn_of_absence(Question *question)
 {
     EvClaim both = claim_of(EV_ALWAYS, question->lines, 2);
-    EvJudgement judgement = ev_judge_claim(&question->settings, &both);
+    EvSearchSettings settings = question->settings;
+    settings.max_effort = ABSENCE_EFFORT;
+    settings.is_refining = true;
+    tell_so_far(question);
+    EvJudgement judgement = ev_judge_claim(&settings, &both);
     if (judgement.verdicts.items[0].has_witness) {
         ev_appendf(&question->out, "Not every run prints both, though. One is left out\n");
         say_other_run(question, &judgement.verdicts.items[0].witness);
+    } else if (judgement.verdicts.items[0].standing == EV_UNDECIDED) {
+        ev_appendf(&question->out, "Whether every run prints both was not settled.\n");
     }
     ev_judgement_free(&judgement);
 }
@@ -160,6 +184,7 @@ static EvExit give_verdict(Question *question)
 {
     EvStr flipped[] = {question->lines[1], question->lines[0]};
     EvClaim no_flip = claim_of(EV_NOT_EVER, flipped, 2);
+    tell_so_far(question);
     EvJudgement judgement = ev_judge_claim(&question->settings, &no_flip);
     const EvVerdict *verdict = &judgement.verdicts.items[0];
     EvExit status = EV_EXIT_OK;
@@ -168,7 +193,7 @@ static EvExit give_verdict(Question *question)
                    verdict->witness.departures.count == 0 ? " in the usual run" : "");
         say_other_run(question, &verdict->witness);
     } else if (verdict->standing == EV_HOLDS) {
-        status = say_margin(question, &no_flip);
+        status = say_margin(question, &no_flip, &judgement.coverage);
         warn_of_absence(question);
     } else {
         status = give_up(question, &judgement.coverage);
@@ -205,6 +230,8 @@ static EvExit answer_by_another_run(Question *question)
         const EvVerdict *verdict = &judgement.verdicts.items[0];
         bool is_over = verdict->standing == EV_UNDECIDED || verdict->has_witness == (i >= 2);
         EvExit status = EV_EXIT_OK;
+        if (verdict->standing == EV_FAILS && i != 2)
+            ev_assumptions_add(&question->assumed, &question->settings.run, &judgement.coverage);
         if (verdict->standing == EV_UNDECIDED) {
             status = give_up(question, &judgement.coverage);
         } else if (is_over && i < 2) {
@@ -244,7 +271,9 @@ EvExit ev_command_why(const EvOptions *options)
         } else {
             status = answer_by_another_run(&question);
         }
-        ev_flush_buffer(&question.out, stdout);
+        ev_say_assumptions(&question.out, &question.assumed, "");
+        ev_flush_buffer(&question.out, status == EV_EXIT_BAD ? stderr : stdout);
+        ev_assumptions_free(&question.assumed);
         ev_account_free(question.account);
         free(words.items);
     }

@@ -34,7 +34,7 @@ static bool can_stall_matter(const Basis *basis)
 
 static void say_jitter(Basis *basis)
 {
-    if (!can_stall_matter(basis))
+    if (!can_stall_matter(basis) || basis->settings->jitter == EV_FOREVER)
         return;
     if (basis->settings->jitter == 0) {
         ev_appendf(&basis->text, "the thread never stalls");

@@ -1,9 +1,9 @@
 #include "explain/outcome_page.h"
 
+#include "explain/assumptions.h"
 #include "explain/retell.h"
 #include "search/claims.h"
 #include "trace/html.h"
-#include "trace/phrases.h"
 
 typedef struct {
     size_t index;     /* Among the outcomes. */
@@ -86,18 +86,26 @@ static void add_runs(EvPage *page, EvSim *sim, const EvOutcomes *outcomes, const
     free(word.items);
 }
 
-static void say_scope(EvBuffer *out, const EvSettings *settings, const EvOutcomes *outcomes)
+/* Whether there can be other outcomes, and what was assumed. */
+static void say_scope(EvBuffer *out, const EvSettings *settings, const EvCoverage *coverage)
 {
-    const EvCoverage *coverage = &outcomes->coverage;
+    EvAssumptions assumed = {0};
+    ev_assumptions_add(&assumed, settings, coverage);
     if (coverage->cut != EV_CUT_NONE) {
         ev_appendf(out, "There may be other outcomes: ");
         ev_say_shortfall(out, &settings->world->sources, coverage);
         ev_appendf(out, ".");
-    } else if (coverage->givens[EV_TOOK_RANDOM].is_taken) {
+    } else if (!ev_is_flat_proof(coverage)) {
         ev_appendf(out, "Other random numbers may give other outcomes.");
     } else {
-        ev_appendf(out, "No other outcome is possible, given what was assumed.");
+        ev_appendf(out, "No other outcome is possible.");
     }
+    for (size_t i = 0; i < assumed.count; i++) {
+        ev_appendf(out, i == 0 ? " This assumes that " : "; ");
+        ev_append(out, ev_buffer_str(&assumed.items[i].text));
+    }
+    ev_appendf(out, "%s", assumed.count > 0 ? "." : "");
+    ev_assumptions_free(&assumed);
 }
 
 void ev_write_outcome_page(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes)
@@ -114,9 +122,9 @@ void ev_write_outcome_page(FILE *out, const EvSettings *settings, const EvOutcom
         sim->tracer = ev_page_add_run(page, &(EvPageRun){1, NULL, ev_str(""), 1});
         ev_run_schedule(sim, NULL);
     }
-    EvBuffer scope = {0}, assumed = {0};
-    say_scope(&scope, settings, outcomes);
-    EvPageSearch search = {entries.count, 0, ev_buffer_str(&scope), ev_buffer_str(&assumed)};
+    EvBuffer scope = {0};
+    say_scope(&scope, settings, &outcomes->coverage);
+    EvPageSearch search = {entries.count, 0, ev_buffer_str(&scope)};
     for (size_t i = 0; i < entries.count; i++) {
         search.failures += entries.items[i].failure.count > 0;
         free(entries.items[i].failure.items);
@@ -125,5 +133,4 @@ void ev_write_outcome_page(FILE *out, const EvSettings *settings, const EvOutcom
     ev_sim_free(sim);
     free(entries.items);
     free(scope.items);
-    free(assumed.items);
 }

@@ -298,7 +298,6 @@ static void write_search(EvJson *json, const EvPageSearch *search)
     ev_json_integer(json, "outcomes", (int64_t)search->outcomes);
     ev_json_integer(json, "failures", (int64_t)search->failures);
     ev_json_string(json, "scope", search->scope);
-    ev_json_string(json, "assumed", search->assumed);
     ev_json_end_object(json);
 }
 

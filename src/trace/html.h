@@ -26,8 +26,7 @@ EvTracer *ev_page_add_run(EvPage *page, const EvPageRun *run);
 /* What the search found, whether the page holds it or not. */
 typedef struct {
     size_t outcomes, failures;
-    EvStr scope;   /* A sentence on whether there can be others. */
-    EvStr assumed; /* A line for each assumption. */
+    EvStr scope; /* Whether there can be others, and what that assumes. */
 } EvPageSearch;
 
 /* Writes what is left and frees the page. `search` is NULL if there was none. */

@@ -129,8 +129,6 @@ class OutcomeList {
     this.filter.addEventListener('input', () => this.applyFilter());
     this.applyFilter();
     byId('scope').textContent = search.scope;
-    const assumed = search.assumed.split('\n').filter(Boolean);
-    byId('assumed').textContent = assumed.length > 0 ? `Assumed: ${assumed.join('; ')}.` : '';
     byId('outcomes').hidden = false;
   }
 

@@ -15,7 +15,7 @@
  * @typedef {{ host: string, isNode: boolean, path: string, kinds: string[], queues: string[],
  *   ends: string[], origins: Record<string, number>, runs: RunData[], elements: string[],
  *   files: { path: string, name: string, text: string }[],
- *   search?: { outcomes: number, failures: number, scope: string, assumed: string } }} PageData
+ *   search?: { outcomes: number, failures: number, scope: string } }} PageData
  *
  * What the source panel shows. A step with no line of its own shows one nearby, unmarked.
  * @typedef {{ file: number, line: number, isMarked: boolean }} Place

@@ -146,9 +146,19 @@ static EvSite call_of(EvJs *js, const EvJsJob *job, EvSite cause)
             cause.origin = EV_FROM_THENABLE;
         return cause;
     }
+    /* Only a module's body has reactions that no `then` attached and no `await`. */
+    if (cause.origin == EV_FROM_ASYNC_RETURN || cause.origin == EV_FROM_EXCEPTION)
+        return ev_site("end of module", cause.span);
     if (job->run == js->peek.import_job)
         return ev_site("import", ev_js_here(js));
     return ev_site(job->run == ev_js_callback_job ? "queueMicrotask" : "promise job", cause.span);
+}
+
+/* Where the job or task that is running came from. */
+static EvSpan running_span(const EvJs *js)
+{
+    return js->trace->running.id != 0 ? js->trace->running.call.span
+                                      : ev_running_site(js->sim->loop).span;
 }
 
 static void trace_job(EvJs *js, EvJsJob *job, EvSite cause, const EvSite *call)
@@ -167,7 +177,8 @@ static void trace_job(EvJs *js, EvJsJob *job, EvSite cause, const EvSite *call)
     if (call != NULL)
         traced.call = ev_site(call->name != NULL ? call->name : traced.call.name, call->span);
     if (traced.call.span.start == 0)
-        traced.call.span = traced.callback.span;
+        traced.call.span =
+            traced.callback.span.start != 0 ? traced.callback.span : running_span(js);
     if (is_resumed)
         traced.callback.span = traced.call.span;
     if (traced.id == 0)
@@ -210,7 +221,8 @@ void ev_js_trace_newest_job(EvJs *js, EvSite call)
 void ev_js_trace_entry(EvJs *js, void *const *call, JSValue function)
 {
     ev_js_trace_module(js);
-    EV_PUSH(js->trace->active, (EvJsActiveCall){call, JS_DupValue(js->context, function)});
+    EV_PUSH(js->trace->active,
+            (EvJsActiveCall){call, JS_DupValue(js->context, function), JS_UNDEFINED});
 }
 
 void ev_js_trace_exit(EvJs *js)
@@ -234,6 +246,7 @@ void ev_js_trace_beginning(EvJs *js, const EvJsJob *job)
         trace->handler = JS_DupValue(js->context, job->values[EV_REACTION_HANDLER]);
         trace->resumed_function = ev_js_resumed_by(&js->peek, job);
         ev_js_trace_entry(js, &trace->resumed_function, trace->resumed->frame.function);
+        EV_LAST(trace->active).generator = ev_js_generator_of(&js->peek, trace->handler);
     }
     EvSite site = trace->running.callback;
     site.name = site.name != NULL ? site.name : trace->running.call.name;

@@ -65,28 +65,49 @@ EvSite ev_js_reaction_site(EvJs *js, JSValue within)
     return ev_site(*name != '\0' ? name : "then", span);
 }
 
+/* The async function or generator that has called `resolver`, as it stops. No place, if none has.
+ */
+static EvSite site_of_stop(EvJs *js, JSValue resolver, bool rejects)
+{
+    EvJsTrace *trace = js->trace;
+    EvJsActiveCall active = EV_LAST(trace->active);
+    const EvJsAsyncCall *call =
+        *active.call != NULL ? *active.call : ev_js_generator_call(&js->peek, active.generator);
+    if (call == NULL || ev_js_is_on_stack(js, &call->frame))
+        return (EvSite){0};
+    if (!call->is_completed)
+        return (EvSite){"resolve", ev_js_wait_site(js, &call->frame).span, EV_FROM_RESOLVE};
+    if (JS_VALUE_GET_PTR(call->settlers[rejects]) != JS_VALUE_GET_PTR(resolver))
+        return (EvSite){0};
+    EvSite site = {"resolve", ev_js_end_span(js, call, active.function, rejects),
+                   rejects ? EV_FROM_EXCEPTION : EV_FROM_ASYNC_RETURN};
+    if (call == trace->resumed)
+        trace->stop = site;
+    return site;
+}
+
+/* Whether the job has taken a generator past its last `await`. QuickJS has freed its call by then.
+ */
+static bool has_ended_generator(EvJs *js)
+{
+    const EvJsTrace *trace = js->trace;
+    return trace->resumed != NULL && trace->resumed_function == NULL &&
+           ev_js_is_word(js, trace->running.call.span, "await");
+}
+
 /* What has called `resolver`. */
 static EvSite site_of_resolution(EvJs *js, JSValue resolver, bool rejects)
 {
-    EvJsTrace *trace = js->trace;
-    const EvJsAsyncCall *call = trace->active.count > 0 ? *EV_LAST(trace->active).call : NULL;
-    if (call != NULL && call->is_completed &&
-        JS_VALUE_GET_PTR(call->settlers[rejects]) == JS_VALUE_GET_PTR(resolver)) {
-        EvSite site = {"resolve",
-                       ev_js_end_span(js, call, EV_LAST(trace->active).function, rejects),
-                       rejects ? EV_FROM_EXCEPTION : EV_FROM_ASYNC_RETURN};
-        if (call == trace->resumed)
-            trace->stop = site;
-        if (site.span.start != 0)
-            return site;
-    } else if (call != NULL && !call->is_completed && !ev_js_is_on_stack(js, &call->frame)) {
-        EvSpan span = ev_js_wait_site(js, &call->frame).span;
-        if (span.start != 0)
-            return (EvSite){"resolve", span, EV_FROM_RESOLVE};
-    }
+    const EvJsTrace *trace = js->trace;
+    EvSite stop = trace->active.count > 0 ? site_of_stop(js, resolver, rejects) : (EvSite){0};
+    if (stop.span.start != 0)
+        return stop;
     EvSpan span = find_caller(js, &(JSValue){0});
     if (span.start != 0)
         return (EvSite){"resolve", span, EV_FROM_RESOLVE};
+    if (has_ended_generator(js))
+        return (EvSite){"resolve", ev_js_last_brace(js, EV_LAST(trace->active).function),
+                        EV_FROM_THEN_RETURN};
     EvSite site = trace->running.call;
     if (site.origin == EV_FROM_THEN)
         return (EvSite){"resolve", site.span, EV_FROM_THEN_RETURN};
@@ -97,7 +118,8 @@ static void trace_resolution(EvJs *js, JSValue resolver, bool rejects, JSValue r
 {
     EvSite site = site_of_resolution(js, resolver, rejects);
     if (!JS_IsUninitialized(rejected_with) && site.span.start != 0) {
-        /* A `then` callback that threw has left no frame, but its error knows the place. */
+        /* A `then` callback or a generator that threw has left no frame, but its error knows the
+         * place. */
         EvSpan thrown =
             site.origin == EV_FROM_THEN_RETURN && js->trace->running.callback.name != NULL
                 ? ev_js_thrown_span(js, rejected_with)
@@ -161,7 +183,12 @@ static JSValue call_watched(JSContext *context, JSValueConst function, JSValueCo
     JSValue promise = settles ? ev_js_promise_of(function) : JS_UNDEFINED;
     bool was_pending = JS_PromiseState(context, promise) == JS_PROMISE_PENDING;
 
+    bool runs_generator = JS_GetClassID(receiver) == js->peek.async_generator_class;
+    void *no_call = NULL;
+    if (runs_generator)
+        EV_PUSH(trace->active, (EvJsActiveCall){&no_call, JS_UNDEFINED, receiver});
     JSValue result = call(context, function, receiver, count, values, flags);
+    trace->active.count -= runs_generator;
     if (JS_IsException(result))
         return result;
     bool is_rejected = was_pending && JS_PromiseState(context, promise) == JS_PROMISE_REJECTED;
@@ -174,7 +201,7 @@ static JSValue call_watched(JSContext *context, JSValueConst function, JSValueCo
                          is_rejected && count > 0 ? values[0]
                          : is_rejected            ? JS_UNDEFINED
                                                   : JS_UNINITIALIZED);
-    } else if (class == NATIVE_CLASS) {
+    } else if (runs_generator) {
         ev_js_trace_generator(js, receiver);
     }
     return result;

@@ -22,10 +22,11 @@ typedef struct {
     bool has_record;
 } EvJsSeenCall;
 
-/* A call of an async function that is running. */
+/* A call of an async function or generator that is running. */
 typedef struct {
     void *const *call; /* Points to NULL for a generator's, which is freed once complete. */
     JSValue function;  /* The call lets go of it before it settles its promise. */
+    JSValue generator; /* Or undefined. Whoever runs it holds it. */
 } EvJsActiveCall;
 
 /* The keyword at which a place in compiled code was found to wait. */
@@ -93,6 +94,9 @@ void ev_js_trace_stack(EvJs *js, const EvJsFrame *top);
 bool ev_js_is_on_stack(const EvJs *js, const EvJsFrame *frame);
 /* The `await`, `for await` or `yield` at which a call waits. No name, if not in the user's code. */
 EvSite ev_js_wait_site(EvJs *js, const EvJsFrame *frame);
+bool ev_js_is_word(const EvJs *js, EvSpan span, const char *word);
+/* Nowhere if it has none, or is not the user's. */
+EvSpan ev_js_last_brace(EvJs *js, JSValue function);
 /* Where a completed call returned or threw. */
 EvSpan ev_js_end_span(EvJs *js, const EvJsAsyncCall *call, JSValue function, bool has_thrown);
 

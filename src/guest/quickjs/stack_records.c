@@ -76,7 +76,7 @@ static const EvJsKnownWait *known_wait(const EvJsTrace *trace, uintptr_t counter
     return NULL;
 }
 
-static bool is_word(const EvJs *js, EvSpan span, const char *word)
+bool ev_js_is_word(const EvJs *js, EvSpan span, const char *word)
 {
     return ev_str_is(ev_span_text(&js->sim->world->sources, span), word);
 }
@@ -87,7 +87,8 @@ static EvSpan find_keyword(EvJs *js, const EvJsFrame *frame, EvSpan near)
 {
     uintptr_t counter = ev_js_frame_counter(&js->peek, frame);
     const EvJsKnownWait *before = known_wait(js->trace, counter, near);
-    if (before != NULL && (before->counter == counter || is_word(js, before->keyword, "yield")))
+    if (before != NULL &&
+        (before->counter == counter || ev_js_is_word(js, before->keyword, "yield")))
         return before->keyword;
     const EvFile *file = ev_place(&js->sim->world->sources, near).file;
     uint32_t from = ev_js_function_site(js, frame->function).span.start;
@@ -96,7 +97,7 @@ static EvSpan find_keyword(EvJs *js, const EvJsFrame *frame, EvSpan near)
     EvSpan keyword = before != NULL ? ev_js_keyword_after(file, from, before->keyword.start)
                                     : ev_js_keyword_around(file, from, near.start);
     /* An async generator awaits what it returns, with no keyword. */
-    if (keyword.start == 0 || is_word(js, near, "return"))
+    if (keyword.start == 0 || ev_js_is_word(js, near, "return"))
         keyword = near;
     EV_PUSH(js->trace->waits, (EvJsKnownWait){counter, near, keyword});
     return keyword;
@@ -110,8 +111,8 @@ EvSite ev_js_wait_site(EvJs *js, const EvJsFrame *frame)
     if (ev_js_is_in_for_await(js, span))
         return (EvSite){"for await", span, EV_FROM_FOR_AWAIT};
     span = find_keyword(js, frame, span);
-    return is_word(js, span, "yield") ? (EvSite){"yield", span, EV_FROM_YIELD}
-                                      : (EvSite){"await", span, EV_FROM_AWAIT};
+    return ev_js_is_word(js, span, "yield") ? (EvSite){"yield", span, EV_FROM_YIELD}
+                                            : (EvSite){"await", span, EV_FROM_AWAIT};
 }
 
 static bool is_bare_return(const EvSources *sources, EvSpan span)
@@ -119,6 +120,13 @@ static bool is_bare_return(const EvSources *sources, EvSpan span)
     EvStr word = ev_span_text(sources, span);
     const char *after = word.bytes + word.size;
     return ev_str_is(word, "return") && strchr(";}\n/", after[strspn(after, " \t")]) != NULL;
+}
+
+EvSpan ev_js_last_brace(EvJs *js, JSValue function)
+{
+    EvSpan start = ev_js_function_site(js, function).span;
+    const EvFile *file = ev_place(&js->sim->world->sources, start).file;
+    return file != NULL ? ev_js_closing_brace(file, start.start) : start;
 }
 
 EvSpan ev_js_end_span(EvJs *js, const EvJsAsyncCall *call, JSValue function, bool has_thrown)
@@ -137,9 +145,7 @@ EvSpan ev_js_end_span(EvJs *js, const EvJsAsyncCall *call, JSValue function, boo
     if (!ev_js_returned_nothing(&js->peek, &frame) || is_bare_return(sources, span))
         return span;
     if (ev_js_is_module_body(&js->peek, function))
-        return (EvSpan){0};
-    EvSpan start = ev_js_function_site(js, function).span;
-    EvSpan brace =
-        start.start != 0 ? ev_js_closing_brace(ev_place(sources, start).file, start.start) : start;
+        return ev_js_span_at(ev_place(sources, span).file, INT32_MAX, 1);
+    EvSpan brace = ev_js_last_brace(js, function);
     return brace.start != 0 ? brace : span;
 }

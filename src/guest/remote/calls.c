@@ -180,6 +180,7 @@ static void serve_question(const Call *call)
     } else if (call->head.kind == EV_CALL_REPORT) {
         ev_report_uncaught(loop, ev_remote_thrown(call->remote, call->number));
     } else {
+        ev_trace_ending(call->sim, call->site.span, EV_FROM_EXIT_CALL);
         ev_exit(loop, (int)call->head.a);
     }
     answer(call, number, text);
