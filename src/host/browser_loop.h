@@ -63,7 +63,6 @@ static inline EvBrowserLoop *ev_browser(const EvLoop *loop)
 }
 
 /* browser.c */
-bool ev_is_firefox(EvLoop *loop, EvSite why);
 /* Puts a task at the end of a source, as queued or, if it was waiting outside, moved. */
 void ev_browser_enqueue(EvLoop *loop, EvTask *task, EvSource source, EvQueue queue);
 /* Takes a task out of the source that it is ready in. */

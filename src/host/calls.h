@@ -87,6 +87,8 @@ bool ev_is_on_page(const EvTarget *element);
 /* NULL if it was never set. */
 EvText *ev_element_text(const EvTarget *element);
 EvPort *ev_port_peer(const EvPort *port);
+/* On Node: until the close phase comes to it. */
+bool ev_port_has_handle(const EvPort *port);
 /* It gets "message" events and, on Node, "close". */
 EvTarget *ev_port_target(const EvPort *port);
 bool ev_port_has_worker(const EvPort *port);
@@ -159,7 +161,7 @@ struct EvEvent {
     EvHandle wrapper; /* The guest's. */
     int32_t number;   /* An exit code, or the index of a user's input. */
     bool has_number, is_input;
-    bool bubbles, is_capturing, is_stopped, is_stopped_at_once;
+    bool bubbles, is_capturing, is_flat, is_stopped, is_stopped_at_once;
     bool is_cancelled, is_from_rejection;
 };
 
@@ -173,6 +175,8 @@ enum {
 };
 
 EvTarget *ev_target_new(EvLoop *loop, EvTarget *parent);
+/* A node that is in no tree. */
+EvTarget *ev_loose_node_new(EvLoop *loop);
 
 /* Node's `process`, a browser's `window`, or a worker's global object. The host's events are
  * "uncaughtException", "unhandledRejection", "rejectionHandled", "beforeExit" and "exit" on Node;
@@ -255,6 +259,9 @@ void ev_set_priority(EvLoop *loop, EvTask *task, EvPriority priority);
 
 /* The callback gets 1 if a positive `timeout` ran out first, else 0. */
 EvTask *ev_request_idle(EvLoop *loop, EvHandle callback, int32_t timeout, EvSite site);
+
+/* On `browser` this is a choice, made once in a run. */
+bool ev_is_firefox(EvLoop *loop, EvSite why);
 
 /* When the running idle callback is to be done, on the clock of ev_now. It is 0 outside of one. */
 int64_t ev_idle_deadline(EvLoop *loop, EvSpan span);

@@ -13,6 +13,13 @@ EvTarget *ev_target_new(EvLoop *loop, EvTarget *parent)
     return target;
 }
 
+EvTarget *ev_loose_node_new(EvLoop *loop)
+{
+    EvTarget *node = ev_target_new(loop, NULL);
+    node->is_loose = true;
+    return node;
+}
+
 EvTarget *ev_global(EvLoop *loop)
 {
     if (loop->global == NULL)
@@ -142,7 +149,7 @@ static size_t copy_listeners(EvLoop *loop, EvTarget *target, EvEvent *event)
     event->visit = NULL;
     for (EvTask *listener = target->listeners; listener != NULL;
          listener = ev_fifo_next(target->listeners, listener), seen++) {
-        if (listener->captures != event->is_capturing ||
+        if ((listener->captures != event->is_capturing && !event->is_flat) ||
             !listens_for(listener, ev_text_str(event->type)))
             continue;
         event->visit = ev_row_reserve(&loop->sim->heap, event->visit, count + 1);
@@ -163,7 +170,7 @@ static EvThrown call_listener(EvLoop *loop, EvEvent *event, EvTask *listener)
 
 static void visit(EvLoop *loop, EvTarget *target, EvEvent *event)
 {
-    size_t count = event->is_stopped ? 0 : copy_listeners(loop, target, event);
+    size_t count = event->is_stopped && !event->is_flat ? 0 : copy_listeners(loop, target, event);
     for (size_t i = 0; i < count && !event->is_stopped_at_once; i++) {
         EvTask *listener = ev_word_cell(event->visit->items[i]);
         if (!listener->is_cleared)
@@ -207,8 +214,27 @@ static void walk(EvLoop *loop, EvTarget *target, EvEvent *event)
     target->walks--;
 }
 
+/* At a target that is no node, Chromium makes one pass in the order added, even for an event that
+ * was stopped. The engine is asked for only if that could show. */
+static bool is_flat(EvLoop *loop, const EvTarget *target, const EvEvent *event)
+{
+    if (target->parent != NULL || target->is_loose)
+        return false;
+    EvStr type = ev_text_str(event->type);
+    EvTask *first = first_for(target, target->listeners, type), *other = first;
+    while (other != NULL && other->captures == first->captures)
+        other = following(target, other);
+    return first != NULL && (other != NULL || event->is_stopped) &&
+           !ev_is_firefox(loop, first->site);
+}
+
 static void propagate(EvLoop *loop, EvTarget *target, EvEvent *event)
 {
+    event->is_flat = is_flat(loop, target, event);
+    if (event->is_flat) {
+        visit(loop, target, event);
+        return;
+    }
     size_t length = 0;
     for (EvTarget *node = target; node != NULL; node = node->parent) {
         event->path = ev_row_reserve(&loop->sim->heap, event->path, length + 1);
@@ -221,7 +247,6 @@ static void propagate(EvLoop *loop, EvTarget *target, EvEvent *event)
     event->is_capturing = false;
     for (size_t i = 0; i < (event->bubbles ? length : 1); i++)
         visit(loop, ev_word_cell(event->path->items[i]), event);
-    event->is_stopped = event->is_stopped_at_once = false;
 }
 
 void ev_dispatch(EvLoop *loop, EvTarget *target, EvEvent *event)

@@ -13,6 +13,7 @@ struct EvTarget {
     /* Of an element (page.h). */
     EvText *text, *painted;
     uint32_t element;
+    bool is_loose; /* A node that a script made, which is in no tree. */
     bool is_clicking, is_checkbox, is_checked;
     uint16_t walks;   /* On Node: the dispatches that are going through its listeners. */
     EvSpan text_span; /* Quiet. */

@@ -370,6 +370,7 @@ static bool closing_stage(EvLoop *loop)
     ev_task_begin(loop, task);
     EvPort *port = task->link;
     if (port != NULL) {
+        port->is_gone = true;
         ev_port_send(loop, port, EV_TASK_PEER_CLOSED, 0, task->site);
         ev_dispatch(loop, port->target, ev_event_new(loop, ev_str("close"), 0));
     }

@@ -95,8 +95,7 @@ static void dispatch_click(EvLoop *loop, EvTarget *element, EvEvent *event)
     ev_dispatch(loop, element, event);
     if (toggles && event->is_cancelled) {
         element->is_checked = was_checked;
-    } else if (toggles && ev_is_on_page(element) &&
-               (element->is_checked != was_checked || ev_is_firefox(loop, ev_running_site(loop)))) {
+    } else if (toggles && ev_is_on_page(element)) {
         fire(loop, element, "input");
         fire(loop, element, "change");
     }

@@ -97,6 +97,11 @@ const EvPort *ev_port_keeping_alive(const EvLoop *loop)
     return NULL;
 }
 
+bool ev_port_has_handle(const EvPort *port)
+{
+    return !port->is_gone;
+}
+
 void ev_port_close(EvLoop *loop, EvPort *port, EvSite site)
 {
     if (port->is_closed)

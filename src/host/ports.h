@@ -21,7 +21,7 @@ struct EvPort {
 
     uint32_t count;  /* Of `messages`. */
     bool is_started; /* Until then messages are held. */
-    bool is_closed;
+    bool is_closed, is_gone;
     /* For Node. */
     bool is_referenced;
     bool is_referenced_by_messages; /* Keeps the loop alive while one is pending. */

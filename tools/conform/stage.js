@@ -14,8 +14,10 @@ const clicksFor = (script) =>
 /** @param {string} script */
 function pageFor(script) {
   const source = sourceOf(script);
-  const button = source.includes('// checkbox') ? '<input id="button">' : '<div id="button"></div>';
-  return `<!doctype html><style>[id] { padding: 12px }</style>
+  const button = source.includes('// checkbox')
+    ? '<input id="button" type="checkbox">'
+    : '<div id="button"></div>';
+  return `<!doctype html><style>[id] { margin: 0; padding: 12px }</style>
     <div id="outer">${button}</div><div id="label"></div><script>${source}</script>`;
 }
 

@@ -6,6 +6,12 @@ enum {
     HAS_OBJECT = 1
 };
 
+/* In place of an element's index. A loose one was made by the script. */
+enum {
+    OF_NO_ELEMENT = -1,
+    OF_LOOSE_ELEMENT = -2
+};
+
 static EvTarget *target_in(EvJs *js, JSValue cell)
 {
     return ev_js_unwrap(js, cell, EV_CELL_TARGET);
@@ -30,7 +36,9 @@ static JSValue make_event_object(EvJs *js, EvEvent *event)
 {
     JSContext *context = js->context;
     EvStr type = ev_text_str(event->type);
-    int64_t element = event->bubbles ? (int64_t)ev_element_index(event->target) : -1;
+    int64_t element = !event->bubbles                ? OF_NO_ELEMENT
+                      : ev_is_on_page(event->target) ? (int64_t)ev_element_index(event->target)
+                                                     : OF_LOOSE_ELEMENT;
     ev_js_note(js, ev_hash(type.bytes, type.size).low, event->value);
     ev_js_note(js, event->promise, (uint64_t)element << 32 | (uint32_t)event->number);
     JSValue facts[] = {ev_js_wrap(js, event),
@@ -68,6 +76,18 @@ NATIVE(new_target)
     return ev_js_wrap(js, ev_target_new(loop, NULL));
 }
 
+NATIVE(new_node)
+{
+    return ev_js_wrap(js, ev_loose_node_new(loop));
+}
+
+NATIVE(is_firefox)
+{
+    bool is_it = ev_is_firefox(loop, ev_site(ev_js_name(js, args[0]), ev_js_here(js)));
+    ev_js_note(js, is_it, 0);
+    return JS_NewBool(js->context, is_it);
+}
+
 NATIVE(global_target)
 {
     return ev_js_wrap(js, ev_global(loop));
@@ -76,7 +96,8 @@ NATIVE(global_target)
 NATIVE(add_listener)
 {
     EvTarget *target = target_in(js, args[2]);
-    int how = ev_js_truth(js, args[4]) ? EV_CAPTURE : 0;
+    int how =
+        (ev_js_truth(js, args[4]) ? EV_CAPTURE : 0) | (ev_js_truth(js, args[6]) ? EV_RESISTS : 0);
     EvSite site = ev_site(ev_js_name(js, args[5]), ev_js_here(js));
     EvHandle callback = ev_js_hold(js, args[0], args[1], false);
     return ev_js_wrap(js, ev_listen(loop, target, ev_js_text(js, args[3]), callback, how, site));
@@ -105,12 +126,19 @@ NATIVE(dispatch)
     return JS_UNDEFINED;
 }
 
-NATIVE(stop)
+NATIVE(mark_event)
 {
     EvEvent *event = ev_js_unwrap(js, args[0], EV_CELL_EVENT);
-    event->is_stopped = true;
-    event->is_stopped_at_once |= ev_js_truth(js, args[1]);
+    event->is_stopped = ev_js_truth(js, args[1]);
+    event->is_stopped_at_once = ev_js_truth(js, args[2]);
+    event->is_cancelled = ev_js_truth(js, args[3]);
     return JS_UNDEFINED;
+}
+
+NATIVE(is_for_window)
+{
+    const EvEvent *event = ev_js_unwrap(js, args[0], EV_CELL_EVENT);
+    return JS_NewBool(js->context, event->target == ev_global(loop));
 }
 
 /* As the DOM numbers them. */
@@ -158,6 +186,13 @@ NATIVE(send_message)
     else if (ev_port_send(loop, port_in(js, args[0]), EV_TASK_MESSAGE, value, site) == NULL)
         ev_js_release(js, value);
     return JS_UNDEFINED;
+}
+
+NATIVE(has_handle)
+{
+    bool is_there = ev_port_has_handle(port_in(js, args[0]));
+    ev_js_note(js, is_there, 0);
+    return JS_NewBool(js->context, is_there);
 }
 
 NATIVE(close_port)
@@ -211,6 +246,32 @@ NATIVE(click)
     return JS_UNDEFINED;
 }
 
+NATIVE(set_checkbox)
+{
+    ev_set_checkbox(target_in(js, args[0]), ev_js_truth(js, args[1]));
+    return JS_UNDEFINED;
+}
+
+NATIVE(set_checked)
+{
+    ev_set_checked(target_in(js, args[0]), ev_js_truth(js, args[1]));
+    return JS_UNDEFINED;
+}
+
+NATIVE(is_checked)
+{
+    bool is_checked = ev_is_checked(target_in(js, args[0]));
+    ev_js_note(js, is_checked, 0);
+    return JS_NewBool(js->context, is_checked);
+}
+
+NATIVE(idle_deadline)
+{
+    int64_t deadline = ev_idle_deadline(loop, ev_js_here(js));
+    ev_js_note(js, (uint64_t)deadline, 0);
+    return JS_NewInt64(js->context, deadline);
+}
+
 NATIVE(set_text)
 {
     EvSpan span = ev_js_here(js);
@@ -237,20 +298,28 @@ NATIVE(signal_observer)
 
 const EvJsNative ev_js_event_natives[] = {
     {"newTarget", 0, new_target},
+    {"newNode", 0, new_node},
+    {"isFirefox", 1, is_firefox},
     {"globalTarget", 0, global_target},
-    {"listen", 6, add_listener},
+    {"listen", 7, add_listener},
     {"unlisten", 2, remove_listener},
     {"newEvent", 2, new_event},
     {"dispatch", 3, dispatch},
-    {"stop", 2, stop},
+    {"markEvent", 4, mark_event},
+    {"isForWindow", 1, is_for_window},
     {"phase", 1, phase},
     {"newChannel", 0, new_channel},
     {"setPort", 3, set_port},
     {"send", 2, send_message},
+    {"hasHandle", 1, has_handle},
     {"closePort", 1, close_port},
     {"page", 0, page},
     {"lastInput", 1, last_input},
     {"click", 1, click},
+    {"setCheckbox", 2, set_checkbox},
+    {"setChecked", 2, set_checked},
+    {"isChecked", 1, is_checked},
+    {"idleDeadline", 0, idle_deadline},
     {"setText", 2, set_text},
     {"newObserver", 2, new_observer},
     {"signalObserver", 2, signal_observer},

@@ -1,102 +1,52 @@
-// Events and their targets. The host does the dispatch; this file keeps the objects.
+// Event targets. The host does the dispatch; this file keeps the listeners.
 'use strict';
 
 const errors = require('./errors');
-const { withhold } = require('./unmodelled');
+const kinds = require('./event');
+const { needArguments, stateIn } = require('./interfaces');
+const { completeClass } = require('./unmodelled');
+
+const { Event, ErrorEvent } = kinds;
 
 /**
- * @typedef {object} EventState
+ * @typedef {object} Listener
+ * @property {any} callback
+ * @property {boolean} captures
  * @property {Cell} cell
- * @property {any} [target]
- * @property {any} [current]
- * @property {boolean} [isTrusted]
- * @property {boolean} [isPrevented]
- * @property {boolean} [isSwallowed] A click on a disabled element, which no listener hears.
+ * @property {() => void} [forget] Takes it from its signal.
  *
  * @typedef {object} TargetState
  * @property {Cell} cell
- * @property {Map<string, Map<unknown, Cell>[]>} listeners By type, then by whether they capture.
- * @property {Map<string, {handler: any, listener: Callback}>} handlers Those of `onTYPE`.
- * @property {(type: string, count: number) => void} [onChange]
+ * @property {Map<string, Map<unknown, Listener>[]>} listeners By type, then by whether they capture.
+ * @property {Map<string, {handler: any, listener: Callback, isIdle?: boolean}>} handlers Those of
+ *   `onTYPE`. On Node one that was emptied stays among the listeners, but does not count.
+ * @property {number} limit Node warns once of more listeners than this, unless it is 0.
+ * @property {boolean} [hasWarned]
+ * @property {object} [parent] The next on an event's path.
+ * @property {(type: string, count: number, isAdded: boolean) => void} [onChange]
  *
- * @typedef {{capture?: boolean, once?: boolean, signal?: any}} ListenerOptions
+ * @typedef {object} How
+ * @property {string} name The call, as traces show it.
+ * @property {unknown} [shown]
+ * @property {boolean} [capture]
+ * @property {boolean} [once]
+ * @property {boolean} [passive]
+ * @property {any} [signal]
+ * @property {boolean} [resists] Node's own listeners outlast stopImmediatePropagation().
+ * @property {(event: any) => unknown} [unwrap] What a port's `on` passes in place of the event.
  */
 
-/** @type {WeakMap<object, any>} */
+const USUAL_LIMIT = 10;
+const SCROLLING = ['touchstart', 'touchmove', 'wheel', 'mousewheel'];
+
+/** @type {WeakMap<object, TargetState>} */
 const states = new WeakMap();
 
-/** @param {object} object */
+/** A browser's functions take the window for a missing `this`. @param {any} object */
 function stateOf(object) {
-  const state = states.get(object ?? globalThis);
-  if (!state) throw new TypeError('Illegal invocation');
-  return state;
+  if (!host.isNode && (object ?? globalThis) === globalThis) require('./window');
+  return stateIn(states, object ?? globalThis, 'EventTarget');
 }
-
-class Event {
-  /**
-   * @param {string} type
-   * @param {any} [init]
-   */
-  constructor(type, init) {
-    this.type = String(type);
-    this.bubbles = Boolean(init?.bubbles);
-    this.cancelable = Boolean(init?.cancelable);
-    states.set(this, { cell: host.newEvent(this.type, this.bubbles) });
-  }
-  get target() {
-    return stateOf(this).target ?? null;
-  }
-  get currentTarget() {
-    return this.eventPhase === 0 ? null : stateOf(this).current;
-  }
-  get eventPhase() {
-    return host.phase(stateOf(this).cell);
-  }
-  get isTrusted() {
-    return Boolean(stateOf(this).isTrusted);
-  }
-  get defaultPrevented() {
-    return Boolean(stateOf(this).isPrevented);
-  }
-  preventDefault() {
-    if (this.cancelable) stateOf(this).isPrevented = true;
-  }
-  stopPropagation() {
-    host.stop(stateOf(this).cell, false);
-  }
-  stopImmediatePropagation() {
-    host.stop(stateOf(this).cell, true);
-  }
-}
-withhold(Event.prototype, 'Event.', 'composedPath() timeStamp');
-
-/**
- * A kind of event that copies some members from its options.
- * @param {string} name
- * @param {Record<string, unknown>} defaults
- */
-function eventKind(name, defaults) {
-  class Kind extends Event {
-    /**
-     * @param {string} type
-     * @param {any} [init]
-     */
-    constructor(type, init) {
-      super(type, init);
-      for (const [key, value] of Object.entries(defaults))
-        Reflect.set(this, key, init && key in init ? init[key] : value);
-    }
-  }
-  return Object.defineProperty(Kind, 'name', { value: name });
-}
-
-const CustomEvent = eventKind('CustomEvent', { detail: null });
-const MessageEvent = eventKind('MessageEvent', { data: null, origin: '', source: null, ports: [] });
-const ErrorEvent = eventKind('ErrorEvent', { message: '', error: undefined });
-const PromiseRejectionEvent = eventKind('PromiseRejectionEvent', {
-  promise: null,
-  reason: undefined,
-});
 
 /**
  * Makes `object` stand for a target of the host.
@@ -105,37 +55,48 @@ const PromiseRejectionEvent = eventKind('PromiseRejectionEvent', {
  * @param {TargetState['onChange']} [onChange] Told when listeners come and go.
  */
 function adopt(object, cell, onChange) {
-  states.set(object, { cell, listeners: new Map(), handlers: new Map(), onChange });
+  const limit = host.isNode ? USUAL_LIMIT : 0;
+  states.set(object, { cell, listeners: new Map(), handlers: new Map(), limit, onChange });
 }
 
-/**
- * @param {object} target
- * @param {string} type
- * @returns {Map<unknown, Cell>[]}
- */
-function listenersOf(target, type) {
-  const { listeners } = stateOf(target);
-  if (!listeners.has(type)) listeners.set(type, [new Map(), new Map()]);
-  return listeners.get(type);
-}
+/** @type {(target: object | undefined) => object[]} */
+const pathFrom = (target) => (target ? [target, ...pathFrom(stateOf(target).parent)] : []);
 
 /** @type {(target: object, type: string) => number} */
-const countListeners = (target, type) =>
-  listenersOf(target, type).reduce((sum, known) => sum + known.size, 0);
+function countListeners(target, type) {
+  const { listeners, handlers } = stateOf(target);
+  const [plain, capturing] = listeners.get(type) ?? [];
+  return (plain?.size ?? 0) + (capturing?.size ?? 0) - (handlers.get(type)?.isIdle ? 1 : 0);
+}
 
-/**
- * @param {object} target
- * @param {string} type
- * @param {unknown} listener
- * @param {boolean} captures
- */
-function unlisten(target, type, listener, captures) {
-  const known = listenersOf(target, type)[+captures];
-  const cell = known.get(listener);
-  if (!cell) return;
-  known.delete(listener);
-  host.unlisten(stateOf(target).cell, cell);
-  stateOf(target).onChange?.(type, countListeners(target, type));
+/** @type {(target: object, type: string, isAdded: boolean) => void} */
+function noteChange(target, type, isAdded) {
+  const state = stateOf(target);
+  const count = countListeners(target, type);
+  state.onChange?.(type, count, isAdded);
+  if (!isAdded || state.limit === 0 || count <= state.limit || state.hasWarned) return;
+  state.hasWarned = true;
+  const name = require('./inspect').inspect(target, { depth: -1 });
+  const limit = host.nodeMajor > 20 ? ` MaxListeners is ${state.limit}.` : '';
+  const warning = new Error(
+    `Possible EventTarget memory leak detected. ${count} ${type} listeners added to ${name}.` +
+      `${limit} Use events.setMaxListeners() to increase limit`,
+  );
+  const facts = { name: 'MaxListenersExceededWarning', target, type, count };
+  require('./warnings').warn(Object.assign(warning, facts));
+}
+
+/** @type {(target: object, type: string, callback: unknown, captures: boolean) => void} */
+function unlisten(target, type, callback, captures) {
+  const { cell, listeners } = stateOf(target);
+  const passes = listeners.get(type);
+  const listener = passes?.[+captures].get(callback);
+  if (!passes || !listener) return;
+  passes[+captures].delete(callback);
+  if (passes.every((pass) => pass.size === 0)) listeners.delete(type);
+  host.unlisten(cell, listener.cell);
+  listener.forget?.();
+  noteChange(target, type, false);
 }
 
 /**
@@ -143,7 +104,7 @@ function unlisten(target, type, listener, captures) {
  * @param {any} result
  */
 function rethrowRejection(result) {
-  if (!host.isNode || typeof result?.then !== 'function') return;
+  if (typeof result?.then !== 'function') return;
   result.then(undefined, (/** @type {unknown} */ error) => {
     host.nextTick(() => {
       throw error;
@@ -151,106 +112,179 @@ function rethrowRejection(result) {
   });
 }
 
-/**
- * @param {object} target
- * @param {string} type
- * @param {any} listener
- * @param {ListenerOptions} options
- * @param {{name: string, shown?: unknown, call?: Callback}} how
- */
-function listen(target, type, listener, { capture, once, signal }, { name, shown, call }) {
-  const captures = Boolean(capture);
-  const known = listenersOf(target, type)[+captures];
-  if (listener == null || signal?.aborted || known.has(listener)) return;
-  const remove = () => unlisten(target, type, listener, captures);
-  /** @param {Event} event */
-  function run(event) {
-    /** @type {EventState} */
-    const state = stateOf(event);
-    if (state.isSwallowed) return;
-    state.target ??= target;
-    state.current = target;
-    if (once) remove();
-    const callback = call ?? listener;
-    rethrowRejection(
-      typeof callback === 'function' ? callback.call(target, event) : callback.handleEvent(event),
-    );
+/** @type {(callback: any, target: object, value: unknown) => unknown} */
+function call(callback, target, value) {
+  if (typeof callback === 'function') return Reflect.apply(callback, target, [value]);
+  if (!host.isNode) {
+    const method = callback.handleEvent;
+    const isSkipped = typeof method !== 'function' && !host.isFirefox('handleEvent');
+    return isSkipped ? undefined : Reflect.apply(method, callback, [value]);
   }
-  const { cell, onChange } = stateOf(target);
-  known.set(listener, host.listen(run, shown ?? listener, cell, type, captures, name));
-  onChange?.(type, countListeners(target, type));
-  signal?.addEventListener('abort', remove, { once: true });
+  return (async () => {
+    if (callback.handleEvent) await callback.handleEvent(value);
+  })();
 }
 
-/** @type {(options: any) => ListenerOptions} */
-const readOptions = (options) => (Object(options) === options ? options : { capture: options });
+/** @type {(target: object, type: string, callback: any, how: How) => void} */
+function listen(target, type, callback, how) {
+  const { cell, listeners } = stateOf(target);
+  const { name, shown = callback, once, signal, unwrap } = how;
+  const captures = Boolean(how.capture);
+  if (signal?.aborted) return;
+  const remove = () => unlisten(target, type, callback, captures);
+  // Node never takes this reaction back, and adds it even for a listener that it already has.
+  if (signal && host.isNode) require('./abort').whenAborted(signal, remove);
+  if (listeners.get(type)?.[+captures].has(callback)) return;
+
+  /** @param {object} event */
+  function run(event) {
+    const state = kinds.stateOf(event);
+    if (state.isSwallowed) return;
+    state.target ??= target;
+    Object.assign(state, { current: target, isPassive: how.passive });
+    if (once) remove();
+    try {
+      const result = call(callback, target, unwrap ? unwrap(event) : event);
+      if (host.isNode && !unwrap) state.seemsOver = true;
+      if (host.isNode) rethrowRejection(result);
+    } finally {
+      state.isPassive = false;
+    }
+  }
+  const resists = Boolean(how.resists) && host.nodeMajor > 18;
+  const passes = listeners.get(type) ?? [new Map(), new Map()];
+  listeners.set(type, passes);
+  passes[+captures].set(callback, {
+    callback,
+    captures,
+    cell: host.listen(run, shown, cell, type, captures, name, resists),
+    forget: signal && !host.isNode ? require('./abort').whenAborted(signal, remove) : undefined,
+  });
+  noteChange(target, type, true);
+}
+
+/** @type {(listener: unknown) => boolean} */
+function isListener(listener) {
+  if (listener != null && Object(listener) !== listener)
+    throw errors.wrongType('listener', 'EventListener', listener);
+  return listener != null;
+}
+
+/** @type {(options: any) => Omit<How, 'name'>} */
+function readOptions(options) {
+  if (Object(options) !== options) {
+    if (host.isNode && options != null && typeof options !== 'boolean')
+      throw errors.wrongType('options', 'object', options);
+    return { capture: options };
+  }
+  const { capture, once, passive, signal } = options;
+  if (signal !== undefined) require('./abort').needSignal(signal, 'options.signal');
+  return { capture, once, passive, signal };
+}
+
+/** @type {(options: any) => boolean} */
+function isForCapture(options) {
+  if (!host.isNode) return Boolean(Object(options) === options ? options.capture : options);
+  return options?.capture === true || (options === true && host.nodeMajor >= 26);
+}
+
+/** @type {(target: object, event: object, isTrusted: boolean) => boolean} */
+function dispatch(target, event, isTrusted) {
+  const state = kinds.settledState(event);
+  const outer = state.cell;
+  const cell = host.newEvent(state.type, state.bubbles);
+  const targetCell = stateOf(target).cell;
+  kinds.tellHost(Object.assign(state, { cell, target, isTrusted, seemsOver: false }));
+  host.dispatch(targetCell, cell, event);
+  // On Node a later listener may dispatch the event that it was given.
+  kinds.tellHost(Object.assign(kinds.stateOf(event), { cell: outer, seemsOver: true }));
+  return !(state.isPrevented && state.cancelable);
+}
 
 class EventTarget {
   constructor() {
     adopt(this, host.newTarget());
   }
-  /** @type {(type: string, listener: any, options?: unknown) => void} */
-  addEventListener(type, listener, options) {
-    listen(this ?? globalThis, String(type), listener, readOptions(options), {
-      name: 'addEventListener',
-    });
+  /** @param {any[]} values A type, a listener and options. */
+  addEventListener(...values) {
+    const target = this ?? globalThis;
+    stateOf(target);
+    needArguments(values.length, 'type', 'listener');
+    const [type, listener, options] = [`${values[0]}`, values[1], readOptions(values[2])];
+    if (!host.isNode && SCROLLING.includes(type) && require('./page').isTopmost(target))
+      options.passive ??= true;
+    if (isListener(listener)) {
+      listen(target, type, listener, { ...options, name: 'addEventListener' });
+    } else if (host.isNode && !options.signal?.aborted) {
+      const warning = new Error(`addEventListener called with ${listener} which has no effect.`);
+      const facts = { name: 'AddEventListenerArgumentTypeWarning', target, type };
+      require('./warnings').warn(Object.assign(warning, facts));
+    }
   }
-  /** @type {(type: string, listener: any, options?: unknown) => void} */
-  removeEventListener(type, listener, options) {
-    unlisten(this ?? globalThis, String(type), listener, Boolean(readOptions(options).capture));
+  /** @param {any[]} values A type, a listener and options. */
+  removeEventListener(...values) {
+    stateOf(this);
+    needArguments(values.length, 'type', 'listener');
+    const [type, listener, captures] = [`${values[0]}`, values[1], isForCapture(values[2])];
+    if (isListener(listener)) unlisten(this ?? globalThis, type, listener, captures);
   }
-  /** @param {Event} event */
-  dispatchEvent(event) {
+  /** @param {any[]} values An event. */
+  dispatchEvent(...values) {
+    stateOf(this);
+    needArguments(values.length, 'event');
+    const [event] = values;
     if (!(event instanceof Event)) throw errors.wrongType('event', 'Event', event);
-    if (event.eventPhase !== 0)
-      throw new errors.DOMException('The event is already being dispatched.', 'InvalidStateError');
-    Object.assign(stateOf(event), { target: this ?? globalThis, isTrusted: false });
-    host.dispatch(stateOf(this).cell, stateOf(event).cell, event);
-    return !event.defaultPrevented;
+    const state = kinds.stateOf(event);
+    if (!kinds.isUnderWay(state))
+      return dispatch(this ?? globalThis, event, host.isNode && Boolean(state.isTrusted));
+    const message = `The event ${host.isNode ? `"${state.type}" ` : ''}is already being dispatched`;
+    throw host.isNode
+      ? errors.codedError('ERR_EVENT_RECURSION', message)
+      : new errors.DOMException(`${message}.`, 'InvalidStateError');
   }
 }
+completeClass(EventTarget);
 
 /** @type {(target: object, type: string) => unknown} */
 const handlerOf = (target, type) => stateOf(target).handlers.get(type)?.handler ?? null;
 
-/**
- * Sets `onTYPE`. A handler that replaces another keeps its place among the listeners.
- * @param {object} target
- * @param {string} type
- * @param {unknown} handler
- */
-function setHandler(target, type, handler) {
-  /** @type {TargetState} */
-  const { handlers } = stateOf(target);
-  const known = handlers.get(type);
-  if (typeof handler !== 'function') {
-    handlers.delete(type);
-    unlisten(target, type, known?.listener, false);
-  } else if (known) {
-    known.handler = handler;
-  } else {
-    /** @param {any} event */
-    const listener = (event) =>
-      event instanceof ErrorEvent && target === globalThis
-        ? entry.handler.call(
-            target,
-            Reflect.get(event, 'message'),
-            '',
-            0,
-            0,
-            Reflect.get(event, 'error'),
-          )
-        : entry.handler.call(target, event);
-    const entry = { handler, listener };
-    handlers.set(type, entry);
-    listen(target, type, listener, {}, { name: `on${type}`, shown: handler });
-  }
+/** @type {(handler: any, target: object, event: any) => unknown} */
+function callHandler(handler, target, event) {
+  if (typeof handler !== 'function') return;
+  const isError = event instanceof ErrorEvent && target === globalThis;
+  const { message, error } = kinds.stateOf(event).members ?? {};
+  const result = Reflect.apply(handler, target, isError ? [message, '', 0, 0, error] : [event]);
+  if (!host.isNode && result === isError) event.preventDefault();
+  return result;
 }
 
 /**
- * @param {object} prototype
- * @param {string} types
+ * Sets `onTYPE`. A handler that replaces another keeps its place among the listeners. In a browser
+ * null gives the place up.
+ * @type {(target: object, type: string, handler: unknown) => void}
  */
+function setHandler(target, type, handler) {
+  const { handlers } = stateOf(target);
+  const known = handlers.get(type);
+  if (!host.isNode && Object(handler) !== handler) {
+    handlers.delete(type);
+    unlisten(target, type, known?.listener, false);
+  } else if (!known) {
+    /** @param {object} event */
+    const listener = (event) => callHandler(entry.handler, target, event);
+    const entry = { handler, listener };
+    handlers.set(type, entry);
+    const shown = typeof handler === 'function' ? handler : listener;
+    listen(target, type, listener, { name: `on${type}`, shown });
+  } else {
+    known.handler = handler;
+    if (!host.isNode || Boolean(known.isIdle) === (typeof handler !== 'function')) return;
+    known.isIdle = !known.isIdle;
+    noteChange(target, type, !known.isIdle);
+  }
+}
+
+/** @type {(prototype: object, types: string) => void} */
 function defineHandlers(prototype, types) {
   for (const type of types.split(/\s+/)) {
     Object.defineProperty(prototype, `on${type}`, {
@@ -266,18 +300,12 @@ function defineHandlers(prototype, types) {
 }
 
 /** @param {HostEvent} facts */
-function eventFor({ type, value, promise, element, isInput }) {
-  if (element >= 0) {
-    const event = new Event(type, { bubbles: true, cancelable: true });
-    /** @type {any} */
-    const target = require('./page').elements[element];
-    Object.assign(stateOf(event), { target, isSwallowed: type === 'click' && target.disabled });
-    return value === undefined
-      ? event
-      : Object.assign(event, { key: value, data: value, detail: value });
-  }
-  if (type === 'message' && !isInput) return new MessageEvent(type, { data: value });
-  if (promise) return new PromiseRejectionEvent(type, { promise, reason: value, cancelable: true });
+function eventFor(facts) {
+  const { type, value, promise } = facts;
+  if (facts.element !== -1) return require('./input').eventOfElement(facts);
+  if (promise)
+    return new kinds.PromiseRejectionEvent(type, { promise, reason: value, cancelable: true });
+  if (type === 'message') return require('./ports').messageEvent(value, facts.cell);
   if (type !== 'error') return new Event(type);
   const message = `Uncaught ${require('./boot').describe(value)}`;
   return new ErrorEvent(type, { error: value, message, cancelable: true });
@@ -289,26 +317,30 @@ function eventFor({ type, value, promise, element, isInput }) {
  */
 function fromHost(facts) {
   const event = eventFor(facts);
-  Object.assign(stateOf(event), {
-    cell: facts.cell,
-    isTrusted: facts.isInput || facts.element < 0,
-  });
+  const state = kinds.stateOf(event);
+  state.cell = facts.cell;
+  state.isTrusted ??= !host.isNode;
   return event;
 }
 
 module.exports = {
   Event,
-  CustomEvent,
-  MessageEvent,
+  CustomEvent: kinds.CustomEvent,
+  MessageEvent: kinds.MessageEvent,
   ErrorEvent,
-  PromiseRejectionEvent,
+  PromiseRejectionEvent: kinds.PromiseRejectionEvent,
   EventTarget,
   adopt,
   countListeners,
   defineHandlers,
+  dispatch,
   fromHost,
   handlerOf,
+  isListener,
+  isTarget: (/** @type {any} */ object) => states.has(object),
   listen,
+  pathFrom,
   setHandler,
+  stateOf,
   unlisten,
 };

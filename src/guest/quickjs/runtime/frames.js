@@ -2,8 +2,8 @@
 'use strict';
 
 const errors = require('./errors');
-
-const LONGEST_IDLE_PERIOD = 50;
+const { BY_HOST, dictionary, needArguments, needHost } = require('./interfaces');
+const { completeClass } = require('./unmodelled');
 
 /** Requests of one kind, which scripts know by number. */
 class Requests {
@@ -20,10 +20,12 @@ class Requests {
     );
     return number;
   }
-  /** @param {number} number */
-  cancel(number) {
-    const task = this.#waiting.get(+number);
-    this.#waiting.delete(+number);
+  /** @param {any[]} values Its number. */
+  cancel(values) {
+    needArguments(values.length, 'handle');
+    const number = values[0] >>> 0;
+    const task = this.#waiting.get(number);
+    this.#waiting.delete(number);
     if (task) host.cancel(task);
   }
 }
@@ -53,38 +55,51 @@ function requestAnimationFrame(callback) {
   });
 }
 
-/** @param {boolean} didTimeout */
-function idleDeadline(didTimeout) {
-  /** @type {number | undefined} */
-  let end;
-  function timeRemaining() {
-    if (didTimeout) return 0;
-    const now = host.now();
-    end ??= now + LONGEST_IDLE_PERIOD;
-    return Math.max(end - now, 0);
-  }
-  return { didTimeout, timeRemaining };
-}
+/** @type {IdleDeadline | undefined} The one that the host can answer for. */
+let latestDeadline;
 
-/**
- * @param {Callback} callback
- * @param {{timeout?: number}} [options]
- */
-function requestIdleCallback(callback, options) {
+class IdleDeadline {
+  #didTimeout;
+  /** @type {number | undefined} */
+  #end;
+
+  /**
+   * @param {symbol} key
+   * @param {boolean} didTimeout
+   */
+  constructor(key, didTimeout) {
+    needHost(key);
+    this.#didTimeout = didTimeout;
+  }
+  get didTimeout() {
+    return this.#didTimeout;
+  }
+  /** @returns {number} */
+  timeRemaining() {
+    this.#end ??= this === latestDeadline ? host.idleDeadline() : 0;
+    return this.#end === 0 ? 0 : Math.max(this.#end - host.now(), 0);
+  }
+}
+completeClass(IdleDeadline);
+
+/** @type {(callback: Callback, options?: unknown) => number} */
+function requestIdleCallback(callback, options = undefined) {
   errors.needFunction(callback);
+  const timeout = Math.min(dictionary(options).timeout >>> 0, 2 ** 31 - 1);
   return idlers.add((begin) => {
     /** @param {number} didTimeout */
     const run = (didTimeout) => {
       begin();
-      callback(idleDeadline(didTimeout === 1));
+      callback((latestDeadline = new IdleDeadline(BY_HOST, didTimeout === 1)));
     };
-    return host.requestIdle(run, callback, Number(options?.timeout ?? 0));
+    return host.requestIdle(run, callback, timeout);
   });
 }
 
 module.exports = {
+  IdleDeadline,
   requestAnimationFrame,
   requestIdleCallback,
-  cancelAnimationFrame: (/** @type {number} */ number) => frames.cancel(number),
-  cancelIdleCallback: (/** @type {number} */ number) => idlers.cancel(number),
+  cancelAnimationFrame: (/** @type {unknown[]} */ ...values) => frames.cancel(values),
+  cancelIdleCallback: (/** @type {unknown[]} */ ...values) => idlers.cancel(values),
 };

@@ -61,11 +61,14 @@ if (host.isNode) {
   offer(() => require('./events'), 'ErrorEvent PromiseRejectionEvent');
   offer(
     () => require('./frames'),
-    'requestAnimationFrame cancelAnimationFrame requestIdleCallback cancelIdleCallback',
+    'requestAnimationFrame cancelAnimationFrame requestIdleCallback cancelIdleCallback IdleDeadline',
   );
-  offer(() => require('./scheduler'), 'scheduler TaskController TaskSignal');
-  offer(() => require('./page'), 'document HTMLElement');
-  offer(() => require('./observers'), 'MutationObserver');
+  offer(
+    () => require('./scheduler'),
+    'scheduler Scheduler TaskController TaskSignal TaskPriorityChangeEvent',
+  );
+  offer(() => require('./page'), 'document Document Element HTMLElement Node Text');
+  offer(() => require('./observers'), 'MutationObserver MutationRecord');
 }
 
 Object.setPrototypeOf(globalThis, host.backstop);

@@ -11,7 +11,7 @@ type Shown = unknown;
 
 type FileFacts = { path: string; size: number; isFolder: boolean };
 
-/** An event that the host fires. `element` is the index of its target, or -1. */
+/** An event that the host fires. `element` is the index of its target, -2 for one that a script made, or -1. */
 type HostEvent = {
   cell: Cell;
   type: string;
@@ -24,7 +24,7 @@ type HostEvent = {
 
 /** A change to an element. */
 type Mutation = {
-  type: 'attributes' | 'childList';
+  type: 'attributes' | 'characterData' | 'childList';
   target: object;
   attributeName?: string;
   oldValue?: string | null;
@@ -118,6 +118,9 @@ interface Host {
 
   // natives_events.c
   newTarget(): Cell;
+  newNode(): Cell;
+  /** On `browser` this splits a search, so ask only where it shows. */
+  isFirefox(why: string): boolean;
   globalTarget(): Cell;
   listen(
     run: Callback,
@@ -126,21 +129,30 @@ interface Host {
     type: string,
     captures: boolean,
     name: string,
+    resists?: boolean,
   ): Cell;
   unlisten(target: Cell, listener: Cell): void;
   newEvent(type: string, bubbles: boolean): Cell;
   dispatch(target: Cell, event: Cell, object: object): void;
-  stop(event: Cell, atOnce: boolean): void;
+  markEvent(event: Cell, isStopped?: boolean, atOnce?: boolean, isCancelled?: boolean): void;
+  isForWindow(event: Cell): boolean;
   phase(event: Cell): number;
   newChannel(): [port1: Cell, target1: Cell, port2: Cell, target2: Cell];
   setPort(port: Cell, isStarted: boolean, isReferenced: boolean): void;
   /** With no port, the message goes to the window. */
   send(port: Cell | null, value: unknown): void;
+  /** On Node: whether the port's `close` event is yet to come. */
+  hasHandle(port: Cell): boolean;
   closePort(port: Cell): void;
   page(): { target: Cell; elements: { name: string; parent: number; target: Cell }[] };
   /** The last user's event with a value that reached an element. Its index is -1 if none has. */
   lastInput(element: Cell): [index: number, value: string];
   click(element: Cell): void;
+  setCheckbox(element: Cell, isCheckbox: boolean): void;
+  setChecked(element: Cell, isChecked: boolean): void;
+  isChecked(element: Cell): boolean;
+  /** On the clock of `now`. It is 0 outside an idle callback. */
+  idleDeadline(): number;
   setText(element: Cell, text: string): void;
   newObserver(run: Callback, shown: Shown): Cell;
   signalObserver(observer: Cell, hasRecords: boolean): void;

@@ -2,10 +2,30 @@
 'use strict';
 
 const errors = require('./errors');
-const { mutationWatchers } = require('./page');
+const { BY_HOST, dictionary, needHost } = require('./interfaces');
+const { Node, Text, mutationWatchers } = require('./nodes');
+const { completeClass } = require('./unmodelled');
 
 /** @param {string | undefined} text */
-const textNodes = (text) => (text ? [{ nodeType: 3, data: text, textContent: text }] : []);
+const textNodes = (text) => (text ? [new Text(text)] : []);
+
+class MutationRecord {
+  /**
+   * @param {symbol} key
+   * @param {Mutation} change
+   * @param {boolean} keepsOldValue
+   */
+  constructor(key, change, keepsOldValue) {
+    needHost(key);
+    this.type = change.type;
+    this.target = change.target;
+    this.attributeName = change.attributeName ?? null;
+    this.oldValue = (keepsOldValue ? change.oldValue : null) ?? null;
+    this.addedNodes = textNodes(change.newText);
+    this.removedNodes = textNodes(change.oldText);
+  }
+}
+completeClass(MutationRecord, 'type target attributeName oldValue addedNodes removedNodes');
 
 /**
  * @param {any} options
@@ -36,34 +56,40 @@ class MutationObserver {
   }
   /** @param {Mutation} change */
   #consider(change) {
-    const { type, target, attributeName = null, oldValue = null } = change;
+    const { type, target } = change;
     const reasons = [...this.#observed].filter(
       ([node, options]) =>
         (node === target || (options.subtree && node.contains(target))) && wants(options, change),
     );
     if (reasons.length === 0) return;
-    this.#records.push({
-      type,
-      target,
-      attributeName,
-      oldValue: reasons.some(([, options]) => options.attributeOldValue) ? oldValue : null,
-      addedNodes: textNodes(change.newText),
-      removedNodes: textNodes(change.oldText),
-    });
+    const option = type === 'attributes' ? 'attributeOldValue' : 'characterDataOldValue';
+    const keepsOldValue = reasons.some(([, options]) => options[option]);
+    this.#records.push(new MutationRecord(BY_HOST, change, keepsOldValue));
     host.signalObserver(this.#observer, true);
   }
   /** @type {(node: any, options?: any) => void} */
-  observe(node, options = {}) {
-    if (typeof node?.contains !== 'function') throw errors.wrongType('target', 'Node', node);
-    const { attributes = Boolean(options.attributeFilter || options.attributeOldValue) } = options;
-    if (
-      !attributes &&
-      !options.childList &&
-      !options.characterData &&
-      !options.characterDataOldValue
-    )
+  observe(node, options = undefined) {
+    if (!(node instanceof Node)) throw errors.wrongType('target', 'Node', node);
+    const { attributeOldValue, characterDataOldValue, childList, subtree } = dictionary(options);
+    const attributeFilter = options?.attributeFilter && [...options.attributeFilter];
+    const {
+      attributes = attributeOldValue !== undefined || attributeFilter !== undefined,
+      characterData = characterDataOldValue !== undefined,
+    } = dictionary(options);
+    if (!attributes && !childList && !characterData)
       throw new TypeError('one of attributes, characterData and childList must be true');
-    this.#observed.set(node, { ...options, attributes });
+    if (
+      (!attributes && (attributeOldValue || attributeFilter)) ||
+      (!characterData && characterDataOldValue)
+    )
+      throw new TypeError('an option refines a kind of change that is not observed');
+    const kinds = { attributes, characterData, childList, subtree };
+    this.#observed.set(node, {
+      ...kinds,
+      attributeFilter,
+      attributeOldValue,
+      characterDataOldValue,
+    });
   }
   takeRecords() {
     host.signalObserver(this.#observer, false);
@@ -75,4 +101,6 @@ class MutationObserver {
   }
 }
 
-module.exports = { MutationObserver };
+completeClass(MutationObserver);
+
+module.exports = { MutationObserver, MutationRecord };

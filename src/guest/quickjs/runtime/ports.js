@@ -2,7 +2,28 @@
 'use strict';
 
 const { structuredClone } = require('./clone');
+const { MessageEvent, stateOf } = require('./event');
 const events = require('./events');
+const { BY_HOST, needArguments, needHost, typeError } = require('./interfaces');
+const { completeClass, refuse } = require('./unmodelled');
+
+/** @type {WeakMap<object, unknown>} The value of each event that stands for a real message. */
+const arrivals = new WeakMap();
+
+/** @type {(data: unknown, cell: Cell) => object} */
+function messageEvent(data, cell) {
+  const event = new MessageEvent('message');
+  const members = Object.assign(stateOf(event).members ?? {}, {
+    data: host.isNode ? (data ?? null) : data,
+  });
+  arrivals.set(event, data);
+  if (host.isNode || !host.isForWindow(cell)) return event;
+  members.source = globalThis;
+  return Object.defineProperty(event, 'origin', { get: () => refuse('MessageEvent.origin') });
+}
+
+/** @param {any} event */
+const unwrap = (event) => (arrivals.has(event) ? arrivals.get(event) : event);
 
 class MessagePort extends events.EventTarget {
   #port;
@@ -10,18 +31,19 @@ class MessagePort extends events.EventTarget {
   #isReferenced = false;
 
   /**
+   * @param {symbol} key
    * @param {Cell} port
    * @param {Cell} target
    */
-  constructor(port, target) {
+  constructor(key, port, target) {
+    if (host.isNode && key !== BY_HOST)
+      throw typeError('ERR_CONSTRUCT_CALL_INVALID', 'Constructor cannot be called');
+    needHost(key);
     super();
     this.#port = port;
     // On Node, listening is what starts a port and keeps the loop alive for it.
-    let listeners = 0;
-    events.adopt(this, target, (type, count) => {
-      if (!host.isNode || type !== 'message') return;
-      if (count === 0 || listeners === 0) this.#set(count > 0, count > 0);
-      listeners = count;
+    events.adopt(this, target, (type, count, isAdded) => {
+      if (host.isNode && type === 'message' && count === +isAdded) this.#set(isAdded, isAdded);
     });
   }
   /**
@@ -38,9 +60,10 @@ class MessagePort extends events.EventTarget {
     events.setHandler(this, 'message', handler);
     if (!host.isNode) this.start();
   }
-  /** @type {(value: unknown, transfer?: unknown[]) => void} */
-  postMessage(value, transfer) {
-    host.send(this.#port, structuredClone(value, transfer));
+  /** @param {any[]} values A message, and what to transfer. */
+  postMessage(...values) {
+    needArguments(values.length, 'message');
+    host.send(this.#port, structuredClone(values[0], values[1]));
   }
   start() {
     this.#set(true, this.#isReferenced);
@@ -59,13 +82,12 @@ class MessagePort extends events.EventTarget {
     this.#set(this.#isStarted, false);
   }
   hasRef() {
-    return this.#isReferenced;
+    return this.#isReferenced && host.hasHandle(this.#port);
   }
   /** @type {(type: string, listener: Callback, once: boolean) => this} */
   #listen(type, listener, once) {
-    /** @param {any} event */
-    const call = (event) => listener.call(this, event.data);
-    events.listen(this, type, listener, { once }, { name: once ? 'once' : 'on', call });
+    if (events.isListener(listener))
+      events.listen(this, `${type}`, listener, { name: once ? 'once' : 'on', once, unwrap });
     return this;
   }
   /** @type {(type: string, listener: Callback) => this} */
@@ -76,14 +98,14 @@ class MessagePort extends events.EventTarget {
   once(type, listener) {
     return this.#listen(type, listener, true);
   }
-  /** @type {(type: string, listener: Callback) => this} */
-  off(type, listener) {
-    events.unlisten(this, type, listener, false);
+  /** @type {(type: string, listener: Callback, options?: unknown) => this} */
+  off(type, listener, options) {
+    this.removeEventListener(type, listener, options);
     return this;
   }
   /** @param {string} type */
   listenerCount(type) {
-    return events.countListeners(this, type);
+    return events.countListeners(this, String(type));
   }
 }
 
@@ -94,13 +116,16 @@ if (host.isNode) {
   for (const name of ['ref', 'unref', 'hasRef', 'on', 'once', 'off', 'listenerCount'])
     Reflect.deleteProperty(prototype, name);
 }
+events.defineHandlers(prototype, 'messageerror');
+completeClass(MessagePort);
 
 class MessageChannel {
   constructor() {
     const [port1, target1, port2, target2] = host.newChannel();
-    this.port1 = new MessagePort(port1, target1);
-    this.port2 = new MessagePort(port2, target2);
+    this.port1 = new MessagePort(BY_HOST, port1, target1);
+    this.port2 = new MessagePort(BY_HOST, port2, target2);
   }
 }
+completeClass(MessageChannel, 'port1 port2');
 
-module.exports = { MessageChannel, MessagePort };
+module.exports = { MessageChannel, MessagePort, messageEvent };

@@ -1,12 +1,27 @@
 // scheduler.postTask and scheduler.yield, with the signals that abort them and set their priority.
 'use strict';
 
-const { AbortController, AbortSignal, whenAborted } = require('./abort');
+const abort = require('./abort');
 const errors = require('./errors');
-const { Event, defineHandlers } = require('./events');
+const { eventKind } = require('./event');
+const { defineHandlers, dispatch } = require('./events');
+const { BY_HOST, dictionary, duration, needHost, stateIn } = require('./interfaces');
+const { completeClass } = require('./unmodelled');
 
-/** @type {WeakMap<object, {priority: string, tasks: Set<Cell>}>} What follows each TaskSignal. */
+/**
+ * @typedef {object} Rank
+ * @property {string} priority
+ * @property {Set<Cell>} tasks Those that follow it.
+ * @property {TaskSignal[]} followers
+ * @property {Rank} [leader] The controller's, unless its priority is fixed.
+ * @property {boolean} [isChanging]
+ */
+
+/** @type {WeakMap<object, Rank>} Of each TaskSignal. */
 const ranks = new WeakMap();
+
+/** @param {object} signal */
+const rankOf = (signal) => stateIn(ranks, signal, 'TaskSignal');
 
 /** @typedef {{signal?: any, follows?: boolean}} Context What a yield inherits from its task. */
 
@@ -27,31 +42,67 @@ function readPriority(name) {
   return String(name);
 }
 
-class TaskSignal extends AbortSignal {
+const TaskPriorityChangeEvent = eventKind('TaskPriorityChangeEvent', {
+  previousPriority: readPriority,
+});
+
+/** @type {(signal: TaskSignal, priority: string) => void} */
+function changePriority(signal, priority) {
+  const rank = rankOf(signal);
+  const previousPriority = rank.priority;
+  if (rank.isChanging) {
+    const message = 'Cannot change priority when a prioritychange event is in progress.';
+    throw new errors.DOMException(message, 'NotAllowedError');
+  }
+  if (priority === previousPriority) return;
+  Object.assign(rank, { priority, isChanging: true });
+  for (const task of rank.tasks) host.setPriority(task, priority);
+  dispatch(signal, new TaskPriorityChangeEvent('prioritychange', { previousPriority }), true);
+  for (const follower of rank.followers) changePriority(follower, priority);
+  rank.isChanging = false;
+}
+
+/** @param {string} priority */
+function newSignal(priority) {
+  const signal = new TaskSignal(BY_HOST);
+  ranks.set(signal, { priority, tasks: new Set(), followers: [] });
+  return signal;
+}
+
+class TaskSignal extends abort.AbortSignal {
+  /** @returns {string} */
   get priority() {
-    return ranks.get(this)?.priority;
+    return rankOf(this).priority;
+  }
+  /** @type {(signals: unknown, options?: unknown) => TaskSignal} */
+  static any(signals, options = undefined) {
+    const { priority = 'user-visible' } = dictionary(options);
+    const model = ranks.get(priority);
+    const signal = abort.follow(newSignal(model?.priority ?? readPriority(priority)), signals);
+    rankOf(signal).leader = model?.leader;
+    model?.leader?.followers.push(signal);
+    return signal;
   }
 }
 defineHandlers(TaskSignal.prototype, 'prioritychange');
+completeClass(TaskSignal);
 
-class TaskController extends AbortController {
-  signal = new TaskSignal();
-  #rank;
+class TaskController extends abort.AbortController {
+  #signal;
 
-  constructor({ priority = 'user-visible' } = {}) {
+  /** @param {unknown} [options] */
+  constructor(options = undefined) {
     super();
-    this.#rank = { priority: readPriority(priority), tasks: new Set() };
-    ranks.set(this.signal, this.#rank);
+    const { priority = 'user-visible' } = dictionary(options);
+    abort.controlled.set(this, (this.#signal = newSignal(readPriority(priority))));
+    rankOf(this.#signal).leader = rankOf(this.#signal);
   }
   /** @param {string} priority */
   setPriority(priority) {
-    const previousPriority = this.#rank.priority;
-    if (readPriority(priority) === previousPriority) return;
-    this.#rank.priority = priority;
-    for (const task of this.#rank.tasks) host.setPriority(task, priority);
-    this.signal.dispatchEvent(Object.assign(new Event('prioritychange'), { previousPriority }));
+    changePriority(this.#signal, readPriority(priority));
   }
 }
+completeClass(TaskController);
 
 /**
  * Puts a task under its signal's control.
@@ -63,7 +114,7 @@ class TaskController extends AbortController {
 function control(task, { signal, follows }, reject) {
   const tasks = follows ? ranks.get(signal)?.tasks : undefined;
   tasks?.add(task);
-  const forget = whenAborted(signal, () => {
+  const forget = abort.whenAborted(signal, () => {
     host.cancel(task);
     tasks?.delete(task);
     reject(signal.reason);
@@ -74,15 +125,16 @@ function control(task, { signal, follows }, reject) {
   };
 }
 
-/**
- * @param {Callback} callback
- * @param {{priority?: string, signal?: any, delay?: number}} options
- */
-function postTask(callback, { priority, signal, delay = 0 } = {}) {
+/** @type {(callback: Callback, options: unknown) => Promise<unknown>} */
+function postTask(callback, options) {
   return new Promise((resolve, reject) => {
     errors.needFunction(callback);
+    const { delay: given = 0, priority, signal } = dictionary(options);
+    const delay = duration(given);
+    if (signal !== undefined) abort.needSignal(signal, 'options.signal');
     const context = { signal, follows: priority === undefined && ranks.has(signal) };
-    const rank = readPriority(context.follows ? signal.priority : (priority ?? 'user-visible'));
+    const fixed = priority === undefined ? 'user-visible' : readPriority(priority);
+    const rank = context.follows ? rankOf(signal).priority : fixed;
     if (signal?.aborted) throw signal.reason;
     let settle = () => {};
     function run() {
@@ -117,4 +169,25 @@ function yieldToLoop() {
   });
 }
 
-module.exports = { scheduler: { postTask, yield: yieldToLoop }, TaskController, TaskSignal };
+class Scheduler {
+  /** @param {symbol} [key] */
+  constructor(key = undefined) {
+    needHost(key);
+  }
+  /** @type {(callback: Callback, options?: unknown) => Promise<unknown>} */
+  postTask(callback, options = undefined) {
+    return postTask(callback, options);
+  }
+  yield() {
+    return yieldToLoop();
+  }
+}
+completeClass(Scheduler);
+
+module.exports = {
+  scheduler: new Scheduler(BY_HOST),
+  Scheduler,
+  TaskController,
+  TaskPriorityChangeEvent,
+  TaskSignal,
+};

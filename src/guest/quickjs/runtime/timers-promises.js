@@ -1,55 +1,70 @@
 // Node's timers/promises.
 'use strict';
 
-const { AbortError, wrongType } = require('./errors');
+const { AbortError, needType, wrongType } = require('./errors');
 const timers = require('./timers');
+const { complete } = require('./unmodelled');
 
 /** @typedef {{signal?: any, ref?: boolean}} Options */
+
+/** @type {(signal: any, react: () => void) => () => void} */
+const whenAborted = (signal, react) =>
+  signal ? require('./abort').whenAborted(signal, react) : () => {};
+
+/** Throws if the wait cannot begin. @type {(delay: unknown, options: Options) => Options} */
+function check(delay, options) {
+  const isStrict = host.nodeMajor > 20;
+  if (isStrict && delay !== undefined) needType(delay, 'number', 'delay');
+  if (typeof options !== 'object' || options === null || (isStrict && Array.isArray(options)))
+    throw wrongType('options', 'object', options);
+  const { signal, ref = true } = options;
+  if (signal !== undefined) require('./abort').needSignal(signal, 'options.signal');
+  needType(ref, 'boolean', 'options.ref');
+  if (signal?.aborted) throw new AbortError(signal);
+  return { signal, ref };
+}
 
 /**
  * @param {(resolve: Callback) => {unref(): unknown}} start
  * @param {(handle: unknown) => void} clear
+ * @param {unknown} delay
  * @param {Options} options
  */
-function wait(start, clear, { signal, ref = true }) {
-  if (signal?.aborted) return Promise.reject(new AbortError(signal));
-  let cancel = () => {};
+function wait(start, clear, delay, options) {
+  /** @type {(() => void) | undefined} */
+  let forget;
   const waited = new Promise((resolve, reject) => {
+    const { signal, ref } = check(delay, options);
     const handle = start(resolve);
     if (!ref) handle.unref();
-    cancel = () => {
+    if (!signal) return;
+    forget = whenAborted(signal, () => {
       clear(handle);
       reject(new AbortError(signal));
-    };
+    });
   });
-  if (!signal) return waited;
-  signal.addEventListener('abort', cancel);
+  if (!forget) return waited;
   // Node passes the result through two more promises, which takes microtasks that scripts can see.
   return new Promise((resolve, reject) => {
-    waited
-      .then()
-      .finally(() => signal.removeEventListener('abort', cancel))
-      .then(resolve, reject);
+    waited.then().finally(forget).then(resolve, reject);
   });
 }
 
 /** @type {(delay?: unknown, value?: unknown, options?: Options) => Promise<unknown>} */
 const setTimeout = (delay, value, options = {}) =>
-  host.name === 'node' && delay !== undefined && typeof delay !== 'number'
-    ? Promise.reject(wrongType('delay', 'number', delay))
-    : wait((resolve) => timers.setTimeout(resolve, delay, value), timers.clearTimeout, options);
+  wait((resolve) => timers.setTimeout(resolve, delay, value), timers.clearTimeout, delay, options);
 
 /** @type {(value?: unknown, options?: Options) => Promise<unknown>} */
 const setImmediate = (value, options = {}) =>
-  wait((resolve) => timers.setImmediate(resolve, value), timers.clearImmediate, options);
+  wait((resolve) => timers.setImmediate(resolve, value), timers.clearImmediate, 0, options);
 
 /**
  * @param {unknown} delay
  * @param {unknown} value
  * @param {Options} options
  */
-async function* setInterval(delay, value, { signal, ref = true } = {}) {
-  if (signal?.aborted) throw new AbortError(signal);
+async function* setInterval(delay, value, options = {}) {
+  const { signal, ref } = check(delay, options);
   let unread = 0;
   /** @type {Callback | undefined} */
   let wake;
@@ -64,7 +79,7 @@ async function* setInterval(delay, value, { signal, ref = true } = {}) {
     wake = undefined;
   };
   if (!ref) interval.unref();
-  signal?.addEventListener('abort', cancel, { once: true });
+  const forget = whenAborted(signal, cancel);
   try {
     while (!signal?.aborted) {
       if (unread === 0) await new Promise((resolve) => (wake = resolve));
@@ -73,7 +88,7 @@ async function* setInterval(delay, value, { signal, ref = true } = {}) {
     throw new AbortError(signal);
   } finally {
     timers.clearInterval(interval);
-    signal?.removeEventListener('abort', cancel);
+    forget();
   }
 }
 
@@ -83,4 +98,7 @@ const scheduler = {
   yield: () => setImmediate(),
 };
 
-module.exports = { setTimeout, setImmediate, setInterval, scheduler };
+module.exports = complete(
+  { setTimeout, setImmediate, setInterval, scheduler },
+  'node:timers/promises',
+);

@@ -2,54 +2,94 @@
 'use strict';
 
 const errors = require('./errors');
+const { completeClass, refuseUse } = require('./unmodelled');
+
+const LONGEST_DELAY = 2 ** 31 - 1;
+/** @type {symbol} */
+const DISPOSE = Reflect.get(Symbol, 'dispose');
 
 /** @type {Map<number, Timeout>} The timers that are known by a number. */
 const numbered = new Map();
 let lastNumber = 0;
 
-/** What a Timeout and an Immediate share. */
-class Handle {
-  /** @type {Cell | undefined} Until it is cleared. */
+/** @type {Set<string>} */
+const warningsGiven = new Set();
+
+/**
+ * The delay as Node keeps it, with a warning if that is not what was asked for.
+ * @param {number} delay
+ */
+function nodeDelay(delay) {
+  if (delay >= 1 && delay <= LONGEST_DELAY) return delay;
+  /** @type {(name: string, fault: string) => void} */
+  const warn = (name, fault) =>
+    require('./warnings').warn(`${delay} ${fault}.\nTimeout duration was set to 1.`, name);
+  const name = delay < 0 ? 'TimeoutNegativeWarning' : 'TimeoutNaNWarning';
+  if (delay > LONGEST_DELAY) {
+    warn('TimeoutOverflowWarning', 'does not fit into a 32-bit signed integer');
+  } else if (!(delay >= 0) && host.nodeMajor >= 24 && !warningsGiven.has(name)) {
+    warningsGiven.add(name);
+    warn(name, delay < 0 ? 'is a negative number' : 'is not a number');
+  }
+  return 1;
+}
+
+/** @type {(immediate: Immediate) => void} */
+let clear;
+
+class Immediate {
+  /** @type {Cell | undefined} Until it begins or is cleared. */
   #task;
   #isReferenced = true;
 
-  /** @param {(self: any) => Cell} start */
-  constructor(start) {
-    this.#task = start(this);
+  /**
+   * @param {Callback} callback
+   * @param {unknown[]} values
+   */
+  constructor(callback, values) {
+    errors.needFunction(callback);
+    this.#task = host.setImmediate(() => {
+      this.#task = undefined;
+      Reflect.apply(callback, this, values);
+    }, callback);
   }
-  /** @param {Handle} handle */
-  static taskOf(handle) {
-    return handle.#task;
-  }
-  /** @param {Handle} handle */
-  static clear(handle) {
-    if (handle.#task) host.cancel(handle.#task);
-    handle.#task = undefined;
-  }
-  /** @param {boolean} isReferenced */
-  #reference(isReferenced) {
-    this.#isReferenced = isReferenced;
-    if (this.#task) host.setReferenced(this.#task, isReferenced);
-    return this;
+  get _destroyed() {
+    return !this.#task;
   }
   ref() {
-    return this.#reference(true);
+    if (this.#task) host.setReferenced(this.#task, (this.#isReferenced = true));
+    return this;
   }
   unref() {
-    return this.#reference(false);
+    if (this.#task) host.setReferenced(this.#task, (this.#isReferenced = false));
+    return this;
   }
   hasRef() {
-    return this.#isReferenced;
+    return this.#isReferenced && !this._destroyed;
+  }
+  [DISPOSE]() {
+    clearImmediate(this);
+  }
+  static {
+    clear = (immediate) => {
+      if (immediate.#task) host.cancel(immediate.#task);
+      immediate.#task = undefined;
+    };
   }
 }
 
-class Immediate extends Handle {}
-
-class Timeout extends Handle {
+class Timeout {
+  /** @type {Cell | undefined} Until it is cleared. */
+  #task;
   #callback;
   #values;
+  #delay;
   #repeats;
   #number = 0;
+  #isReferenced = true;
+  #isWaiting = true;
+  #isOver = false;
+  #wasCutShort = false;
 
   /**
    * @param {Callback} callback
@@ -61,33 +101,78 @@ class Timeout extends Handle {
     if (!host.isNode && typeof callback !== 'function')
       host.refuse('a timer whose callback is not a function is not modelled');
     errors.needFunction(callback);
-    const name = repeats ? 'setInterval' : 'setTimeout';
-    super((self) => host.setTimer(() => self.#fire(), callback, +delay, repeats, name));
     this.#callback = callback;
     this.#values = values;
+    this.#delay = host.isNode ? nodeDelay(delay === undefined ? 1 : +delay) : +delay;
     this.#repeats = repeats;
+    const name = repeats ? 'setInterval' : 'setTimeout';
+    this.#task = host.setTimer(() => this.#fire(), callback, this.#delay, repeats, name);
   }
   #fire() {
-    if (!this.#repeats) this.#forget();
-    Reflect.apply(this.#callback, host.isNode ? this : globalThis, this.#values);
+    this.#isWaiting = this.#repeats;
+    try {
+      Reflect.apply(this.#callback, host.isNode ? this : globalThis, this.#values);
+    } finally {
+      if (!this.#isWaiting) this.#end();
+    }
   }
-  #forget() {
+  #end() {
+    this.#isOver = true;
     if (this.#number !== 0) numbered.delete(this.#number);
   }
+  get _destroyed() {
+    return this.#isOver;
+  }
+  get _idleTimeout() {
+    return this.#wasCutShort ? -1 : this.#delay;
+  }
+  get _repeat() {
+    return this.#repeats ? this.#delay : null;
+  }
+  ref() {
+    this.#isReferenced = true;
+    if (this.#task) host.setReferenced(this.#task, true);
+    return this;
+  }
+  unref() {
+    this.#isReferenced = false;
+    if (this.#task) host.setReferenced(this.#task, false);
+    return this;
+  }
+  hasRef() {
+    return this.#isReferenced;
+  }
   refresh() {
-    const task = Handle.taskOf(this);
-    if (task) host.refresh(() => this.#fire(), this.#callback, task);
-    if (task && this.#number !== 0) numbered.set(this.#number, this);
+    if (!this.#task) return this;
+    this.#isWaiting = true;
+    this.#isOver = false;
+    host.refresh(() => this.#fire(), this.#callback, this.#task);
     return this;
   }
   close() {
-    this.#forget();
-    Handle.clear(this);
+    this.#wasCutShort ||= !this.#isOver;
+    this.#end();
+    if (this.#task) host.cancel(this.#task);
+    this.#task = undefined;
     return this;
+  }
+  [DISPOSE]() {
+    this.close();
   }
   [Symbol.toPrimitive]() {
     if (this.#number === 0) numbered.set((this.#number = ++lastNumber), this);
     return this.#number;
+  }
+}
+
+/** Node's own fields may be read. To write one is to steer its lists by hand. */
+function guardFields() {
+  for (const kind of [Timeout, Immediate]) {
+    for (const name of Object.getOwnPropertyNames(kind.prototype).filter((it) => it[0] === '_'))
+      Object.defineProperty(kind.prototype, name, {
+        set: () => void refuseUse(`setting \`${name}\``),
+      });
+    completeClass(kind);
   }
 }
 
@@ -105,6 +190,7 @@ const setInterval = (callback, delay, ...values) =>
 /** @param {unknown} timer */
 function clearTimeout(timer) {
   if (timer instanceof Timeout) timer.close();
+  else if (!host.isNode) numbered.get(Number(timer) | 0)?.close();
   else if (typeof timer === 'number' || typeof timer === 'string') numbered.get(+timer)?.close();
 }
 
@@ -113,15 +199,12 @@ function clearTimeout(timer) {
  * @param {unknown[]} values
  */
 function setImmediate(callback, ...values) {
-  errors.needFunction(callback);
-  return new Immediate((self) =>
-    host.setImmediate(() => Reflect.apply(callback, self, values), callback),
-  );
+  return new Immediate(callback, values);
 }
 
 /** @param {unknown} immediate */
 function clearImmediate(immediate) {
-  if (immediate instanceof Immediate) Handle.clear(immediate);
+  if (immediate instanceof Immediate) clear(immediate);
 }
 
 /** @param {Callback} callback */
@@ -131,6 +214,7 @@ function queueMicrotask(callback) {
 }
 
 if (host.isNode) {
+  guardFields();
   const key = Symbol.for('nodejs.util.promisify.custom');
   Object.defineProperty(setTimeout, key, { get: () => require('./timers-promises').setTimeout });
   Object.defineProperty(setImmediate, key, {
@@ -142,7 +226,7 @@ module.exports = {
   setTimeout,
   clearTimeout,
   setInterval,
-  clearInterval: clearTimeout,
+  clearInterval: (/** @type {unknown} */ timer) => clearTimeout(timer),
   setImmediate,
   clearImmediate,
   queueMicrotask,

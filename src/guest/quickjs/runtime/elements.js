@@ -1,0 +1,306 @@
+// Elements. Those that the scenario declares have ids and no tags, so each can act as an <input>.
+'use strict';
+
+const events = require('./events');
+const { BY_HOST } = require('./interfaces');
+const { Node, record } = require('./nodes');
+const { readSelector } = require('./selectors');
+const {
+  complete,
+  completeClass,
+  placeholder,
+  realType,
+  refuse,
+  refuseUse,
+} = require('./unmodelled');
+
+const HANDLER_TYPES = `blur change click dblclick focus input keydown keypress keyup mousedown
+  mousemove mouseup pointerdown pointerup scroll submit`;
+
+/** A method that is told the name of each attribute that changes. */
+const CHANGED = Symbol('changed');
+
+/** Tags that add no members or behaviour. A name with a dash, which none defines, is one too. */
+const PLAIN_TAGS = /^(b|code|div|em|i|p|section|small|span|strong|\w+-[\w-]*)$/;
+
+/** @param {string} name */
+const dashed = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+/** @type {(node: {children: HTMLElement[]}) => HTMLElement[]} */
+const descendants = (node) => node.children.flatMap((child) => [child, ...descendants(child)]);
+
+/** What the document and an element share. */
+class ParentNode extends Node {
+  /** @type {HTMLElement[]} */
+  children = [];
+
+  /** @param {string} selector */
+  querySelectorAll(selector) {
+    return descendants(this).filter(readSelector(String(selector)));
+  }
+  /** @param {string} selector */
+  querySelector(selector) {
+    const found = this.querySelectorAll(selector)[0];
+    return found ?? (this.isConnected ? require('./page').missing(selector) : null);
+  }
+}
+events.defineHandlers(ParentNode.prototype, HANDLER_TYPES);
+
+class Element extends ParentNode {
+  get nodeType() {
+    return 1;
+  }
+}
+
+class HTMLElement extends Element {
+  #target;
+  #text = '';
+  #attributes = new Map();
+  /** @type {object | undefined} */
+  #style;
+
+  /**
+   * @param {symbol} key
+   * @param {Cell} target
+   */
+  constructor(key, target) {
+    super(key);
+    events.adopt(this, (this.#target = target));
+  }
+  /** @param {string} selector */
+  matches(selector) {
+    return readSelector(String(selector))(this);
+  }
+  /** @type {(selector: string) => HTMLElement | null} */
+  closest(selector) {
+    return this.matches(selector) ? this : (this.parentElement?.closest(selector) ?? null);
+  }
+  click() {
+    host.click(this.#target);
+  }
+
+  /** @returns {string} */
+  get textContent() {
+    return this.#text + this.children.map((child) => child.textContent).join('');
+  }
+  set textContent(value) {
+    if (this.children.length > 0)
+      host.refuse(
+        `setting the text of \`${this.id}\` would remove its children, which is not modelled`,
+      );
+    const oldText = this.#text;
+    this.#text = String(value ?? '');
+    if (this.isConnected) host.setText(this.#target, this.#text);
+    if (oldText || this.#text) this.#record({ type: 'childList', oldText, newText: this.#text });
+  }
+  get innerText() {
+    return this.textContent;
+  }
+  set innerText(value) {
+    this.textContent = value;
+  }
+  get innerHTML() {
+    return this.textContent;
+  }
+  set innerHTML(value) {
+    if (/[<&]/.test(value)) host.refuse('`innerHTML` with markup is not modelled');
+    this.textContent = value;
+  }
+
+  /** @param {Omit<Mutation, 'target'>} change */
+  #record(change) {
+    record({ ...change, target: this });
+  }
+  /** @type {(name: string, value: string | null) => void} */
+  #change(name, value) {
+    const attributeName = String(name).toLowerCase();
+    const oldValue = this.getAttribute(attributeName);
+    if (value === null && !this.#attributes.delete(attributeName)) return;
+    if (value !== null) this.#attributes.set(attributeName, value);
+    Object(this)[CHANGED]?.(attributeName);
+    this.#record({ type: 'attributes', attributeName, oldValue });
+  }
+  /** @type {(name: string) => string | null} */
+  getAttribute(name) {
+    return this.#attributes.get(String(name).toLowerCase()) ?? null;
+  }
+  /** @param {string} name */
+  hasAttribute(name) {
+    return this.getAttribute(name) !== null;
+  }
+  /** @type {(name: string, value: unknown) => void} */
+  setAttribute(name, value) {
+    this.#change(name, String(value));
+  }
+  /** @param {string} name */
+  removeAttribute(name) {
+    this.#change(name, null);
+  }
+  /** @param {string} name */
+  toggleAttribute(name, isOn = !this.hasAttribute(name)) {
+    if (Boolean(isOn) !== this.hasAttribute(name)) this.#change(name, isOn ? '' : null);
+    return Boolean(isOn);
+  }
+  get id() {
+    return this.getAttribute('id') ?? '';
+  }
+  set id(value) {
+    this.setAttribute('id', value);
+  }
+  get className() {
+    return this.getAttribute('class') ?? '';
+  }
+  set className(value) {
+    this.setAttribute('class', value);
+  }
+  get hidden() {
+    return this.hasAttribute('hidden');
+  }
+  set hidden(isOn) {
+    this.toggleAttribute('hidden', Boolean(isOn));
+  }
+
+  get classList() {
+    const names = () => this.className.split(/\s+/).filter(Boolean);
+    const list = {
+      /** @param {string} name */
+      contains: (name) => names().includes(name),
+      /** @type {(...added: string[]) => void} */
+      add: (...added) => this.setAttribute('class', [...new Set([...names(), ...added])].join(' ')),
+      /** @type {(...gone: string[]) => void} */
+      remove: (...gone) => {
+        if (this.hasAttribute('class'))
+          this.className = names()
+            .filter((it) => !gone.includes(it))
+            .join(' ');
+      },
+      /** @type {(name: string, isOn?: boolean) => boolean} */
+      toggle(name, isOn = !list.contains(name)) {
+        if (Boolean(isOn) !== list.contains(name)) (isOn ? list.add : list.remove)(name);
+        return Boolean(isOn);
+      },
+    };
+    return complete(list, 'DOMTokenList.prototype');
+  }
+  get dataset() {
+    /** @param {string | symbol} key */
+    const name = (key) => `data-${dashed(String(key))}`;
+    return new Proxy(Object.create(null), {
+      get: (_, key) => this.getAttribute(name(key)) ?? undefined,
+      has: (_, key) => this.hasAttribute(name(key)),
+      set: (_, key, value) => (this.setAttribute(name(key), value), true),
+      deleteProperty: (_, key) => (this.removeAttribute(name(key)), true),
+    });
+  }
+  get style() {
+    this.#style ??= new Proxy(Object.create(null), {
+      get: (rules, key) =>
+        typeof key === 'string' && realType('CSSStyleDeclaration.prototype', key) === 'function'
+          ? refuse(`style.${key}`)
+          : (rules[key] ?? ''),
+      set: (rules, key, value) => {
+        if ((rules[key] ?? '') === String(value)) return true;
+        rules[key] = String(value);
+        const lines = Object.entries(rules).filter(([, text]) => text);
+        this.setAttribute('style', lines.map(([it, text]) => `${dashed(it)}: ${text};`).join(' '));
+        return true;
+      },
+    });
+    return this.#style;
+  }
+}
+completeClass(HTMLElement, 'children');
+complete(Element, 'Element');
+
+/** What a form's controls add. */
+class Control extends HTMLElement {
+  #value = '';
+  #lastInput = -1;
+  #isCheckedSet = false;
+
+  get #cell() {
+    return events.stateOf(this).cell;
+  }
+  /** @param {string} name */
+  [CHANGED](name) {
+    if (name === 'type' && ['radio', 'submit', 'reset', 'file'].includes(this.type))
+      refuseUse(`an input of type \`${this.type}\``);
+    host.setCheckbox(this.#cell, this.type === 'checkbox' && !this.disabled);
+    if (name === 'checked' && !this.#isCheckedSet)
+      host.setChecked(this.#cell, this.hasAttribute('checked'));
+  }
+  click() {
+    if (!this.disabled) super.click();
+  }
+  /** What the user last typed, unless the script has set it since. */
+  get value() {
+    if (!this.isConnected) return this.#value;
+    const [index, typed] = host.lastInput(this.#cell);
+    return index === this.#lastInput ? this.#value : typed;
+  }
+  set value(value) {
+    if (this.isConnected) [this.#lastInput] = host.lastInput(this.#cell);
+    this.#value = String(value);
+  }
+  get type() {
+    return this.getAttribute('type')?.toLowerCase() ?? 'text';
+  }
+  set type(value) {
+    this.setAttribute('type', value);
+  }
+  get checked() {
+    return host.isChecked(this.#cell);
+  }
+  set checked(isOn) {
+    this.#isCheckedSet = true;
+    host.setChecked(this.#cell, Boolean(isOn));
+  }
+  get disabled() {
+    return this.hasAttribute('disabled');
+  }
+  set disabled(isOn) {
+    this.toggleAttribute('disabled', Boolean(isOn));
+  }
+}
+complete(Control.prototype, 'HTMLInputElement.prototype');
+for (const name of ['requestSubmit', 'submit'])
+  Reflect.set(Control.prototype, name, placeholder(`HTMLFormElement.${name}`, 'function'));
+
+/**
+ * Stands behind an element whose tag has members of its own, such as an image's `src`.
+ * @param {string} tag
+ */
+function unknownMembers(tag) {
+  /** @type {(key: string | symbol) => boolean} */
+  const isSafe = (key) => typeof key === 'symbol' || key === 'then' || key in HTMLElement.prototype;
+  /** @type {(key: string | symbol) => never} */
+  const stop = (key) => refuse(`<${tag}>.${String(key)}`);
+  return new Proxy(HTMLElement.prototype, {
+    get: (known, key, self) => (isSafe(key) ? Reflect.get(known, key, self) : stop(key)),
+    set: (known, key, value, self) =>
+      isSafe(key) ? Reflect.set(known, key, value, self) : stop(key),
+    getPrototypeOf: (known) => known,
+  });
+}
+
+/**
+ * An element that is in no tree.
+ * @param {string} tag In lower case.
+ */
+function createElement(tag) {
+  const element = new (tag === 'input' ? Control : HTMLElement)(BY_HOST, host.newNode());
+  Object.defineProperties(element, {
+    tagName: { value: tag.toUpperCase() },
+    nodeName: { value: tag.toUpperCase() },
+  });
+  if (tag === 'input' || PLAIN_TAGS.test(tag)) return element;
+  Object.defineProperty(element, CHANGED, {
+    value(/** @type {string} */ name) {
+      if (!/^(class|id|style|title|hidden|data-.*)$/.test(name))
+        refuseUse(`the attribute \`${name}\` of \`<${tag}>\``);
+    },
+  });
+  return Object.setPrototypeOf(element, unknownMembers(tag));
+}
+
+module.exports = { Control, Element, HTMLElement, ParentNode, createElement };

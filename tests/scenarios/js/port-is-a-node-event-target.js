@@ -1,0 +1,21 @@
+// Listening starts and references a port. `on` hears the value, and `onmessage` the event.
+const { port1, port2 } = new MessageChannel();
+const say = (when) => console.log(when, port1.listenerCount('message'), port1.hasRef());
+const hear = (value) => console.log('value', value);
+say('new');
+say(port1.addListener('message', hear) === port1);
+port1.removeListener('message', hear);
+say('removed');
+port1.onmessage = () => {};
+port1.onmessage = null;
+say('emptied');
+port1.onmessage = (event) => console.log(event.type, event.data, event.ports, event.target === port1, event.isTrusted);
+port1.on('message', hear).once('message', () => port1.off('message', hear).close());
+port1.onmessageerror = () => {};
+port1.unref();
+say('unreferenced');
+port1.ref();
+port1.start();
+port1.on('close', (event) => say(`${event.type} event`));
+port2.postMessage(undefined);
+port2.on('close', () => say('peer closed')).ref();
