@@ -30,17 +30,22 @@ for (const file of [...scenariosIn('examples'), ...scenariosIn('tests/scenarios'
       'never ': 'sometimes ',
     };
     const claims = text.matchAll(
-      /^expect (on [\w, ]*?\w )?(?=always|sometimes|never|not|"|output|painted|blocked|starved|crashed|stuck)(always |sometimes |never )?((?:.*,\n)*.*)$/gm,
+      /^expect (on [\w, ]*?\w )?(?=always|sometimes|never|not|"|output|painted|blocked|starved|crashed|stuck|exit)(always |sometimes |never )?((?:.*,\n)*.*)$/gm,
     );
     const added = [...claims].map(([, hosts = '', how = 'always ', claim]) =>
       `expect ${hosts}${opposites[how]}${claim} # false`.replace('not not ', ''),
     );
-    const { status, stdout } = evsim(['check', '--format', 'tap', '-'], `${text}\n${lines(added)}`);
-    const [held, failed] = [/^ok .*expect/gm, /^not ok .*expect/gm].map(
-      (it) => stdout.match(it)?.length,
-    );
-    assert.equal(status, 1, stdout);
-    assert.equal(failed, held, stdout);
+    const whole = `${text}\n${lines(added)}`;
+    const { status, stdout } = evsim(['check', '--keep-going', '--format', 'tap', '-'], whole);
+    assert.equal(status, added.length > 0 ? 1 : 0, stdout);
+
+    // A failure is known by its line. Each opposite fails on as many hosts as its claim holds on.
+    const starts = added.map((_, i) => `${text}\n${lines(added.slice(0, i))}`.split('\n').length);
+    const failed = [...stdout.matchAll(/^not ok .*\n# <stdin>:(\d+):/gm)].map((it) => +it[1]);
+    const count = (pattern) => stdout.match(pattern)?.length ?? 0;
+    assert.deepEqual(new Set(failed), new Set(starts), file);
+    assert.equal(count(/^not ok /gm), failed.length, file);
+    assert.equal(count(/^ok .*: expect /gm), failed.length, file);
   });
 }
 

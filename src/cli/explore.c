@@ -5,7 +5,7 @@
 
 /* In effort: a second or so. */
 enum {
-    EFFORT_FOR_A_PAGE = 20000000
+    EFFORT_FOR_A_PAGE = 4000000
 };
 
 /* A page tells outcomes apart by what is painted unless that is too much, as of an animation. */

@@ -1,6 +1,7 @@
 #include "explain/assumptions.h"
 
 #include "explain/retell.h"
+#include "search/stall.h"
 #include "trace/phrases.h"
 
 typedef struct {
@@ -34,7 +35,7 @@ static bool can_stall_matter(const Basis *basis)
 
 static void say_jitter(Basis *basis)
 {
-    if (!can_stall_matter(basis) || basis->settings->jitter == EV_FOREVER)
+    if (!can_stall_matter(basis) || basis->settings->jitter >= EV_BOUNDLESS)
         return;
     if (basis->settings->jitter == 0) {
         ev_appendf(&basis->text, "the thread never stalls");

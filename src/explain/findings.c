@@ -150,11 +150,12 @@ void ev_say_margin(EvBuffer *out, const EvStall *margin)
     else if (margin->answer == EV_YES)
         ev_appendf(out,
                    "a stall of %" PRId64 " ms breaks it, and one of %" PRId64
-                   " ms does not; the search between was cut short",
+                   " ms does not; the search between was cut short (--max-states 0 goes on)",
                    margin->ms, margin->safe_ms);
     else
         ev_appendf(out,
-                   "no stall of up to %" PRId64 " ms breaks it; the search beyond was cut short",
+                   "no stall of up to %" PRId64
+                   " ms breaks it; the search beyond was cut short (--max-states 0 goes on)",
                    margin->safe_ms);
 }
 

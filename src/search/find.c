@@ -16,13 +16,14 @@ enum {
     FIRST_RUNS = 512,
     RUNS_FOR_RANDOM = 1000,
     RUNS_FOR_DATE = 200,
-    /* Those counts are cut to fit this many steps, but not below the least. */
-    MOST_STEPS = 2000000,
+    /* Those counts are cut to fit this much effort, but not below the least. */
+    SAMPLING_EFFORT = 2000000,
+    SAMPLING_EFFORT_IF_REFINING = 300000,
     LEAST_RUNS = 8,
     LATER_SHARE = 16, /* Stretches for each step of a sample. */
     /* In effort, once the goal has enough. */
     ALLOWANCE = 1000000,
-    EFFORT_BETWEEN_REPORTS = 200000
+    EFFORT_BETWEEN_REPORTS = 10000
 };
 
 /* By how dear a guest is. Effort is counted in steps of the cheapest. */
@@ -102,7 +103,8 @@ static bool is_beyond_search(const Hunt *hunt)
 /* As many of `runs` as are affordable. */
 static uint64_t within_means(Hunt *hunt, uint64_t runs)
 {
-    uint64_t affordable = MOST_STEPS / (profile(hunt)->steps * hunt->tariff->step + 1);
+    uint64_t means = hunt->settings->is_refining ? SAMPLING_EFFORT_IF_REFINING : SAMPLING_EFFORT;
+    uint64_t affordable = means / (profile(hunt)->steps * hunt->tariff->step + 1);
     return (uint64_t)ev_min((int64_t)runs, ev_max(LEAST_RUNS, (int64_t)affordable));
 }
 
@@ -168,7 +170,7 @@ static bool take_turn(EvTurns *turns, const EvSim *sim, uint64_t states)
             sample(hunt, runs_due(hunt));
     }
     if (coverage->effort >= hunt->next_report) {
-        hunt->next_report = coverage->effort + EFFORT_BETWEEN_REPORTS / hunt->tariff->stretch;
+        hunt->next_report = coverage->effort + EFFORT_BETWEEN_REPORTS;
         if (coverage->effort >= ALLOWANCE)
             linger(hunt);
         report(hunt, states, 0);
@@ -230,11 +232,14 @@ EvCoverage ev_find(const EvSearchSettings *settings, EvGoal *goal)
         only_sample(&hunt);
     else
         exhaust(&hunt);
-    if (hunt.coverage.cut == EV_CUT_BUDGET && settings->sampling.runs == 0 && !settings->is_refining)
+    if (hunt.coverage.cut == EV_CUT_BUDGET && settings->sampling.runs == 0 &&
+        !settings->is_refining)
         ev_say_bulk(&hunt.coverage, settings);
     if (hunt.sampler != NULL) {
         hunt.coverage.runs = hunt.sampler->runs;
-        hunt.coverage.effort += hunt.sampler->runs * (hunt.tariff->stretch + hunt.sampler->profile.steps * hunt.tariff->step);
+        hunt.coverage.effort +=
+            hunt.sampler->runs *
+            (hunt.tariff->stretch + hunt.sampler->profile.steps * hunt.tariff->step);
         ev_coverage_add(&hunt.coverage, hunt.sampler->sim);
         ev_sampler_free(hunt.sampler);
     }

@@ -9,7 +9,7 @@ typedef struct {
     bool is_on;    /* For a goal that has `is_news`, samples take turns with the search. */
     uint64_t runs; /* If not 0, any goal is given this many samples and nothing else. */
     uint64_t seed;
-    bool is_offered; /* The user could ask for `runs`. */
+    bool is_offered;    /* The user could ask for `runs`. */
     bool runs_are_dear; /* A state of the search costs a whole run, so samples come first. */
     /* More than one job needs the rest. A thread's world may be the same one if runs only read it.
      * With NULL, that thread does nothing. */
@@ -23,11 +23,12 @@ typedef struct EvSearchSettings {
     EvSettings run;
     uint64_t max_states; /* 0 for no limit. */
     uint64_t max_effort; /* As EvCoverage counts it; 0 for no limit. */
-    bool is_eager; /* For tests: a small search takes the shortcuts of a large one. */
+    bool is_eager;       /* For tests: a small search takes the shortcuts of a large one. */
     EvSampling sampling;
     /* Called now and then, from any thread, and with two zeros at the end. May be NULL. */
     void (*progress)(const struct EvSearchSettings *settings, uint64_t states, uint64_t runs);
-    /* The search for a least stall is proving long, and none up to `safe_ms` will do. May be NULL. */
+    /* The search for a least stall is proving long, and none up to `safe_ms` will do. May be NULL.
+     */
     void (*refines)(int64_t safe_ms);
     double began;     /* For progress: by ev_wall_seconds. */
     bool is_refining; /* And whether this is one search of many, for the least stall. */
@@ -63,7 +64,8 @@ typedef struct EvGoal {
     void (*ended)(struct EvGoal *goal, EvFinder *finder, EvSim *sim);
     /* Whether a plain run that has ended is one of those that `wanted` stands for. */
     bool (*accepts)(struct EvGoal *goal, EvSim *sim, uint64_t wanted);
-    /* Whether `ended` has any use for a plain run. It may be NULL; if not, as many threads as there are jobs call it and the watcher at once. */
+    /* Whether `ended` has any use for a plain run. It may be NULL; if not, as many threads as there
+     * are jobs call it and the watcher at once. */
     bool (*is_news)(struct EvGoal *goal, EvSim *sim);
     /* The search is proving long, so what is known should be told now. May be NULL. */
     void (*lingers)(struct EvGoal *goal);
@@ -91,7 +93,8 @@ typedef enum {
 /* How far a search got. Release it with free(coverage.reason.items). */
 typedef struct {
     uint64_t states, runs; /* Searched, and sampled. */
-    uint64_t effort;       /* A measure of its time that is the same on every machine. */
+    uint64_t effort; /* A measure of its time that is the same on every machine: a second has a few
+                        million. */
     EvCut cut;
     bool is_spent;   /* It met a budget, whatever it was first cut for. */
     EvBuffer reason; /* Why it was cut, and what would help. */

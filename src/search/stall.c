@@ -1,15 +1,12 @@
 #include "search/stall.h"
 
-/* Longer than any timer, and so as good as no bound at all. */
-#define BOUNDLESS INT64_C(10000000000)
-
-/* In effort, of which a second has some tens of millions. A boundless stall is cheap to search
+/* In effort. A boundless stall is cheap to search
  * unless the program counts time; then it is hopeless. */
 enum {
-    BOUNDLESS_EFFORT = 4000000,
-    PROBE_EFFORT = 16000000,
-    ALL_EFFORT = 40000000,
-    LONG_EFFORT = 2000000
+    BOUNDLESS_EFFORT = 3000000,
+    PROBE_EFFORT = 10000000,
+    ALL_EFFORT = 16000000,
+    LONG_EFFORT = 1000000
 };
 
 typedef struct {
@@ -25,12 +22,14 @@ static EvAnswer try_jitter(Bisection *bisection, int64_t jitter)
     EvSearchSettings *settings = &bisection->settings;
     EvStall *stall = &bisection->stall;
     settings->run.jitter = jitter;
-    settings->max_effort = (uint64_t)ev_min(bisection->effort_left,
-                                            jitter == BOUNDLESS ? BOUNDLESS_EFFORT : PROBE_EFFORT);
+    settings->max_effort = (uint64_t)ev_min(
+        bisection->effort_left, jitter == EV_BOUNDLESS ? BOUNDLESS_EFFORT : PROBE_EFFORT);
     if (settings->refines != NULL && ALL_EFFORT - bisection->effort_left > LONG_EFFORT) {
         settings->refines(stall->safe_ms);
         settings->refines = NULL;
     }
+    if (settings->max_states == 0 && jitter != EV_BOUNDLESS)
+        settings->max_effort = 0;
     EvSchedule witness = {0};
     EvCoverage coverage;
     EvAnswer answer = bisection->probe(settings, bisection->context, &witness, &coverage);
@@ -61,14 +60,15 @@ EvStall ev_least_stall(const EvSearchSettings *settings, EvProbe *probe, void *c
 {
     Bisection bisection = {
         *settings, probe, context, ALL_EFFORT,
-        .stall = {.answer = EV_UNKNOWN, .ms = BOUNDLESS, .safe_ms = settings->run.jitter}};
+        .stall = {.answer = EV_UNKNOWN, .ms = EV_BOUNDLESS, .safe_ms = settings->run.jitter}};
     bisection.settings.is_refining = true;
     EvStall *stall = &bisection.stall;
-    if (stall->safe_ms >= BOUNDLESS || try_jitter(&bisection, BOUNDLESS) == EV_NO) {
+    if (stall->safe_ms >= EV_BOUNDLESS || try_jitter(&bisection, EV_BOUNDLESS) == EV_NO) {
         stall->answer = EV_NO;
         return *stall;
     }
-    while (stall->safe_ms + 1 < stall->ms && bisection.effort_left > 0) {
+    while (stall->safe_ms + 1 < stall->ms &&
+           (bisection.effort_left > 0 || settings->max_states == 0)) {
         int64_t jitter = ev_min(2 * stall->safe_ms + 2, (stall->safe_ms + stall->ms) / 2);
         if (try_jitter(&bisection, jitter) == EV_UNKNOWN)
             break;
@@ -79,7 +79,7 @@ EvStall ev_least_stall(const EvSearchSettings *settings, EvProbe *probe, void *c
         bisection.effort_left = BOUNDLESS_EFFORT;
         try_jitter(&bisection, total_stall(&stall->witness) + 1);
     }
-    if (stall->ms == BOUNDLESS)
+    if (stall->ms == EV_BOUNDLESS)
         stall->answer = EV_UNKNOWN;
     return *stall;
 }

@@ -5,6 +5,9 @@
 
 #include "search/goal.h"
 
+/* A jitter that is longer than any timer, and so as good as no bound at all. */
+#define EV_BOUNDLESS INT64_C(10000000000)
+
 typedef enum {
     EV_NO,
     EV_YES,
@@ -27,7 +30,8 @@ typedef struct {
     bool has_drawn; /* A run drew a random number, so NO is no guarantee. */
 } EvStall;
 
-/* The probe must have said EV_NO under the settings' own jitter. The work is bounded. */
+/* The probe must have said EV_NO under the settings' own jitter. The work is bounded, unless states
+ * are not. */
 EvStall ev_least_stall(const EvSearchSettings *settings, EvProbe *probe, void *context);
 
 #endif
