@@ -7,6 +7,9 @@ const { clicksFor, pageFor } = require('./stage');
 
 const LEAD_MS = 15;
 
+/** How long to wait for a page that evsim cannot run. */
+const UNKNOWN = { output: '', ms: 500, fails: false, lingers: false };
+
 /** The clicks that an exported page waits for. @param {string} html */
 function clicksOf(html) {
   const clicks = html.matchAll(/^ *\{ ms: (\d+), type: 'click', target: ([^ ,]+)/gm);
@@ -29,7 +32,7 @@ async function openBrowser(name) {
     host: name,
     isBrowser: true,
     close: () => browser.close(),
-    runScript: (file, usual) => runtime.run(pageFor(file), usual, clicksFor(file)),
+    runScript: (file, usual = UNKNOWN) => runtime.run(pageFor(file), usual, clicksFor(file)),
     async run(html, usual, clicks = clicksOf(html)) {
       const places = await page.evaluate(loadScenario, html);
       // A click is the release of the button, which can go down beforehand.

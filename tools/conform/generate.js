@@ -1,7 +1,7 @@
 // Seeded random scenarios that nest and mix every builtin. Each statement stands on a line of its
 // own, or opens a block that a later line closes, which is what shrink.js relies on.
 'use strict';
-const { createHash } = require('node:crypto');
+const { Dice } = require('./dice');
 const { isNode } = require('./evsim');
 
 /**
@@ -12,35 +12,17 @@ const { isNode } = require('./evsim');
 
 const DEEPEST = 3;
 
-class Writer {
+class Writer extends Dice {
   /** @param {string} seed @param {boolean} isNode */
   constructor(seed, isNode) {
-    this.seed = seed;
+    super(seed);
     this.isNode = isNode;
-    this.draws = 0;
     this.names = 0;
     this.budget = 4 + this.below(7);
     // A scenario dwells on a few groups, so that their builtins meet each other often.
     this.actions = Object.values(groups)
       .filter((group) => (group.isNode ?? isNode) === isNode && this.chance(group.odds))
       .flatMap((group) => group.actions);
-  }
-
-  /** @param {number} limit */
-  below(limit) {
-    return (
-      createHash('sha256').update(`${this.seed}:${this.draws++}`).digest().readUInt32LE() % limit
-    );
-  }
-
-  /** @param {number} odds */
-  chance(odds) {
-    return this.below(1000) < odds * 1000;
-  }
-
-  /** @template T @param {T[]} items */
-  pick(items) {
-    return items[this.below(items.length)];
   }
 
   /** @param {string} stem */
@@ -254,7 +236,16 @@ function worker(writer, place) {
 
 /** @type {Action} */
 function fetchThen(writer, place) {
-  return writer.callback(`fetch(${writer.arrival()}).then`, 'response', place);
+  const handled = writer.pick(['', `.catch { e => ${writer.log('lost', 'e')} }`]);
+  return writer.callback(`fetch(${writer.arrival()})${handled}.then`, 'response', place);
+}
+
+/** @type {Action} */
+function choice(writer, place) {
+  const kind = writer.pick(['value', 'branch', 'delay']);
+  if (kind === 'value') return [writer.log('chose', 'choose(1, "two", null)')];
+  if (kind === 'delay') return writer.callback('setTimeout(choose(0, 10, 25))', 'timeout', place);
+  return block('if (choose(false, true)) {', [writer.log('branch'), ...writer.body(place)]);
 }
 
 /** @type {Action} */
@@ -339,6 +330,7 @@ const groups = {
   },
   messages: { odds: 0.35, actions: [(w, place) => w.callback('postMessage', 'message', place)] },
   workers: { odds: 0.12, actions: [worker] },
+  choices: { odds: 0.2, actions: [choice] },
   responses: { odds: 0.18, actions: [fetchThen] },
   io: {
     odds: 0.15,
@@ -377,7 +369,11 @@ const groups = {
           w.log('leaving', 'code'),
           ...fuelled(w.body(place)),
         ]),
-      (w, place) => [place.depth > 0 && w.chance(0.5) ? `exit(${w.below(3)})` : w.log('plain')],
+      (w, place) => [
+        place.depth > 0 && w.chance(0.5)
+          ? `exit(${w.pick(['0', '1', '2', 'choose(0, 3)'])})`
+          : w.log('plain'),
+      ],
     ],
   },
   frames: {
@@ -440,6 +436,8 @@ function generate(seed, host) {
 
   const text = lines.join('\n');
   const directives = [`host ${host}`, ...(isModule ? ['module'] : [])];
+  if (text.includes('fetch(') && writer.chance(0.6))
+    directives.push(`faults ${writer.pick([1, 1, 2])}`);
   if (/\b(inner|outer)\b/.test(text)) directives.push('element outer', 'element inner in outer');
   if (/"click"/.test(text) && writer.chance(0.7)) {
     directives.push(`at ${writer.pick(['15ms..45ms', '40ms..90ms'])} click ${element(writer)}`);

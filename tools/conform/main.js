@@ -9,6 +9,7 @@ const { generate } = require('./generate');
 const { measure } = require('./measure');
 const { NODES, installNode, openNode } = require('./nodes');
 const { hasRecord, isScript } = require('./records');
+const { measureRequests } = require('./requests');
 const { measureScript } = require('./scripts');
 const { Tally, summary } = require('./tally');
 
@@ -20,9 +21,10 @@ it takes the examples, the test scenarios and scripts, and generated scenarios.
   --on RUNTIME   ${[...NODES, ...BROWSERS].join(', ')}, or the path of a
                  Node binary. Repeat it for several; the default is all of those named
   --count N      generated scenarios for each runtime (1250 on a Node, 500 in a browser)
+                 On a Node, a 25th as many scripts make requests to a server on the loopback
   --seed N       picks another set of them (1)
   --generated    leaves out the examples and the test scenarios
-  --force N      on each Node, tries to force every order of N racy scenarios (100)
+  --force N      tries to force the orders of N racy scenarios on each Node (100)
   --shrink S     seconds to spend on shrinking each disagreement (60)
   --record       adds what each script named printed to the .out file beside it
   --unusual      also shows each scenario whose commonest order is not that of \`run\`
@@ -113,17 +115,20 @@ async function main() {
   for (const name of runtimes) {
     const runtime = await open(name);
     try {
-      const made = generated(
-        `${seed}:${runtime.id}`,
-        count ?? (runtime.isBrowser ? 500 : 1250),
-        runtime.host,
-      );
-      for (const [kind, scenarios] of Object.entries({ written, scripts, generated: made })) {
-        if (scenarios.length === 0) continue;
+      const size = count ?? (runtime.isBrowser ? 500 : 1250);
+      const made = generated(`${seed}:${runtime.id}`, size, runtime.host);
+      const requests = made.slice(0, runtime.isBrowser ? 0 : Math.ceil(size / 25));
+      /** @type {[string, import('./measure').Scenario[], typeof measure][]} */
+      const kinds = [
+        ['written', written, measure],
+        ['scripts', scripts, measureScript],
+        ['generated', made, measure],
+        ['requests', requests, measureRequests],
+      ];
+      for (const [kind, scenarios, take] of kinds.filter(([, list]) => list.length > 0)) {
         console.error(`conform: ${runtime.name}, ${kind}: ${scenarios.length}`);
         const tally = new Tally(runtime, kind);
-        for (const scenario of scenarios)
-          await (scenarios === scripts ? measureScript : measure)(scenario, tally, limits);
+        for (const scenario of scenarios) await take(scenario, tally, limits);
         tallies.push(tally);
       }
     } finally {

@@ -1,7 +1,7 @@
 // Takes one scenario through each measurement, counts the results and tells of what disagrees.
 'use strict';
 const evsim = require('./evsim');
-const { force, mostFrequent, observe, prepare } = require('./judge');
+const { force, mostFrequent, observe, prepare, withExit } = require('./judge');
 const { shrink } = require('./shrink');
 
 /** @typedef {{name: string, text: string}} Scenario */
@@ -44,7 +44,9 @@ async function tellOfMiss(name, trial, output, shrinkMs) {
 async function forceOrders(name, trial, tally) {
   const { outcomes } = await evsim.explore(trial.text, trial.runtime.host);
   const orders = [
-    ...new Map(outcomes.map((outcome) => [outcome.output.join('\n'), outcome])).values(),
+    ...new Map(
+      outcomes.map((outcome) => [[outcome.exitCode, ...outcome.output].join('\n'), outcome]),
+    ).values(),
   ];
   if (orders.length < 2) return;
   tally.racy++;
@@ -52,17 +54,18 @@ async function forceOrders(name, trial, tally) {
   for (let index = 0; index < count; index++) {
     const order = orders[Math.floor((index * orders.length) / count)];
     const tries = await force(trial, order);
+    if (tries === null) continue;
     tally.orders++;
     if (tries === 1) tally.forcedAtOnce++;
     if (tries > 0) tally.forced++;
     else
       tell(`NOT FORCED on ${trial.runtime.name}: ${name}`, trial.text, {
-        [order.schedule]: order.output.join('\n'),
+        [order.schedule]: withExit(`${order.output.join('\n')}\n`, order.exitCode),
       });
   }
 }
 
-/** @param {Scenario} scenario @param {Tally} tally @param {{racy: number, shrinkMs: number, tellsUnusual?: boolean}} limits */
+/** @param {Scenario} scenario @param {Tally} tally @param {{racy: number, shrinkMs: number, tellsUnusual?: boolean, records?: boolean}} limits */
 async function measure({ name, text }, tally, limits) {
   const { runtime } = tally;
   const trial = await prepare(text, runtime);
@@ -74,14 +77,17 @@ async function measure({ name, text }, tally, limits) {
     tell(`UNDECIDED on ${runtime.name}: ${name}`, text, { real: output });
   if (runtime.setsDefault) {
     const common = await mostFrequent(trial, output);
-    tally.polled++;
-    if (common === trial.usual.output) tally.usual++;
-    else if (limits.tellsUnusual)
-      tell(`UNUSUAL on ${runtime.name}: ${name}`, text, {
+    const isNoted = await evsim.notesRace(text, runtime.host);
+    const kind = common === trial.usual.output ? tally.right : tally.wrong;
+    kind.all++;
+    if (isNoted) kind.noted++;
+    if (kind === tally.wrong && limits.tellsUnusual)
+      tell(`UNUSUAL${isNoted ? ' and noted' : ''} on ${runtime.name}: ${name}`, text, {
         'real ': common,
         evsim: trial.usual.output,
       });
   }
+  // Most of a browser's orders hang on its own picks, which no page can force.
   if (!runtime.isBrowser && tally.racy < limits.racy) await forceOrders(name, trial, tally);
 }
 

@@ -3,6 +3,7 @@
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { withExit } = require('./judge');
 const { execute, withFile } = require('./process');
 
 // No host models io_uring, which some versions of Node 20 use unless told not to.
@@ -91,7 +92,9 @@ async function openNode(binary) {
           env: { ...ENVIRONMENT, UV_THREADPOOL_SIZE: '32' },
         });
         // No schedule prints this line, so a run that hangs is a miss.
-        return status === null && !usual.lingers ? `${output}[did not exit]\n` : output;
+        return status === null && !usual.lingers
+          ? `${output}[did not exit]\n`
+          : withExit(output, status);
       }),
   };
 }

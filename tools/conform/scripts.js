@@ -7,9 +7,6 @@ const { folderWith } = require('./process');
 const { observations, record } = require('./records');
 const { filesFor } = require('./stage');
 
-/** How long to wait for a page that evsim cannot run. */
-const UNKNOWN = { output: '', ms: 500, lingers: false };
-
 /**
  * A script with a record is for Node or for browsers, as that says.
  * @param {{name: string}} script @param {import('./tally').Tally} tally
@@ -21,10 +18,10 @@ async function measureScript({ name }, tally, { records }) {
   if (!records && hosts.length > 0 && hosts.every((it) => evsim.isNode(it) === runtime.isBrowser))
     return void tally.skipped++;
   const file = runtime.isBrowser ? path.join(folderWith(filesFor(name)), 'page.evl') : name;
-  const usual = await evsim.usualRun('', runtime.host, file);
+  const usual = await evsim.usualRun('', runtime.host, [file]);
   if (usual === null && !records) return void tally.skipped++;
 
-  let output = await runtime.runScript(name, usual ?? UNKNOWN);
+  let output = await runtime.runScript(name, usual ?? undefined);
   if (output !== usual?.output) output = (await runtime.readAgain?.()) ?? output;
   if (records) record(name, runtime.host, output);
   if (usual === null) return void tally.skipped++;

@@ -13,9 +13,10 @@ class Tally {
     this.skipped = 0;
     /** @type {Record<import('./judge').Verdict, number>} */
     this.verdicts = { listed: 0, stall: 0, late: 0, undecided: 0, missed: 0 };
-    // Scenarios whose most frequent output was sought, and those where `run` prints it.
-    this.polled = 0;
-    this.usual = 0;
+    // Scenarios where `run` prints the most frequent output, those where it does not, and how many
+    // of each it calls a close race.
+    this.right = { all: 0, noted: 0 };
+    this.wrong = { all: 0, noted: 0 };
     // Scenarios with several orders, the orders tried, and those that the runtime then printed.
     this.racy = 0;
     this.orders = 0;
@@ -28,6 +29,9 @@ class Tally {
 function share(part, whole) {
   return whole === 0 ? '' : `${part}/${whole} (${((100 * part) / whole).toFixed(1)}%)`;
 }
+
+/** @param {Tally['right']} kind */
+const unnoted = ({ all, noted }) => all - noted;
 
 /** @type {Record<string, (tally: Tally) => string | number>} */
 const COLUMNS = {
@@ -43,7 +47,10 @@ const COLUMNS = {
   Racy: (tally) => tally.racy || '',
   Forced: (tally) => share(tally.forced, tally.orders),
   'First try': (tally) => share(tally.forcedAtOnce, tally.orders),
-  Usual: (tally) => share(tally.usual, tally.polled),
+  Usual: ({ right, wrong }) => share(right.all, right.all + wrong.all),
+  'Wrong, noted': ({ wrong }) => share(wrong.noted, wrong.all),
+  'Right, noted': ({ right }) => share(right.noted, right.all),
+  'Usual if no note': ({ right, wrong }) => share(unnoted(right), unnoted(right) + unnoted(wrong)),
 };
 
 /** @param {Tally[]} tallies */
@@ -70,7 +77,8 @@ function summary(tallies) {
     total((t) => t.forced),
     total((t) => t.orders),
   ];
-  const [usual, polled] = [total((t) => t.usual), total((t) => t.polled)];
+  const usual = total((t) => unnoted(t.right));
+  const polled = usual + total((t) => unnoted(t.wrong));
   const shortfalls = [];
   if (total((t) => t.verdicts.listed + t.verdicts.stall + t.verdicts.late) === 0) {
     shortfalls.push('No run was accounted for.');
@@ -83,7 +91,7 @@ function summary(tallies) {
   }
   if (usual < USUAL_TARGET * polled) {
     shortfalls.push(
-      `\`run\` printed the most frequent order: ${share(usual, polled)}; the target is ${100 * USUAL_TARGET}%.`,
+      `With no note of a close race, \`run\` printed the most frequent order: ${share(usual, polled)}; the target is ${100 * USUAL_TARGET}%.`,
     );
   }
   return { text: [...table(tallies), ...shortfalls].join('\n'), isMet: shortfalls.length === 0 };
