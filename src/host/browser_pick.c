@@ -6,7 +6,9 @@
  * holds anything up.
  *
  * A response that is decided late (clock.h) may be picked once its window opens, and starts to
- * wait when the window closes. To pass an overdue task it counts as waiting since it opened. */
+ * wait when the window closes. To pass an overdue task it counts as waiting since it opened. Of
+ * the open responses that have no time left to keep, a step that neither takes nor changes them may
+ * ask only whether there are any: search/recall.h relies on that. */
 #include "host/browser_loop.h"
 
 enum {

@@ -18,12 +18,14 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
                 "one task makes more than %d choices; lower the jitter or narrow its windows",
                 MOST_FORKS_IN_A_STEP);
         EV_PUSH(path->forks, (EvFork){choice->least, choice->most, choice->usual, 0});
+        if (path->at == path->step_start && choice->kind == EV_CHOICE_TASK) {
+            path->first_options.count = (size_t)choice->most + 1;
+            EV_RESERVE(path->first_options, path->first_options.count);
+            memcpy(path->first_options.items, choice->options,
+                   path->first_options.count * sizeof(EvOption));
+        }
     }
-    const EvFork *fork = &path->forks.items[path->at++];
-    if (fork->tried == 0)
-        return fork->usual;
-    int64_t other = fork->least + fork->tried - 1;
-    return other < fork->usual ? other : other + 1;
+    return ev_fork_answer(&path->forks.items[path->at++]);
 }
 
 EvPath ev_path_new(void)

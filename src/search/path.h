@@ -10,6 +10,14 @@ typedef struct {
     int64_t tried; /* How many answers came before the one in hand. */
 } EvFork;
 
+static inline int64_t ev_fork_answer(const EvFork *fork)
+{
+    if (fork->tried == 0)
+        return fork->usual;
+    int64_t other = fork->least + fork->tried - 1;
+    return other < fork->usual ? other : other + 1;
+}
+
 typedef struct {
     EvChooser chooser;
     EV_VEC(EvFork) forks;
@@ -17,6 +25,8 @@ typedef struct {
     size_t step_start; /* Where the forks since the last snapshot begin. */
     size_t departures; /* Forks that are past their first answer. */
     bool is_fixed;     /* It is only being followed again, and gains no fork. */
+    /* If the first fork since the last snapshot has just been added, and picks a task: those. */
+    EV_VEC(EvOption) first_options;
 } EvPath;
 
 EvPath ev_path_new(void);

@@ -15,6 +15,7 @@
 #include <inttypes.h>
 
 #include "host/run.h"
+#include "search/recall.h"
 #include "search/visited.h"
 #include "search/witness.h"
 
@@ -37,6 +38,7 @@ enum {
 
 typedef struct {
     EvSnapshot snapshot; /* Empty in the first node, which stands for the start. */
+    EvOutset outset;
     size_t bytes;
     size_t first_fork;
     uint32_t state, lowest;
@@ -63,6 +65,7 @@ typedef struct {
     /* One pass. */
     EvPath path;
     EvVisited visited;
+    EvRecall recall;
     EV_VEC(Node) nodes; /* Those past `depth` are kept for their buffers. */
     size_t depth, node_bytes;
     EV_VEC(Unsettled) unsettled;
@@ -147,6 +150,7 @@ static void push(EvSearch *search, Node *node, uint32_t state, bool is_widened)
     node->is_fresh = true;
     EV_PUSH(search->unsettled, (Unsettled){state, search->sim->counters.steps});
     ev_snapshot_take(&node->snapshot, search->sim, &search->key);
+    ev_outset_start(&node->outset, &search->key, &node->snapshot.image, search->visited.states.items[state].zone);
     /* The guest is still in this state, so it is saved only after the restore. */
     ev_snapshot_restore(&node->snapshot, search->sim);
     ev_snapshot_add_guest(&node->snapshot, search->sim);
@@ -176,18 +180,42 @@ static void pop(EvSearch *search)
     parent->has_way_out = true;
 }
 
-/* The run has come back to `state`. Every cycle of states has such an edge, and if none of them
- * changes the count of steps, the cycle runs no task: it is only a browser that dozes again. */
-static void close_cycle(EvSearch *search, Node *node, uint32_t state)
+/* The run has come to a state that was seen before, after `steps` in all. If that is unsettled, it
+ * has closed a cycle. One that leaves the count of steps as it was runs no task: it is only a browser
+ * that dozes again. */
+static void meet_again(EvSearch *search, Node *node, uint32_t state, uint64_t steps)
 {
+    if (search->visited.states.items[state].is_settled) {
+        node->has_way_out = true;
+        return;
+    }
     node->lowest = state < node->lowest ? state : node->lowest;
     if (!search->may_widen)
         return;
     const Unsettled *earlier = &EV_LAST(search->unsettled);
     while (earlier->state != state)
         earlier--;
-    if (earlier->steps != search->sim->counters.steps)
+    if (earlier->steps != steps)
         doubts(search);
+}
+
+/* The answer of the only fork since the node; SIZE_MAX if there are more or fewer. */
+static size_t only_answer(const EvSearch *search, const Node *node)
+{
+    const EvPath *path = &search->path;
+    return path->forks.count == node->first_fork + 1 ? (size_t)ev_fork_answer(&EV_LAST(path->forks))
+                                                     : SIZE_MAX;
+}
+
+static bool is_recalled(EvSearch *search, Node *node)
+{
+    EvDestination destination;
+    uint32_t state;
+    if (!ev_recall_find(&search->recall, &node->outset, only_answer(search, node), &destination) ||
+        !ev_visited_find(&search->visited, destination.hash, destination.zone, &state))
+        return false;
+    meet_again(search, node, state, node->snapshot.counters.steps + destination.steps);
+    return true;
 }
 
 static bool is_too_deep(EvSearch *search)
@@ -208,6 +236,9 @@ static void follow(EvSearch *search)
 {
     EvSim *sim = search->sim;
     Node *next = node_above(search), *node = next - 1;
+    if (is_recalled(search, node))
+        return;
+    search->path.first_options.count = 0;
     search->path.at = search->path.step_start = node->first_fork;
     if (search->depth > 1 && !node->is_fresh)
         ev_snapshot_restore(&node->snapshot, sim);
@@ -215,6 +246,7 @@ static void follow(EvSearch *search)
     uint64_t steps = search->depth > 1 ? sim->counters.steps : 0;
     bool has_ended = search->depth > 1 ? ev_run_on(sim) : ev_run_begin(sim);
     search->turns->steps += sim->counters.steps - steps;
+    ev_outset_add_options(&node->outset, &search->path, &node->snapshot.image, sim->heap.chunks.items[0].start);
     if (has_ended) {
         node->has_way_out = true;
         search->states++;
@@ -230,12 +262,13 @@ static void follow(EvSearch *search)
     bool may_widen = search->may_widen && (search->states > STATES_BEFORE_WIDENING ||
                                            search->settings->is_eager);
     EvVisit visit = ev_visit(&search->visited, &search->key, may_widen, &state);
-    if (visit != EV_SEEN)
-        push(search, next, state, visit == EV_WIDENED);
-    else if (search->visited.states.items[state].is_settled)
-        node->has_way_out = true;
+    ev_recall_add(&search->recall, &node->outset, only_answer(search, node), &search->key,
+                  (EvDestination){search->key.hash, search->visited.states.items[state].zone,
+                                  sim->counters.steps - steps});
+    if (visit == EV_SEEN)
+        meet_again(search, node, state, sim->counters.steps);
     else
-        close_cycle(search, node, state);
+        push(search, next, state, visit == EV_WIDENED);
 }
 
 static void check_budget(EvSearch *search)
@@ -245,7 +278,7 @@ static void check_budget(EvSearch *search)
     if (most != 0 && (search->states >= most || search->stretches / STRETCHES_PER_STATE >= most))
         cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it reached %" PRIu64 " states (--max-states)",
             most);
-    if (ev_visited_bytes(&search->visited) + search->node_bytes + search->goal->bytes >
+    if (ev_visited_bytes(&search->visited) + ev_recall_bytes(&search->recall) + search->node_bytes + search->goal->bytes >
         settings->run.max_memory)
         cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it ran out of memory (--max-memory)");
     if ((search->last_state != 0 && search->states > search->last_state) ||
@@ -291,6 +324,7 @@ static bool pass(EvSearch *search, size_t most_departures, uint64_t most_states)
         ev_snapshot_drop_guest(&search->nodes.items[i].snapshot, search->sim);
     search->coverage->states = search->states;
     ev_visited_free(&search->visited);
+    ev_recall_free(&search->recall);
     return is_whole;
 }
 
@@ -348,8 +382,11 @@ void ev_search(const EvSearchSettings *settings, EvGoal *goal, EvTurns *turns, E
         make_passes(&search);
 
     ev_coverage_add(coverage, sim);
-    for (size_t i = 0; i < search.nodes.count; i++)
+    for (size_t i = 0; i < search.nodes.count; i++) {
         ev_snapshot_free(&search.nodes.items[i].snapshot, sim);
+        free(search.nodes.items[i].outset.options.items);
+    }
+    free(search.path.first_options.items);
     free(search.nodes.items);
     free(search.unsettled.items);
     ev_key_free(&search.key);

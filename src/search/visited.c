@@ -88,6 +88,15 @@ EvVisit ev_visit(EvVisited *visited, EvKey *key, bool may_widen, uint32_t *state
     return widens ? EV_WIDENED : EV_ADDED;
 }
 
+bool ev_visited_find(const EvVisited *visited, EvHash hash, uint32_t zone, uint32_t *state)
+{
+    uint32_t link = (uint32_t)*slot_of(visited, hash);
+    while (link != 0 && visited->states.items[link - 1].zone != zone)
+        link = visited->states.items[link - 1].older;
+    *state = link - 1;
+    return link != 0;
+}
+
 size_t ev_visited_bytes(const EvVisited *visited)
 {
     return visited->states.capacity * sizeof(EvState) + visited->slot_count * sizeof(uint64_t) +

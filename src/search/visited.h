@@ -32,6 +32,9 @@ typedef enum {
  * `may_widen`, the key's zone first grows to the least that holds all the others of that hash. */
 EvVisit ev_visit(EvVisited *visited, EvKey *key, bool may_widen, uint32_t *state);
 
+/* Finds a state with this hash and this very zone. */
+bool ev_visited_find(const EvVisited *visited, EvHash hash, uint32_t zone, uint32_t *state);
+
 size_t ev_visited_bytes(const EvVisited *visited);
 /* Leaves the set empty. */
 void ev_visited_free(EvVisited *visited);

@@ -46,7 +46,7 @@ EvWord *ev_heap_reset(EvHeap *heap, size_t used)
     heap->root = used > 0 ? first->start : NULL;
     heap->bytes = first->words * sizeof(EvWord);
     heap->threshold = heap->bytes + LEAST_THRESHOLD;
-    heap->is_big_enough = false;
+    heap->is_big_enough = heap->was_collected = false;
     heap->wants_collection = heap->collects_eagerly;
     return first->start;
 }
@@ -202,6 +202,7 @@ void ev_heap_collect(EvHeap *heap, const EvWord *extra, size_t extra_count)
     for (size_t i = 0; survivors.count <= FEW_CELLS && i < heap->chunks.count; i++)
         bridge_gaps(&heap->chunks.items[i], &survivors);
     sweep_large(heap);
+    heap->was_collected = true;
     heap->sweep_chunk = 0;
     heap->sweep_at = heap->chunks.items[0].start;
     /* While most of the heap is alive it is growing, and collecting often would be wasted. */

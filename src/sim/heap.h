@@ -101,6 +101,7 @@ typedef struct EvHeap {
     EvWord *free, *limit; /* The hole being filled. */
     void *root;
     bool wants_collection;
+    bool was_collected; /* Since it was reset. */
     bool is_big_enough;     /* For what was alive at the last collection. */
     bool collects_eagerly;  /* For tests: always wants a collection. */
     EV_VEC(EvChunk) chunks; /* Snapshots are restored into the first. */

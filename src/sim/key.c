@@ -9,7 +9,8 @@
 #define NAME(group, index) (UINT64_C(1) << 48 | (EvWord)(group) << 27 | (index))
 enum {
     OWN_GROUP,
-    COMMON_GROUP /* The groups above it are the pinned parts. */
+    COMMON_GROUP, /* The groups above it are the pinned parts. */
+    LAST_BIT = 63
 };
 
 typedef struct {
@@ -47,6 +48,7 @@ typedef struct EvKeyWalk {
     EV_VEC(EvTime) times;
     EV_VEC(EvHandle) handles;
     size_t handles_given;
+    EvSummary summary;
     EvRenaming renaming;
 } Walk;
 
@@ -289,7 +291,7 @@ static void write_part(Walk *walk, const Piece *piece)
 /* Parts with no time need no order: the sum of their digests stands for them. */
 static void write_parts(Walk *walk)
 {
-    EvHash sum = {0};
+    EvSummary *summary = &walk->summary;
     EV_RESERVE(walk->sorted, walk->pieces.count);
     const Piece **sorted = walk->sorted.items;
     size_t count = 0;
@@ -297,8 +299,9 @@ static void write_parts(Walk *walk)
         if (piece->group != OWN_GROUP)
             continue;
         if (piece->times == 1 && ev_is_never(walk->times.items[piece->first_time])) {
-            sum.low += piece->part.digest.low;
-            sum.high += piece->part.digest.high;
+            summary->sum = ev_hash_add(summary->sum, piece->part.digest);
+            summary->parts++;
+            summary->kept += piece->kept != NULL;
             continue;
         }
         size_t at = count++;
@@ -306,8 +309,7 @@ static void write_parts(Walk *walk)
             sorted[at] = sorted[at - 1];
         sorted[at] = piece;
     }
-    *walk->end++ = sum.low;
-    *walk->end++ = sum.high;
+    summary->is_whole = summary->parts == walk->pieces.count - 1;
     *walk->end++ = walk->pinned.count;
     for (size_t i = 0; i < walk->pinned.count; i++)
         write_part(walk, &walk->pieces.items[walk->pinned.items[i]]);
@@ -323,6 +325,7 @@ static void start_walk(Walk *walk, const EvImage *restored)
     EV_RESERVE(walk->words, walk->sim->heap.bytes / sizeof(EvWord) + 8);
     walk->end = walk->words.items;
     walk->restored = restored;
+    walk->summary = (EvSummary){0};
     walk->seen.count = walk->bags.count = walk->pieces.count = walk->pinned.count = 0;
     walk->ends.count = walk->times.count = walk->handles.count = 0;
     walk->next_known = walk->scanned = walk->handles_given = 0;
@@ -387,12 +390,41 @@ void ev_key_take(EvKey *key, EvSim *sim, const EvImage *restored)
         walk_heap_and_guest(walk, sim->guest);
     else
         walk_heap(walk, restored);
-    key->hash =
-        ev_hash(walk->words.items, (size_t)(walk->end - walk->words.items) * sizeof(EvWord));
+    key->summary = walk->summary;
+    key->summary.common = ev_hash(walk->words.items, (size_t)(walk->end - walk->words.items) * sizeof(EvWord));
+    key->hash = ev_hash_add(key->summary.common, key->summary.sum);
     uint32_t unknowns = walk->renaming.count;
     key->bounds.count = (size_t)unknowns * unknowns;
     EV_RESERVE(key->bounds, key->bounds.count);
     ev_zone_project(&sim->zone, walk->renaming.meaning, unknowns, key->bounds.items);
+}
+
+uint64_t ev_image_names_used(const EvImage *image)
+{
+    uint64_t names = 0;
+    for (size_t i = 0; i < image->ends.count; i++) {
+        EvWord index = image->ends.items[i].name - NAME(COMMON_GROUP, 0);
+        names |= UINT64_C(1) << (index < LAST_BIT ? index : LAST_BIT);
+    }
+    return names;
+}
+
+/* After a collection, a new cell may be where an old one was. */
+uint64_t ev_key_steady_names(const EvKey *key)
+{
+    const Walk *walk = key->walk;
+    const EvImage *image = walk->restored;
+    const EvHeap *heap = &walk->sim->heap;
+    uint64_t names = 0;
+    size_t at = 0;
+    for (size_t i = 0; i < LAST_BIT && i < walk->pieces.items[0].cells && at < image->cells.count &&
+                       !heap->was_collected;
+         i++) {
+        names |= (uint64_t)((EvWord *)walk->seen.items[i].cell == heap->chunks.items[0].start + at)
+                 << i;
+        at += ((const EvCell *)&image->cells.items[at])->words;
+    }
+    return names;
 }
 
 void ev_key_give_zone(const EvKey *key, EvSim *sim)

@@ -63,10 +63,30 @@ static inline EvWord ev_rename(EvRenaming *renaming, EvWord word)
     return (EvWord)(time.bits - renaming->meaning[*renamed - 1].bits + *renamed);
 }
 
+/* Digests are summed where their order means nothing. */
+static inline EvHash ev_hash_add(EvHash a, EvHash b)
+{
+    return (EvHash){a.low + b.low, a.high + b.high};
+}
+
+static inline EvHash ev_hash_subtract(EvHash a, EvHash b)
+{
+    return (EvHash){a.low - b.low, a.high - b.high};
+}
+
+/* A key's hash is `common` plus `sum`. */
+typedef struct {
+    EvHash common;
+    EvHash sum;           /* Of the parts that have no time and that no other part refers to. */
+    uint32_t parts, kept; /* How many those are, and how many of them the step left alone. */
+    bool is_whole;        /* There is no other part, and no outside state. */
+} EvSummary;
+
 /* A zeroed key is ready. Its buffers are used again when it is overwritten. */
 typedef struct {
     EvHash hash;
     EV_VEC(int64_t) bounds;
+    EvSummary summary;
     EV_VEC(EvCell *) order; /* Set by ev_key_lay_out. */
     struct EvKeyWalk *walk;
 } EvKey;
@@ -74,6 +94,12 @@ typedef struct {
 /* Takes the key of the state between two steps. `restored` is what the heap was last filled from,
  * and may be empty. This spoils the heap: restore a snapshot before going on. */
 void ev_key_take(EvKey *key, EvSim *sim, const EvImage *restored);
+
+/* Sets of common cells, with a bit for each of the first 63 and one for any others. These are the
+ * cells that an image's parts refer to; and those that surely have the same name in the key that was
+ * just taken as in the restored image. */
+uint64_t ev_image_names_used(const EvImage *image);
+uint64_t ev_key_steady_names(const EvKey *key);
 
 /* Gives the state the key's bounds, once they have been changed. */
 void ev_key_give_zone(const EvKey *key, EvSim *sim);
