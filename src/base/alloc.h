@@ -9,6 +9,7 @@
 
 #define EV_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define EV_PRINTF(format_at) __attribute__((format(printf, format_at, format_at + 1)))
+#define EV_INLINE static inline __attribute__((always_inline))
 #define EV_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define EV_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -18,6 +19,11 @@ _Noreturn void ev_out_of_memory(void);
 /* Returns zeroed memory. */
 void *ev_alloc(size_t size) __attribute__((returns_nonnull));
 void *ev_realloc(void *memory, size_t size) __attribute__((returns_nonnull));
+
+/* For memory that is read in no order, and is not zeroed. From EV_HUGE_PAGE bytes on it asks for
+ * huge pages, which spare the processor most of its misses. Release it with free. */
+#define EV_HUGE_PAGE ((size_t)2 << 20)
+void *ev_alloc_pages(size_t size) __attribute__((returns_nonnull));
 
 /* A growable array. A zeroed one is empty; release it with free(vec.items). */
 #define EV_VEC(Type)                                                                               \

@@ -2,6 +2,7 @@
 #ifndef EV_BASE_HASH_H
 #define EV_BASE_HASH_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -10,6 +11,11 @@ typedef struct {
 } EvHash;
 
 EvHash ev_hash(const void *bytes, size_t size);
+
+static inline bool ev_hash_equal(EvHash a, EvHash b)
+{
+    return a.low == b.low && a.high == b.high;
+}
 
 /* Folds one more word into a running 64-bit digest. Schedules store such digests, so the
  * constants are part of their format. */

@@ -129,6 +129,7 @@ void ev_browser_admit(EvLoop *loop)
             ev_browser_delay_over(loop, task);
     }
 
+#pragma GCC unroll 16
     for (size_t source = 0; source < EV_SOURCE_COUNT; source++) {
         if (browser->ready[source] != NULL)
             start_waiting(browser->ready[source], now);
@@ -175,8 +176,10 @@ static bool is_overdue(EvLoop *loop, EvTask *task)
 static void find_overdue(Picker *picker)
 {
     EvLoop *loop = picker->loop;
+    EvTask *const *ready = ev_browser(loop)->ready;
+#pragma GCC unroll 16
     for (size_t source = 0; source < EV_SOURCE_COUNT; source++) {
-        EvTask *first = ev_browser(loop)->ready[source];
+        EvTask *first = ready[source];
         if (first == NULL)
             continue;
         picker->has_ready = true;
@@ -222,7 +225,7 @@ static bool may_go(const Picker *picker, const EvTask *task)
     return task != NULL && (picker->overdue == NULL || task->is_overdue);
 }
 
-static void offer_if_fair(Picker *picker, EvTask *task, Rank rank)
+static inline void offer_if_fair(Picker *picker, EvTask *task, Rank rank)
 {
     if (may_go(picker, task))
         offer(picker, task, rank);

@@ -4,7 +4,8 @@
 #include "host/node_loop.h"
 
 enum {
-    FEW_LISTS = 8
+    FEW_LISTS = 8,
+    NEXT_LISTS = 4
 };
 
 struct EvTimerList {
@@ -195,6 +196,15 @@ static bool enter_list(EvLoop *loop)
     return true;
 }
 
+/* Timers run in another order than they were made in, so the next ones are seldom in the cache. */
+static void look_ahead(const EvNodeLoop *node, const EvTask *head)
+{
+    ev_cell_prefetch(head->next);
+    ev_cell_prefetch(head->previous);
+    for (size_t i = 1; head->next == head && i <= NEXT_LISTS && i < node->lists->count; i++)
+        __builtin_prefetch(((const EvTimerList *)node->lists->slots[i].item)->timers);
+}
+
 /* Sets node->chosen, with the drain before it done, or else ends the pass. */
 static void choose_timer(EvLoop *loop)
 {
@@ -219,6 +229,7 @@ static void choose_timer(EvLoop *loop)
         } else {
             /* Chosen before the drain: a tick can still clear it, but not postpone it. */
             node->chosen = head;
+            look_ahead(node, head);
             if (node->has_run_timer && !ev_node_drain(loop))
                 restart_pass(node);
             else if (head->is_cleared)

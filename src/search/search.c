@@ -7,9 +7,10 @@
  *
  * Many orders of arrival lead to one heap with zones that differ at their edges. A large search
  * therefore *widens*: it goes on from the least zone that holds all those of a heap. That keeps
- * every real run, and may add runs that cannot be. If it ends with nothing new for the goal, that is
- * a proof. Anything else that it meets past a widened zone is in doubt: a run that the goal wants,
- * a limit, or a cycle, whose way out might not be real. The search then starts again, exactly. */
+ * every real run, and may add runs that cannot be. If it ends with nothing new for the goal, that
+ * is a proof. Anything else that it meets past a widened zone is in doubt: a run that the goal
+ * wants, a limit, or a cycle, whose way out might not be real. The search then starts again,
+ * exactly. */
 #include "search/search.h"
 
 #include <inttypes.h>
@@ -150,7 +151,8 @@ static void push(EvSearch *search, Node *node, uint32_t state, bool is_widened)
     node->is_fresh = true;
     EV_PUSH(search->unsettled, (Unsettled){state, search->sim->counters.steps});
     ev_snapshot_take(&node->snapshot, search->sim, &search->key);
-    ev_outset_start(&node->outset, &search->key, &node->snapshot.image, search->visited.states.items[state].zone);
+    ev_outset_start(&node->outset, &search->key, &node->snapshot.image,
+                    search->visited.states.items[state].zone);
     /* The guest is still in this state, so it is saved only after the restore. */
     ev_snapshot_restore(&node->snapshot, search->sim);
     ev_snapshot_add_guest(&node->snapshot, search->sim);
@@ -181,8 +183,8 @@ static void pop(EvSearch *search)
 }
 
 /* The run has come to a state that was seen before, after `steps` in all. If that is unsettled, it
- * has closed a cycle. One that leaves the count of steps as it was runs no task: it is only a browser
- * that dozes again. */
+ * has closed a cycle. One that leaves the count of steps as it was runs no task: it is only a
+ * browser that dozes again. */
 static void meet_again(EvSearch *search, Node *node, uint32_t state, uint64_t steps)
 {
     if (search->visited.states.items[state].is_settled) {
@@ -207,15 +209,13 @@ static size_t only_answer(const EvSearch *search, const Node *node)
                                                      : SIZE_MAX;
 }
 
-static bool is_recalled(EvSearch *search, Node *node)
+/* A stretch that was recalled is still made if it leads somewhere new, or for tests. */
+static void check_recall(EvSearch *search, const Node *node, const EvDestination *recalled)
 {
-    EvDestination destination;
-    uint32_t state;
-    if (!ev_recall_find(&search->recall, &node->outset, only_answer(search, node), &destination) ||
-        !ev_visited_find(&search->visited, destination.hash, destination.zone, &state))
-        return false;
-    meet_again(search, node, state, node->snapshot.counters.steps + destination.steps);
-    return true;
+    if (only_answer(search, node) == SIZE_MAX || !ev_hash_equal(recalled->hash, search->key.hash) ||
+        !ev_visited_zone_holds(&search->visited, recalled->zone, &search->key))
+        cut(search, EV_CUT_REFUSED, (EvSpan){0},
+            "one request's step depended on the others in flight, which is a bug in evsim");
 }
 
 static bool is_too_deep(EvSearch *search)
@@ -231,44 +231,62 @@ static bool is_too_deep(EvSearch *search)
     return search->depth > search->most_depth;
 }
 
-/* Runs the next stretch from the top node, by the forks that are on the path. */
-static void follow(EvSearch *search)
+/* Runs on from the top node, by the forks that are on the path. Returns whether the run has ended.
+ */
+static bool make_stretch(EvSearch *search, Node *node)
 {
     EvSim *sim = search->sim;
-    Node *next = node_above(search), *node = next - 1;
-    if (is_recalled(search, node))
-        return;
     search->path.first_options.count = 0;
     search->path.at = search->path.step_start = node->first_fork;
     if (search->depth > 1 && !node->is_fresh)
         ev_snapshot_restore(&node->snapshot, sim);
     node->is_fresh = false;
-    uint64_t steps = search->depth > 1 ? sim->counters.steps : 0;
     bool has_ended = search->depth > 1 ? ev_run_on(sim) : ev_run_begin(sim);
-    search->turns->steps += sim->counters.steps - steps;
-    ev_outset_add_options(&node->outset, &search->path, &node->snapshot.image, sim->heap.chunks.items[0].start);
-    if (has_ended) {
-        node->has_way_out = true;
-        search->states++;
-        end_run(search);
-        return;
-    }
-    if (is_too_deep(search)) {
-        node->has_way_out = true;
-        return;
-    }
-    ev_key_take(&search->key, sim, &node->snapshot.image);
+    search->turns->steps += sim->counters.steps - node->snapshot.counters.steps;
+    ev_outset_add_options(&node->outset, &search->path, &node->snapshot.image,
+                          sim->heap.chunks.items[0].start);
+    return has_ended;
+}
+
+/* Enters the state whose key was just taken, unless it has been seen. */
+static void arrive(EvSearch *search, Node *node)
+{
+    uint64_t steps = search->sim->counters.steps;
+    bool may_widen = search->may_widen &&
+                     (search->states > STATES_BEFORE_WIDENING || search->settings->is_eager);
     uint32_t state;
-    bool may_widen = search->may_widen && (search->states > STATES_BEFORE_WIDENING ||
-                                           search->settings->is_eager);
     EvVisit visit = ev_visit(&search->visited, &search->key, may_widen, &state);
     ev_recall_add(&search->recall, &node->outset, only_answer(search, node), &search->key,
                   (EvDestination){search->key.hash, search->visited.states.items[state].zone,
-                                  sim->counters.steps - steps});
+                                  steps - node->snapshot.counters.steps});
     if (visit == EV_SEEN)
-        meet_again(search, node, state, sim->counters.steps);
+        meet_again(search, node, state, steps);
     else
-        push(search, next, state, visit == EV_WIDENED);
+        push(search, node + 1, state, visit == EV_WIDENED);
+}
+
+static void follow(EvSearch *search)
+{
+    Node *node = node_above(search) - 1;
+    EvDestination recalled;
+    uint32_t state;
+    bool is_recalled =
+        ev_recall_find(&search->recall, &node->outset, only_answer(search, node), &recalled);
+    if (is_recalled && !search->settings->is_eager &&
+        ev_visited_find(&search->visited, recalled.hash, recalled.zone, &state)) {
+        meet_again(search, node, state, node->snapshot.counters.steps + recalled.steps);
+    } else if (make_stretch(search, node)) {
+        node->has_way_out = true;
+        search->states++;
+        end_run(search);
+    } else if (is_too_deep(search)) {
+        node->has_way_out = true;
+    } else {
+        ev_key_take(&search->key, search->sim, &node->snapshot.image);
+        if (is_recalled)
+            check_recall(search, node, &recalled);
+        arrive(search, node);
+    }
 }
 
 static void check_budget(EvSearch *search)
@@ -278,7 +296,8 @@ static void check_budget(EvSearch *search)
     if (most != 0 && (search->states >= most || search->stretches / STRETCHES_PER_STATE >= most))
         cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it reached %" PRIu64 " states (--max-states)",
             most);
-    if (ev_visited_bytes(&search->visited) + ev_recall_bytes(&search->recall) + search->node_bytes + search->goal->bytes >
+    if (ev_visited_bytes(&search->visited) + ev_recall_bytes(&search->recall) + search->node_bytes +
+            search->goal->bytes >
         settings->run.max_memory)
         cut(search, EV_CUT_BUDGET, (EvSpan){0}, "it ran out of memory (--max-memory)");
     if ((search->last_state != 0 && search->states > search->last_state) ||

@@ -11,8 +11,7 @@ static uint64_t *slot_of(const EvVisited *visited, EvHash hash)
             return slot;
         if (((*slot ^ hash.high) & TAG_MASK) != 0)
             continue;
-        EvHash other = visited->states.items[(uint32_t)*slot - 1].hash;
-        if (other.low == hash.low && other.high == hash.high)
+        if (ev_hash_equal(visited->states.items[(uint32_t)*slot - 1].hash, hash))
             return slot;
     }
 }
@@ -22,7 +21,8 @@ static void grow(EvVisited *visited)
     uint64_t *old = visited->slots;
     size_t old_count = visited->slot_count;
     visited->slot_count = old_count > 0 ? old_count * 2 : 256;
-    visited->slots = ev_alloc(visited->slot_count * sizeof *old);
+    visited->slots = ev_alloc_pages(visited->slot_count * sizeof *old);
+    memset(visited->slots, 0, visited->slot_count * sizeof *old);
     size_t mask = visited->slot_count - 1;
     for (size_t i = 0; i < old_count; i++) {
         size_t at = old[i] >> 32 & mask;
@@ -33,16 +33,16 @@ static void grow(EvVisited *visited)
     free(old);
 }
 
-static const int64_t *bounds_of(const EvVisited *visited, const EvState *state)
+static const int64_t *bounds_of(const EvVisited *visited, uint32_t zone)
 {
-    return (const int64_t *)visited->zones.list.items[state->zone].bytes;
+    return (const int64_t *)visited->zones.list.items[zone].bytes;
 }
 
 /* The greater of each two bounds is as tight as it can be, if they were. */
 static void widen(const EvVisited *visited, EvKey *key, uint32_t newest)
 {
     for (uint32_t link = newest; link != 0; link = visited->states.items[link - 1].older) {
-        const int64_t *known = bounds_of(visited, &visited->states.items[link - 1]);
+        const int64_t *known = bounds_of(visited, visited->states.items[link - 1].zone);
         for (size_t i = 0; i < key->bounds.count; i++)
             key->bounds.items[i] = ev_max(key->bounds.items[i], known[i]);
     }
@@ -58,7 +58,7 @@ EvVisit ev_visit(EvVisited *visited, EvKey *key, bool may_widen, uint32_t *state
     visited->slots_used += newest == 0;
     for (uint32_t *link = &newest; *link != 0;) {
         EvState *other = &visited->states.items[*link - 1];
-        const int64_t *known = bounds_of(visited, other);
+        const int64_t *known = bounds_of(visited, other->zone);
         bool is_inside = true, is_around = true;
         for (size_t i = 0; i < key->bounds.count && (is_inside || is_around); i++) {
             is_inside &= bounds[i] <= known[i];
@@ -95,6 +95,15 @@ bool ev_visited_find(const EvVisited *visited, EvHash hash, uint32_t zone, uint3
         link = visited->states.items[link - 1].older;
     *state = link - 1;
     return link != 0;
+}
+
+bool ev_visited_zone_holds(const EvVisited *visited, uint32_t zone, const EvKey *key)
+{
+    const int64_t *known = bounds_of(visited, zone);
+    size_t at = 0;
+    while (at < key->bounds.count && key->bounds.items[at] <= known[at])
+        at++;
+    return at == key->bounds.count;
 }
 
 size_t ev_visited_bytes(const EvVisited *visited)

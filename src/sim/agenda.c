@@ -2,7 +2,7 @@
 
 enum {
     ARITY = 4,
-    LINE_WORDS = 8 /* In a line of the processor's cache. */
+    SLOT_WORDS = sizeof(EvSlot) / sizeof(EvWord)
 };
 
 static uint64_t *ticket_of(void *item)
@@ -27,21 +27,33 @@ static bool precedes(const EvSlot *a, const EvSlot *b)
     return a->time.bits < b->time.bits + (a->ticket < b->ticket);
 }
 
+static const EvSlot *earlier_of(const EvSlot *a, const EvSlot *b)
+{
+    return precedes(b, a) ? b : a;
+}
+
 static void sink(EvAgenda *agenda, size_t at, EvSlot slot)
 {
     EvSlot *slots = agenda->slots;
-    for (size_t child; (child = at * ARITY + 1) < agenda->count;) {
-        size_t best = child, end = child + ARITY < agenda->count ? child + ARITY : agenda->count;
+    size_t count = agenda->count;
+    for (size_t child; (child = at * ARITY + 1) < count;) {
+        const EvSlot *best = &slots[child];
         /* A large heap is mostly outside the cache, so ask for the next level now. */
-        for (size_t next = child * ARITY + 1; next < end * ARITY + 1 && next < agenda->count;
-             next += 2)
-            __builtin_prefetch(&slots[next]);
-        while (++child < end)
-            best = precedes(&slots[child], &slots[best]) ? child : best;
-        if (!precedes(&slots[best], &slot))
+        if ((child + ARITY) * ARITY < count) {
+#pragma GCC unroll 8
+            for (size_t word = 0; word <= ARITY * ARITY * SLOT_WORDS; word += EV_LINE_WORDS)
+                __builtin_prefetch((const EvWord *)&slots[child * ARITY + 1] + word);
+        }
+        if (child + ARITY <= count) {
+            best = earlier_of(earlier_of(best, best + 1), earlier_of(best + 2, best + 3));
+        } else {
+            while (++child < count)
+                best = earlier_of(best, &slots[child]);
+        }
+        if (!precedes(best, &slot))
             break;
-        slots[at] = slots[best];
-        at = best;
+        slots[at] = *best;
+        at = (size_t)(best - slots);
     }
     slots[at] = slot;
 }
@@ -165,10 +177,8 @@ void ev_agenda_remove(EvSim *sim, EvAgenda **agenda, void *item)
         if (heap->count > 0)
             sink(heap, 0, last);
     }
-    for (size_t i = 0; i <= ARITY && i < heap->count; i++) {
-        __builtin_prefetch(heap->slots[i].item);
-        __builtin_prefetch((const EvWord *)heap->slots[i].item + LINE_WORDS);
-    }
+    for (size_t i = 0; i <= ARITY && i < heap->count; i++)
+        ev_cell_prefetch(heap->slots[i].item);
     if (heap->removed > heap->count / 2)
         purge(heap);
 }

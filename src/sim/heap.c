@@ -18,7 +18,7 @@ static EvWord *claim(EvHeap *heap, size_t words)
     heap->bytes += bytes;
     if (heap->bytes > heap->threshold)
         heap->wants_collection = true;
-    return ev_realloc(NULL, bytes);
+    return ev_alloc_pages(bytes);
 }
 
 void ev_heap_init(EvHeap *heap, size_t max_bytes, void (*on_full)(EvHeap *))
@@ -96,6 +96,13 @@ static bool next_hole(EvHeap *heap)
     }
 }
 
+/* A large heap grows by huge pages, unless that would take it near its limit. */
+static size_t words_of_next_chunk(const EvHeap *heap)
+{
+    bool is_large = heap->bytes >= 2 * EV_HUGE_PAGE && heap->bytes < heap->max_bytes / 2;
+    return is_large ? EV_HUGE_PAGE / sizeof(EvWord) : CHUNK_WORDS;
+}
+
 EvWord *ev_heap_find_room(EvHeap *heap, size_t words)
 {
     if (words > LARGE_WORDS) {
@@ -106,10 +113,11 @@ EvWord *ev_heap_find_room(EvHeap *heap, size_t words)
     while ((size_t)(heap->limit - heap->free) < words) {
         if (next_hole(heap))
             continue;
-        heap->free = claim(heap, CHUNK_WORDS);
-        heap->sweep_at = heap->limit = heap->free + CHUNK_WORDS;
+        size_t more = words_of_next_chunk(heap);
+        heap->free = claim(heap, more);
+        heap->sweep_at = heap->limit = heap->free + more;
         heap->sweep_chunk = heap->chunks.count;
-        EV_PUSH(heap->chunks, (EvChunk){heap->free, CHUNK_WORDS});
+        EV_PUSH(heap->chunks, (EvChunk){heap->free, more});
     }
     heap->free += words;
     return heap->free - words;

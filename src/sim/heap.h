@@ -61,6 +61,17 @@ typedef struct {
     unsigned is_index : 1;  /* A guest that has a `walk` finds its cells through this one. */
 } EvCell;
 
+/* In a line of the processor's cache. */
+#define EV_LINE_WORDS ((size_t)8)
+
+/* Asks the processor to fetch a cell that will soon be used, as much of it as a task takes. */
+static inline void ev_cell_prefetch(const void *cell)
+{
+    __builtin_prefetch(cell);
+    __builtin_prefetch((const EvWord *)cell + EV_LINE_WORDS);
+    __builtin_prefetch((const EvWord *)cell + 2 * EV_LINE_WORDS);
+}
+
 /* The words before a cell's tail. */
 static inline size_t ev_cell_fixed_words(EvCell header)
 {
@@ -101,7 +112,7 @@ typedef struct EvHeap {
     EvWord *free, *limit; /* The hole being filled. */
     void *root;
     bool wants_collection;
-    bool was_collected; /* Since it was reset. */
+    bool was_collected;     /* Since it was reset. */
     bool is_big_enough;     /* For what was alive at the last collection. */
     bool collects_eagerly;  /* For tests: always wants a collection. */
     EV_VEC(EvChunk) chunks; /* Snapshots are restored into the first. */

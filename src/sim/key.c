@@ -59,8 +59,6 @@ typedef enum {
     BESIDE_GUEST /* All the cells of a guest that has outside state, which no digest would cover. */
 } Mode;
 
-#define SPECIALISED static inline __attribute__((always_inline))
-
 /* ---- Cells ---- */
 
 static inline EvWord meet(Walk *walk, EvCell *cell)
@@ -82,7 +80,7 @@ static inline EvWord name_outside(Walk *walk, const Seen *seen)
 }
 
 /* Returns the key's word for the reference at `offset` in the piece. */
-SPECIALISED EvWord name_reference(Walk *walk, Mode mode, EvWord word, size_t offset)
+EV_INLINE EvWord name_reference(Walk *walk, Mode mode, EvWord word, size_t offset)
 {
     if (word == 0)
         return 0;
@@ -104,7 +102,7 @@ SPECIALISED EvWord name_reference(Walk *walk, Mode mode, EvWord word, size_t off
 }
 
 /* The times of a part are named once its place is known. */
-SPECIALISED EvWord name_time(Walk *walk, Mode mode, EvWord word, size_t offset)
+EV_INLINE EvWord name_time(Walk *walk, Mode mode, EvWord word, size_t offset)
 {
     if (mode != PART || word == 0)
         return ev_rename(&walk->renaming, word);
@@ -115,7 +113,7 @@ SPECIALISED EvWord name_time(Walk *walk, Mode mode, EvWord word, size_t offset)
 
 /* Writes the words of the cells that were met, and of those that they lead to. Returns how many
  * words a copy of them takes. */
-SPECIALISED size_t scan(Walk *walk, Mode mode)
+EV_INLINE size_t scan(Walk *walk, Mode mode)
 {
     EvWord *out = walk->end;
     size_t offset = 0;
@@ -391,7 +389,8 @@ void ev_key_take(EvKey *key, EvSim *sim, const EvImage *restored)
     else
         walk_heap(walk, restored);
     key->summary = walk->summary;
-    key->summary.common = ev_hash(walk->words.items, (size_t)(walk->end - walk->words.items) * sizeof(EvWord));
+    key->summary.common =
+        ev_hash(walk->words.items, (size_t)(walk->end - walk->words.items) * sizeof(EvWord));
     key->hash = ev_hash_add(key->summary.common, key->summary.sum);
     uint32_t unknowns = walk->renaming.count;
     key->bounds.count = (size_t)unknowns * unknowns;

@@ -1,5 +1,5 @@
-/* Scenarios for the shortcuts of a search: requests that are equal but for their times, and timers
- * that wait in single file, each with what could tell them apart. */
+/* Scenarios for the shortcuts of a search: requests that are equal but for their times, requests
+ * with no window, and timers that wait in single file, each with what could tell them apart. */
 #include "base/hash.h"
 #include "generate.h"
 #include "template.h"
@@ -29,12 +29,9 @@ static const char *const steps[] = {
 
 /* What runs beside them. */
 static const char *const others[] = {
-    "setTimeout($) { log n }",
-    "setTimeout(4) { log n }",
-    "setTimeout(7) { assert(n != $) }",
-    "fetch(~).then { log n; flag = !flag }",
-    "setTimeout($) { twin(0) }",
-    "fetch(~).then { twin(0) }",
+    "setTimeout($) { log n }",          "setTimeout(4) { log n }",
+    "setTimeout(7) { assert(n != $) }", "fetch(~).then { log n; flag = !flag }",
+    "setTimeout($) { twin(0) }",        "fetch(~).then { twin(0) }",
     "fetch(~).then { twin(1) }",
 };
 
@@ -87,6 +84,53 @@ void generate_twins(EvBuffer *text, uint64_t seed)
         expand(grower, "expect never \"$\"\n");
 }
 
+/* What one of a crowd does when its request ends. Only those that hold the list `box` keep it. */
+static const char *const on_reply[] = {
+    "n += 1",
+    "n += 1",
+    "log id",
+    "log n",
+    "await fetch()",
+    "if (n == $) { await fetch() }",
+    "if (n == 0) { fetch().then { n += 1 } }",
+    "box.push(id); log box",
+    "boxes.shift()",
+    "boxes.push(boxes.shift())",
+    "boxes = [[], boxes]",
+    "log boxes",
+    "await Promise.race([fetch(), fetch()])",
+    "await sleep(0)",
+    "if (id == 1) { await fetch(~) }",
+    "work 0.6",
+    "assert(n != $ || id != 1)",
+};
+
+static const char *const beside_crowd[] = {
+    "requestIdleCallback { log n }", "setTimeout(0) { n += 1 }",    "setTimeout($) { log n }",
+    "postMessage { log n }",         "fetch().then { boxes = [] }",
+};
+
+void generate_crowd(EvBuffer *text, uint64_t seed)
+{
+    Grower grower = {.text = text, .random = ev_mix(seed, 2), .longest_time = 1};
+    ev_appendf(text, "host %s\n", roll(&grower, 4) == 0 ? "firefox" : "browser");
+    ev_appendf(text, "jitter %d\n", roll(&grower, 4) == 0);
+    ev_appendf(text, "faults %d\n", roll(&grower, 8) == 0);
+    /* Brute force needs an end to the times at which a request may come. */
+    expand(&grower, "until $\nlet n = 0; let boxes = [[], []]\n"
+                    "async function one(id, box) {\nawait fetch()\n");
+    for (int more = 1 + roll(&grower, 3); more > 0; more--) {
+        expand(&grower, PICK(&grower, on_reply));
+        ev_appendf(text, "\n");
+    }
+    ev_appendf(text, "}\n");
+    for (int more = 2 + roll(&grower, 3); more > 0; more--)
+        expand(&grower, roll(&grower, 2) == 0 ? "one($, boxes[$])\n" : "one($, [])\n");
+    if (roll(&grower, 2) == 0)
+        expand(&grower, PICK(&grower, beside_crowd));
+    expand(&grower, "\nexpect never \"$\"\nexpect sometimes \"2\" last\n");
+}
+
 static const char *const in_line[] = {
     "queueMicrotask @", "work 0.6", "work $", "log #", "Promise.resolve().then @",
 };
@@ -136,10 +180,11 @@ static void timer_statement(Grower *grower)
     Generator *generator = (Generator *)grower;
     int kind = roll(grower, 100);
     generator->delay += kind < 5;
-    expand_with_delay(generator, kind < 50                            ? PICK(grower, timers)
-                                 : kind < 80                          ? PICK(grower, in_line)
-                                 : kind < 88 || generator->is_browser ? PICK(grower, out_of_line)
-                                                                      : PICK(grower, out_of_line_on_node));
+    expand_with_delay(generator, kind < 50   ? PICK(grower, timers)
+                                 : kind < 80 ? PICK(grower, in_line)
+                                 : kind < 88 || generator->is_browser
+                                     ? PICK(grower, out_of_line)
+                                     : PICK(grower, out_of_line_on_node));
 }
 
 void generate_timers(EvBuffer *text, uint64_t seed)
@@ -152,5 +197,6 @@ void generate_timers(EvBuffer *text, uint64_t seed)
     add_statements(grower);
     expand(grower, "expect \"1\" before \"2\"\n");
     if (roll(grower, 4) == 0)
-        expand(grower, roll(grower, 2) == 0 ? "expect \"2\" within $\n" : "expect never blocked $\n");
+        expand(grower,
+               roll(grower, 2) == 0 ? "expect \"2\" within $\n" : "expect never blocked $\n");
 }

@@ -130,14 +130,24 @@ static EvValue call_from_code(EvVm *vm, EvValue *args, size_t count, bool has_bl
 
 /* clang-format off */
 /* Each operation jumps straight to the next, which a processor predicts better than one switch. */
-#define NEXT() goto *labels[(op = next++)->code]
+#define NEXT() goto *labels[(++op)->code]
+#define GO_TO(index) op = code + (index); goto *labels[op->code]
 #define LABEL(name, ...) &&op_##name,
-#define LEAVE() (vm->top = top, vm->span = &spans[op - code])
+#define SPAN() (&closure->function->spans.items[op - code])
+#define LEAVE() (vm->top = top, vm->span = SPAN())
 #define TAKE(taken, given) do { values = top - (taken); top_after = values + (given); goto general; } while (0)
 #define NUMERIC(result) \
     if (EV_UNLIKELY(!ev_is_number(top[-2]) || !ev_is_number(top[-1]))) TAKE(2, 1); \
     { double a = ev_as_number(top[-2]), b = ev_as_number(top[-1]); top[-2] = (result); top--; } \
     NEXT()
+/* Most comparisons decide a jump, and so need no value. */
+#define COMPARE(holds) \
+    if (EV_UNLIKELY(!ev_is_number(top[-2]) || !ev_is_number(top[-1]))) TAKE(2, 1); \
+    { double a = ev_as_number(top[-2]), b = ev_as_number(top[-1]); \
+      if (op[1].code != EV_OP_JUMP_IF_FALSE) { top[-2] = ev_boolean(holds); top--; NEXT(); } \
+      top -= 2; op++; \
+      if (holds) NEXT(); } \
+    GO_TO(op->a)
 #define LOAD(place) \
     if (EV_UNLIKELY((*top++ = (place)) == EV_UNDECLARED)) goto undeclared; \
     NEXT()
@@ -154,22 +164,20 @@ static EvValue execute(EvVm *vm, EvValue *frame, EvValue *top, size_t start, boo
 {
     static const void *const labels[] = {EV_OPCODES(LABEL)};
     const EvClosure *closure = ev_word_cell(frame[-1]);
-    const EvOp *code = closure->function->code.items, *next = code + start, *op;
-    const EvSpan *spans = closure->function->spans.items;
-    const double *numbers = vm->program->numbers.items;
+    const EvOp *code = closure->function->code.items, *op;
     EvValue *globals = vm->realm->globals->items;
     EvValue *values, *top_after, result;
     collect_if_due(vm, top);
     if (throws) {
-        op = next - 1;
+        op = code + start - 1;
         goto unwind;
     }
-    NEXT();
+    GO_TO(start);
 
     /* clang-format off */
 op_NULL:          *top++ = EV_NULL; NEXT();
 op_BOOLEAN:       *top++ = ev_boolean(op->a); NEXT();
-op_NUMBER:        *top++ = ev_number(numbers[op->a]); NEXT();
+op_NUMBER:        *top++ = ev_number(vm->program->numbers.items[op->a]); NEXT();
 op_STRING:        *top++ = vm->strings[op->a]; NEXT();
 op_BUILTIN:       *top++ = (EvValue)op->a << 3 | EV_BUILTIN_TAG; NEXT();
 op_CLOSURE:       *top++ = ev_closure_new(vm, vm->program->events.items[op->a], frame); NEXT();
@@ -190,19 +198,19 @@ op_ADD:           NUMERIC(ev_number(a + b));
 op_SUBTRACT:      NUMERIC(ev_number(a - b));
 op_MULTIPLY:      NUMERIC(ev_number(a * b));
 op_DIVIDE:        NUMERIC(ev_number(a / b));
-op_LESS:          NUMERIC(ev_boolean(a < b));
-op_LESS_EQUAL:    NUMERIC(ev_boolean(a <= b));
-op_GREATER:       NUMERIC(ev_boolean(a > b));
-op_GREATER_EQUAL: NUMERIC(ev_boolean(a >= b));
+op_LESS:          COMPARE(a < b);
+op_LESS_EQUAL:    COMPARE(a <= b);
+op_GREATER:       COMPARE(a > b);
+op_GREATER_EQUAL: COMPARE(a >= b);
 op_EQUAL:         top--; top[-1] = ev_boolean(ev_equal(top[-1], *top)); NEXT();
 op_NOT_EQUAL:     top--; top[-1] = ev_boolean(!ev_equal(top[-1], *top)); NEXT();
 op_NOT:           top[-1] = ev_boolean(!ev_is_truthy(top[-1])); NEXT();
-op_JUMP:          next = code + op->a; NEXT();
-op_AND:           if (ev_is_truthy(top[-1])) top--; else next = code + op->a; NEXT();
-op_OR:            if (ev_is_truthy(top[-1])) next = code + op->a; else top--; NEXT();
-op_FINALLY:       *top++ = ev_number((double)(next - code)); next = code + op->a; NEXT();
-op_END_FINALLY:   next = code + (size_t)ev_as_number(*--top); NEXT();
-op_RETURN:        vm->span = &spans[op - code]; return top[-1];
+op_JUMP:          GO_TO(op->a);
+op_AND:           if (ev_is_truthy(top[-1])) { top--; NEXT(); } GO_TO(op->a);
+op_OR:            if (!ev_is_truthy(top[-1])) { top--; NEXT(); } GO_TO(op->a);
+op_FINALLY:       *top++ = ev_number((double)(op + 1 - code)); GO_TO(op->a);
+op_END_FINALLY:   GO_TO((size_t)ev_as_number(*--top));
+op_RETURN:        vm->span = SPAN(); return top[-1];
 op_RETHROW:       vm->thrown.value = top[-1]; goto unwind;
 op_ANYTIME:       TAKE(0, 1);
 op_LIST:
@@ -221,31 +229,30 @@ op_SET_INDEX:     TAKE(3, 0);
 /* clang-format on */
 op_JUMP_IF_FALSE:
     top--;
-    if (*top != EV_TRUE && !ev_is_truthy(*top))
-        next = code + op->a;
-    NEXT();
+    if (*top == EV_TRUE || ev_is_truthy(*top))
+        NEXT();
+    GO_TO(op->a);
 op_LOOP:
-    ev_sim_count(vm->sim, 1, &spans[op - code]);
+    ev_sim_count(vm->sim, 1, SPAN());
     collect_if_due(vm, top);
-    next = code + op->a;
-    NEXT();
+    GO_TO(op->a);
 op_NEXT:
     LEAVE();
     result = ev_next_item(vm, top[-2], &top[-1]);
     if (result == EV_THROWN)
         goto unwind;
-    if (result == EV_UNDECLARED)
-        next = code + op->a;
-    else
+    if (result != EV_UNDECLARED) {
         *top++ = result;
-    NEXT();
+        NEXT();
+    }
+    GO_TO(op->a);
 op_COUNT_DOWN:
     LEAVE();
-    if (ev_to_number(vm, top[-1]) >= 1)
+    if (ev_to_number(vm, top[-1]) >= 1) {
         top[-1] = ev_number(ev_to_number(vm, top[-1]) - 1);
-    else
-        next = code + op->a;
-    NEXT();
+        NEXT();
+    }
+    GO_TO(op->a);
 op_CALL:
     LEAVE();
     top -= op->b;
@@ -261,7 +268,7 @@ op_CALL_BUILTIN:
     NEXT();
 op_AWAIT:
     LEAVE();
-    suspend(vm, frame, top - 1, (size_t)(next - code));
+    suspend(vm, frame, top - 1, (size_t)(op + 1 - code));
     return EV_UNDECLARED;
 
 undeclared:
@@ -278,13 +285,12 @@ general:
     }
 unwind:;
     const EvHandler *handler = find_handler(closure->function, op);
-    vm->span = &spans[op - code];
+    vm->span = SPAN();
     if (handler == NULL)
         return EV_THROWN;
     top = frame + handler->depth;
     *top++ = vm->thrown.value;
-    next = code + handler->target;
-    NEXT();
+    GO_TO(handler->target);
 }
 
 static inline EvValue enter(EvVm *vm, EvValue *frame, EvValue *top, size_t start, bool throws)
@@ -407,7 +413,10 @@ static EvValue call_from_code(EvVm *vm, EvValue *args, size_t count, bool has_bl
     return result;
 }
 
-EvValue ev_vm_call(EvVm *vm, EvValue callee, const EvValue *args, size_t count)
+static EvValue call_any(EvVm *vm, EvValue callee, const EvValue *args, size_t count)
+    __attribute__((noinline));
+
+static EvValue call_any(EvVm *vm, EvValue callee, const EvValue *args, size_t count)
 {
     EvValue *base = vm->top;
     check_room(vm, base, count);
@@ -415,6 +424,23 @@ EvValue ev_vm_call(EvVm *vm, EvValue callee, const EvValue *args, size_t count)
     for (size_t i = 0; i < count; i++)
         base[i + 1] = args[i];
     EvValue result = call(vm, base + 1, count, false);
+    vm->top = base;
+    return result;
+}
+
+/* Nearly every callback is a plain function. */
+EvValue ev_vm_call(EvVm *vm, EvValue callee, const EvValue *args, size_t count)
+{
+    const EvClosure *closure = ev_as(callee, EV_CELL_CLOSURE);
+    if (EV_UNLIKELY(closure == NULL || closure->function->is_async))
+        return call_any(vm, callee, args, count);
+    const EvFunction *function = closure->function;
+    EvValue *base = vm->top, *frame = base + 1;
+    check_room(vm, frame, function->max_depth);
+    base[0] = callee;
+    for (size_t i = 0; i < function->parameters; i++)
+        frame[i] = i < count ? args[i] : EV_NULL;
+    EvValue result = enter(vm, frame, frame + function->parameters, 0, false);
     vm->top = base;
     return result;
 }

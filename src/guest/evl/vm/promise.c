@@ -144,7 +144,7 @@ static EvValue handler_of(const EvMicrotask *task)
                                                                                  : task->handler;
 }
 
-static inline void run_then(EvVm *vm, const EvMicrotask *task)
+EV_INLINE void run_then(EvVm *vm, const EvMicrotask *task)
 {
     const EvPromise *source = ev_word_cell(task->source);
     EvValue handler = handler_of(task);
@@ -175,7 +175,7 @@ static void run_adopt(EvVm *vm, const EvMicrotask *task)
     ev_react(vm, task->source, follow, "resolve");
 }
 
-static inline void run(EvVm *vm, const EvMicrotask *task)
+EV_INLINE void run(EvVm *vm, const EvMicrotask *task)
 {
     const EvPromise *source = ev_as(task->source, EV_CELL_PROMISE);
     switch ((EvMicrotaskKind)task->kind) {
