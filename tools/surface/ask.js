@@ -4,7 +4,6 @@ const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { launch } = require('../browser');
 const { walker } = require('./walk');
 
 /** @typedef {Record<string, Record<string, string>>} Surface */
@@ -36,18 +35,13 @@ const askNode = (binary) =>
 
 /**
  * The page is a file, since a blank one is no secure context and has less.
- * @type {() => Promise<Surface>}
+ * @type {(browser: import('puppeteer-core').Browser) => Promise<Surface>}
  */
-const askChromium = () =>
+const askChromium = (browser) =>
   withFile('page.html', '<!doctype html>', async (file) => {
-    const browser = await launch('chromium');
-    try {
-      const page = await browser.newPage();
-      await page.goto(`file://${file}`);
-      return JSON.parse(String(await page.evaluate(`JSON.stringify(${walker('browser')})`)));
-    } finally {
-      await browser.close();
-    }
+    const page = await browser.newPage();
+    await page.goto(`file://${file}`);
+    return JSON.parse(String(await page.evaluate(`JSON.stringify(${walker('browser')})`)));
   });
 
 module.exports = { askChromium, askNode };

@@ -2,6 +2,7 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
+const { launch } = require('../browser');
 const { installNode } = require('../conform/nodes');
 const { askChromium, askNode } = require('./ask');
 
@@ -34,7 +35,9 @@ async function main() {
   /** @type {Parameters<typeof linesOf>[1]} */
   const nodes = [];
   for (const major of MAJORS) nodes.push([major, await askNode(await installNode(`node${major}`))]);
-  const lines = [...linesOf('node', nodes), ...linesOf('browser', [[0, await askChromium()]])];
+  const browser = await launch('chromium');
+  const page = await askChromium(browser).finally(() => browser.close());
+  const lines = [...linesOf('node', nodes), ...linesOf('browser', [[0, page]])];
   const file = path.join(__dirname, '../../src/guest/quickjs/surface.txt');
   fs.writeFileSync(file, HEADING + lines.join(''));
 }

@@ -15,7 +15,7 @@ const SAMPLES = {
     'MessagePort.prototype': 'new MessageChannel().port1',
     'MessageChannel.prototype': 'new MessageChannel()',
     'Stats.prototype': 'require("fs").statSync(".")',
-    'Module.prototype': 'Object.assign(new (require("module"))(), { paths: [] })',
+    'Module.prototype': 'process.mainModule',
     'node:events': 'require("events")',
     require: 'require("module").createRequire(process.execPath)',
     'process.stdout': 'process.stdout',
@@ -143,4 +143,4 @@ function walker(family) {
   return `(${walk})(${JSON.stringify(plan)}, ${family === 'node' ? 'require' : 'undefined'})`;
 }
 
-module.exports = { LANGUAGE, walker };
+module.exports = { SAMPLES, walker };

@@ -11,16 +11,21 @@ enum {
     MOST_VALUES = 5
 };
 
-/* The call, or else the first whose name is computed. Its frame is gone by now. */
+/* The call's frame is gone by now. This finds the one that has most of the name written out, or
+ * else the first that has none of it. */
 static EvJsRequest find_call(EvJsScript *script, const char *specifier)
 {
     const EvJsRequests *requests = ev_js_requests(script);
+    const EvJsRequest *best = NULL;
     for (size_t i = 0; i < requests->count; i++) {
         const EvJsRequest *request = &requests->items[i];
         if (request->clause.size == 0 && !request->is_required &&
-            ev_str_is(request->name, specifier))
-            return *request;
+            strncmp(specifier, request->name.bytes, request->name.size) == 0 &&
+            (best == NULL || request->name.size > best->name.size))
+            best = request;
     }
+    if (best != NULL)
+        return *best;
     const char *text = script->file->text.bytes, *at = text;
     while ((at = strstr(at, "import(")) != NULL && strchr("'\"", at[strlen("import(")]) != NULL)
         at++;

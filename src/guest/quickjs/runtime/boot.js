@@ -5,15 +5,20 @@ require('./globals');
 
 const { getOwnPropertyDescriptor } = Object;
 
+/** Only QuickJS has these, so scripts do not get them. */
+const placeGetters = ['fileName', 'lineNumber', 'columnNumber'].map((key) => {
+  const get = getOwnPropertyDescriptor(Function.prototype, key)?.get;
+  Reflect.deleteProperty(Function.prototype, key);
+  return get;
+});
+
 /**
  * Reads a function's name and place without running code of the script's.
  * @param {Function} callback
  */
 function locate(callback) {
   const name = getOwnPropertyDescriptor(callback, 'name')?.value;
-  const place = ['fileName', 'lineNumber', 'columnNumber'].map((key) =>
-    Reflect.get(Function.prototype, key, callback),
-  );
+  const place = placeGetters.map((get) => get?.call(callback));
   return [typeof name === 'string' ? name : '', ...place];
 }
 

@@ -5,14 +5,8 @@ const events = require('./events');
 const { BY_HOST } = require('./interfaces');
 const { Node, record } = require('./nodes');
 const { readSelector } = require('./selectors');
-const {
-  complete,
-  completeClass,
-  placeholder,
-  realType,
-  refuse,
-  refuseUse,
-} = require('./unmodelled');
+const { complete, completeClass, refuse, refuseUse } = require('./unmodelled');
+const { placeholder } = require('./withheld');
 
 const HANDLER_TYPES = `blur change click dblclick focus input keydown keypress keyup mousedown
   mousemove mouseup pointerdown pointerup scroll submit`;
@@ -195,10 +189,12 @@ class HTMLElement extends Element {
   get style() {
     this.#style ??= new Proxy(Object.create(null), {
       get: (rules, key) =>
-        typeof key === 'string' && realType('CSSStyleDeclaration.prototype', key) === 'function'
+        typeof key === 'string' &&
+        /^(cssText|length|parentRule|item|[gs]etProperty.*|removeProperty)$/.test(key)
           ? refuse(`style.${key}`)
           : (rules[key] ?? ''),
       set: (rules, key, value) => {
+        if (key === 'cssText') refuse('style.cssText');
         if ((rules[key] ?? '') === String(value)) return true;
         rules[key] = String(value);
         const lines = Object.entries(rules).filter(([, text]) => text);

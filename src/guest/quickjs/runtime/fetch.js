@@ -23,11 +23,32 @@ function arrival(signal, start, result) {
 }
 
 /**
+ * What a real `fetch` rejects before it sends anything. A relative address is left to the scenario.
+ * @type {(url: string, options?: {method?: unknown, body?: unknown, headers?: unknown}) => void}
+ */
+function checkRequest(url, { method = 'GET', body, headers } = {}) {
+  if (/^(data|blob|file):/i.test(url))
+    require('./unmodelled').refuseUse('`fetch` of such an address');
+  const isPlain =
+    !/^[a-z][\w+.-]*:/i.test(url) || /^https?:\/\/[a-z][\w.-]*(:\d{1,4})?([/?#]|$)/.test(url);
+  if (!isPlain && !require('./lib-url').URL.canParse(url))
+    throw new TypeError(`Failed to parse URL from ${url}`);
+  if (body != null && /^(get|head)$/i.test(`${method}`))
+    throw new TypeError('Request with GET/HEAD method cannot have body.');
+  if (headers !== undefined) new (require('./headers').Headers)(headers);
+}
+
+/**
  * @param {unknown} resource
- * @param {{signal?: unknown}} [options]
+ * @param {{signal?: unknown, method?: unknown} | null} [options]
  */
 function fetch(resource, options) {
   const url = String(resource);
+  try {
+    checkRequest(url, options ?? {});
+  } catch (error) {
+    return Promise.reject(error);
+  }
   const signal = options?.signal;
   const name = `fetch of ${url.length > 40 ? `…${url.slice(-39)}` : url}`;
   return arrival(

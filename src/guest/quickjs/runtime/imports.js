@@ -56,15 +56,15 @@ function nameOf(specifier, importer) {
 }
 
 /**
- * How many levels of imports lie below a module that is new.
+ * How many levels of imports lie below a module.
  * @param {string} file
  */
 function levelsBelow(file) {
   const seen = new Set([file]);
   let levels = -1;
   for (let level = [file]; level.length > 0; levels++) {
-    const unread = level.filter((it) => !asked.has(it) && isModule(it));
-    level = unread.flatMap((from) =>
+    const files = level.filter((it) => /^\/.*\.m?js$/.test(it));
+    level = files.flatMap((from) =>
       staticRequests(from).flatMap(({ name }) => require('./resolve').tryResolve(name, from) ?? []),
     );
     level = level.filter((it) => !seen.has(it) && seen.add(it));
@@ -84,7 +84,7 @@ function levelsBelow(file) {
  */
 function planImport(specifier, importer, hasAttributes, isGuarded, link, fulfil, reject) {
   const { afterRounds } = require('./rounds');
-  const rounds = ROUNDS[host.nodeMajor] ?? { start: 0, level: 0, end: 1, again: 1, missing: 0 };
+  const rounds = ROUNDS[host.nodeMajor] ?? { start: 0, level: 0, end: 2, again: 2, missing: 1 };
   let file, name;
   try {
     file = find(specifier, importer, hasAttributes, isGuarded);
@@ -93,7 +93,7 @@ function planImport(specifier, importer, hasAttributes, isGuarded, link, fulfil,
       : require('./stand-ins').standInFor(file, specifier, []);
   } catch (error) {
     return {
-      start: () => afterRounds(rounds.missing, () => reject(error)),
+      start: () => afterRounds(rounds.missing - 1, () => reject(error)),
       takesTrip: !host.isNode,
     };
   }
@@ -102,8 +102,8 @@ function planImport(specifier, importer, hasAttributes, isGuarded, link, fulfil,
   const before = isNew
     ? rounds.start + (rounds.level && rounds.level * levelsBelow(file))
     : rounds.again - rounds.end;
-  /** @type {(settle: Callback) => Callback} QuickJS takes one of the microtasks itself. */
-  const late = (settle) => (result) => afterRounds(rounds.end - 1, () => settle(result));
+  /** @type {(settle: Callback) => Callback} QuickJS takes one microtask, and the importer's reaction is the last. */
+  const late = (settle) => (result) => afterRounds(rounds.end - 2, () => settle(result));
   function run() {
     asked.add(file);
     link(name, late(fulfil), late(reject));

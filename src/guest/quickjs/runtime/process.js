@@ -100,7 +100,6 @@ const process = Object.assign(new EventEmitter(), {
   argv: ['node', entry],
   argv0: 'node',
   domain: null,
-  env: {},
   execArgv: [],
   pid: 1,
   platform: 'linux',
@@ -146,6 +145,7 @@ function getBuiltinModule(name) {
 
 for (const [name, make] of Object.entries({
   emitWarning: () => require('./warnings').warn,
+  env: () => new Proxy({}, { set: (env, key, value) => Reflect.set(env, key, `${value}`) }),
   getBuiltinModule: () => getBuiltinModule,
   hrtime: () => require('./clock').hrtime,
   mainModule: () => require('./modules').mainModule(),

@@ -63,7 +63,7 @@ function readMade({ body, isShared }, name, result) {
     }
     const rounds = (ROUNDS[host.nodeMajor] ?? [undefined, 0])[Number(body === null)];
     if (rounds === undefined || (isShared && host.nodeMajor < 24)) host.readBody(settle, name);
-    else require('./rounds').afterRounds(rounds + (isShared ? 2 : 0), settle);
+    else require('./rounds').afterRounds(isShared ? 4 : rounds, settle);
   });
 }
 

@@ -1,0 +1,2 @@
+import './empty.mjs';
+console.log('module runs');
