@@ -33,7 +33,9 @@ AC_DEFUN([EV_LTO], [
 ])
 
 # QuickJS, which is optional. It ships as PREFIX/include/quickjs/quickjs.h and a static
-# library in a folder of its own. The last prefix tried is where ./dev installs it.
+# library in a folder of its own. The last prefix tried is where ./dev installs it. Only the
+# release that src/guest/quickjs/layout.h describes will do: the library must name it and, unless
+# this is a cross build, pass that file's own test.
 AC_DEFUN([EV_QUICKJS], [
     AC_ARG_WITH([quickjs],
         [AS_HELP_STRING([--with-quickjs@<:@=PREFIX@:>@],
@@ -43,19 +45,25 @@ AC_DEFUN([EV_QUICKJS], [
         [no], [set --],
         [yes|auto], [set -- /usr/local /usr /opt/homebrew "${XDG_CACHE_HOME:-$HOME/.cache}/evsim/quickjs"],
         [set -- "$with_quickjs"])
-    AC_MSG_CHECKING([for QuickJS])
-    have_quickjs=no
+    ev_release=`sed -n 's/^@%:@define QJS_RELEASE "\(.*\)"/\1/p' "$srcdir/src/guest/quickjs/layout.h"`
+    AC_MSG_CHECKING([for QuickJS $ev_release])
+    have_quickjs=no ev_unfit=
     ev_cppflags=$CPPFLAGS ev_libs=$LIBS
     for ev_prefix in "$[]@"; do
         for ev_library in "$ev_prefix"/lib*/quickjs/libquickjs.a "$ev_prefix"/lib/*/quickjs/libquickjs.a; do
             test -f "$ev_library" || continue
             QUICKJS_CPPFLAGS="-idirafter $ev_prefix/include"
             QUICKJS_LIBS="$ev_library -lm -lpthread"
-            CPPFLAGS="$ev_cppflags $QUICKJS_CPPFLAGS" LIBS="$QUICKJS_LIBS $ev_libs"
-            AC_LINK_IFELSE(
-                [AC_LANG_PROGRAM([[#include <quickjs/quickjs.h>]],
-                    [[return JS_PromiseState(JS_NewContext(JS_NewRuntime()), JS_NULL);]])],
-                [have_quickjs=$ev_prefix; break 2])
+            CPPFLAGS="$ev_cppflags $QUICKJS_CPPFLAGS -I$srcdir/src" LIBS="$QUICKJS_LIBS $ev_libs"
+            AS_IF([LC_ALL=C grep -q "usage -- $ev_release version" "$ev_library"], [
+                AC_RUN_IFELSE(
+                    [AC_LANG_PROGRAM([[#include <unistd.h>
+                                       #include "guest/quickjs/layout.h"]],
+                        [[_exit(!qjs_layout_fits(JS_NewContext(JS_NewRuntime())));]])],
+                    [have_quickjs=$ev_prefix], [],
+                    [AC_LINK_IFELSE([AC_LANG_CALL([], [JS_NewRuntime])], [have_quickjs=$ev_prefix])])])
+            test "$have_quickjs" = no || break 2
+            ev_unfit="$ev_unfit $ev_library"
         done
     done
     CPPFLAGS=$ev_cppflags LIBS=$ev_libs
@@ -63,6 +71,8 @@ AC_DEFUN([EV_QUICKJS], [
     AS_IF([test "$have_quickjs" != no],
         [AC_DEFINE([HAVE_QUICKJS], [1], [Define to run JavaScript.])],
         [QUICKJS_CPPFLAGS= QUICKJS_LIBS=
+         AS_IF([test -n "$ev_unfit"],
+             [AC_MSG_WARN([not QuickJS $ev_release as evsim knows it (docs/merging.md):$ev_unfit])])
          AS_CASE([$with_quickjs], [no|auto], [],
              [AC_MSG_ERROR([no usable QuickJS was found: see config.log])])])
     AC_SUBST([QUICKJS_PREFIX], [$have_quickjs])

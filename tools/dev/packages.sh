@@ -65,14 +65,21 @@ find_quickjs() {
     done
 }
 
+# The one release whose private layout evsim knows, as packages write it.
+quickjs_version() {
+    sed -n 's/^#define QJS_RELEASE "\(.*\)"/\1/p' "${root:?}/src/guest/quickjs/layout.h" | tr - .
+}
+
 install_system_quickjs() {
-    apt_is_ready && apt-cache show libquickjs >/dev/null 2>&1 && apt_install libquickjs
+    apt_is_ready && apt-cache show libquickjs 2>/dev/null | grep -qF "Version: $(quickjs_version)" &&
+        apt_install libquickjs
 }
 
 install_conda_quickjs() {
     command -v micromamba >/dev/null || return
     say "installing QuickJS from conda-forge into $cache/quickjs"
-    quietly micromamba create -y -p "$cache/quickjs" --override-channels -c conda-forge quickjs
+    quietly micromamba create -y -p "$cache/quickjs" --override-channels -c conda-forge \
+        "quickjs=$(quickjs_version)"
 }
 
 # Installs the npm packages that the linters and some tests use, if the lock file has changed.

@@ -6,8 +6,8 @@ bool ev_js_prepare(EvWorld *world, EvDiags *diags)
     EvDiag *diag =
         ev_diag_error(diags, world->script_span,
                       "cannot run `%s`: this evsim was built without QuickJS", world->script);
-    ev_diag_help(diag, "install your system's QuickJS library (libquickjs or quickjs-devel), or "
-                       "micromamba so that ./dev can fetch it, then build again");
+    ev_diag_help(diag, "install micromamba so that ./dev can fetch the release that evsim needs, "
+                       "then build again");
     return false;
 }
 

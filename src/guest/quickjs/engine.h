@@ -11,6 +11,7 @@
 
 #include "base/names.h"
 #include "guest/quickjs/hints.h"
+#include "guest/quickjs/images.h"
 #include "guest/quickjs/peek.h"
 #include "guest/quickjs/source.h"
 #include "guest/quickjs/units.h"
@@ -23,20 +24,27 @@ typedef struct {
     uint32_t next_free;
 } EvJsSlot;
 
-/* The guest's own part of a run's state. */
+/* The guest's own part of a run's state. Whatever a script could notice must be here or in
+ * JavaScript, where key.c finds it: add a field to one of the last two groups. */
 typedef struct {
-    EvHash history;  /* Of all that the host has told the script. */
-    EvHash glimpses; /* Of what steps of trips have seen, in no order. */
+    /* No script can tell these apart. */
     EvJsSlot *slots;
     uint32_t slot_count, free_slot, handles_made;
     uint32_t place_count, free_place;
-    uint32_t waiting_calls; /* Async functions that are at an `await`. */
-    uint64_t code_version;  /* Differs between any two sets of loaded code. */
-    JSValue events;         /* The objects of the events in dispatch, outermost first. */
-    JSValue module;         /* The entry module's promise. */
-    char *line;             /* Output that no line end has followed yet. */
+    uint64_t code_version; /* Differs between any two sets of loaded code. */
+    JSValue events;        /* The objects of the events in dispatch, outermost first. */
+    EvHash glimpses;
+
+    /* Texts, which key.c names one by one. */
+    char *line; /* Output that no line end has followed yet. */
     size_t line_size;
     const char *failure; /* Of the first failed assertion that nothing expected. */
+
+    /* Values, from `module` on. */
+    JSValue module; /* The entry module's promise. */
+
+    /* Plain data, from `waiting_calls` on. */
+    uint32_t waiting_calls; /* Async functions that are at an `await`. */
     EvSpan failure_span;
 } EvJsState;
 
@@ -75,7 +83,9 @@ typedef struct {
     EvGuest guest;
     EvSim *sim;
     EvJsMemory memory;
-    EvJsImage *boot; /* The memory before the script starts. */
+    EvJsImages images;
+    EvJsImage *boot;     /* The memory before the script starts. */
+    struct EvJsKey *key; /* NULL until one is asked for. */
 
     /* These point into the memory, and are the same in each run. */
     EvJsState *state;
@@ -135,8 +145,6 @@ static inline void ev_js_step_back(EvJs *js, EvJsAside aside)
 
 /* ---- guest.c ---- */
 
-/* Adds to the history. Whatever the script can learn from the host must pass through here. */
-void ev_js_note(EvJs *js, uint64_t what, uint64_t detail);
 /* Calls a function of runtime/boot.js, and frees the arguments. */
 JSValue ev_js_hook(EvJs *js, const char *name, int count, JSValue *values);
 /* Ends the run if the error is of QuickJS's own limits, which are not those of real hosts. */
@@ -144,7 +152,17 @@ void ev_js_stop_at_limit(EvJs *js, JSValue error);
 /* Takes the pending exception. `culprit` is the function to blame if it has no place. */
 EvThrown ev_js_catch(EvJs *js, JSValue culprit);
 
+/* ---- key.c ---- */
+
+EvHash ev_js_walk(EvGuest *guest, EvLinks *links);
+void ev_js_key_free(struct EvJsKey *key);
+
 /* ---- values.c ---- */
+
+/* Flags of a handle. Between them are a slot's index and a serial number, which tells a released
+ * handle from the slot's next one. */
+#define EV_JS_HANDLE (UINT64_C(1) << 63 | 1)
+#define EV_JS_USED_ONCE 2
 
 /* A handle that is used once is released by ev_js_take. */
 EvHandle ev_js_hold(EvJs *js, JSValue value, JSValue shown, bool is_used_once);
@@ -158,6 +176,9 @@ void ev_js_define_cells(EvJs *js);
 /* Places count from 1. */
 uint32_t ev_js_place_new(EvJs *js, void *cell);
 void *ev_js_place_take(EvJs *js, uint32_t place);
+void *ev_js_cell_at(const EvJs *js, uint32_t place);
+/* Of a cell object; 0 for any other value. */
+uint32_t ev_js_place_of(const EvJs *js, JSValue object);
 JSValue ev_js_wrap(EvJs *js, void *cell);
 void *ev_js_unwrap(EvJs *js, JSValue object, unsigned kind);
 
@@ -204,6 +225,9 @@ enum {
     EV_JS_ENDS_YIELD = 8,
     EV_JS_SIGNAL_SHIFT = 4
 };
+
+/* A rejected promise's tag is instead this, plus the place of its rejection. */
+#define EV_JS_IS_NOTED (UINT32_C(1) << 31)
 
 /* ---- modules.c and linking.c ---- */
 

@@ -14,13 +14,6 @@ static const EvJsNative *const tables[] = {ev_js_task_natives, ev_js_event_nativ
                                            ev_js_world_natives, ev_js_file_natives,
                                            ev_js_module_natives};
 
-void ev_js_note(EvJs *js, uint64_t what, uint64_t detail)
-{
-    EvHash *history = &js->state->history;
-    uint64_t words[] = {history->low, history->high, what, detail};
-    *history = ev_hash(words, sizeof words);
-}
-
 JSValue ev_js_hook(EvJs *js, const char *name, int count, JSValue *values)
 {
     JSValue hook = JS_GetPropertyStr(js->context, js->hooks, name);
@@ -100,15 +93,21 @@ static void make_runtime(EvJs *js)
     JSRuntime *runtime = JS_NewRuntime2(&ev_js_allocator, &js->memory);
     JS_SetMaxStackSize(runtime, ev_stack_budget());
     js->context = JS_NewContext(runtime);
-    JS_SetContextOpaque(js->context, js);
-    if (!ev_js_peek_open(&js->peek, &js->memory, js->context, ev_js_call_async))
+    if (!ev_js_peek_open(&js->peek, js->context, ev_js_call_async))
         ev_sim_refuse(js->sim, (EvSpan){0},
-                      "evsim cannot work with the QuickJS that it was built with; it is tested "
-                      "with release 2025-09-13");
+                      "evsim cannot work with the QuickJS that it was built with; it needs release " QJS_RELEASE);
+    JS_SetContextOpaque(js->context, js);
     JS_SetRuntimeOpaque(runtime, js);
     JS_SetGCThreshold(runtime, FIRST_COLLECTION);
     JS_SetInterruptHandler(runtime, interrupt, js);
     JS_SetHostPromiseRejectionTracker(runtime, ev_js_track_rejection, js);
+}
+
+static void save_boot(EvJs *js)
+{
+    ev_js_memory_seal(&js->memory);
+    ev_js_image_release(js->boot);
+    js->boot = ev_js_image_save(&js->images, &js->memory, &(size_t){0});
 }
 
 static void boot(EvJs *js)
@@ -131,12 +130,12 @@ static void boot(EvJs *js)
     if (JS_IsException(js->hooks))
         ev_sim_halt(js->sim, EV_END_LIMIT, (EvSpan){0}, "the script's globals cannot be set up: %s",
                     ev_js_text(js, JS_GetException(context)).bytes);
-    js->boot = ev_js_image_save(&js->memory, &(size_t){0});
+    save_boot(js);
     js->booted_units = js->pure_units;
 }
 
 /* It is the first handle of every run. */
-static const EvHandle main_script = 3;
+static const EvHandle main_script = EV_JS_HANDLE | EV_JS_USED_ONCE;
 
 static EvHandle start(EvGuest *guest, EvLoop *loop)
 {
@@ -147,11 +146,10 @@ static EvHandle start(EvGuest *guest, EvLoop *loop)
     if (js->boot == NULL)
         boot(js);
     else
-        ev_js_image_restore(&js->memory, js->boot);
+        ev_js_image_restore(&js->images, &js->memory, js->boot);
     if (js->pure_units != js->booted_units) {
         ev_js_preload(js);
-        ev_js_image_release(js->boot);
-        js->boot = ev_js_image_save(&js->memory, &(size_t){0});
+        save_boot(js);
     }
     js->has_started = true;
     ev_js_trace_start(js);
@@ -160,19 +158,12 @@ static EvHandle start(EvGuest *guest, EvLoop *loop)
 
 /* ---- Calls ---- */
 
-static JSValue number_argument(EvJs *js, double number)
-{
-    ev_js_note(js, EV_ARG_NUMBER, (uint64_t)(int64_t)number);
-    return JS_NewFloat64(js->context, number);
-}
-
 static JSValue argument(EvJs *js, const EvLoop *loop, EvArg arg, JSValue callback)
 {
     switch (arg.kind) {
     case EV_ARG_NUMBER:
-        return number_argument(js, arg.number);
+        return JS_NewFloat64(js->context, arg.number);
     case EV_ARG_HANDLE:
-        ev_js_note(js, EV_ARG_HANDLE, arg.handle);
         return ev_js_take(js, arg.handle);
     case EV_ARG_EVENT:
         return ev_js_event_object(js, arg.event);
@@ -180,7 +171,7 @@ static JSValue argument(EvJs *js, const EvLoop *loop, EvArg arg, JSValue callbac
         /* runtime/frames.js gives the callback a parameter only if the time can be seen. */
         if (ev_js_integer(js, JS_GetPropertyStr(js->context, callback, "length")) == 0)
             break;
-        return number_argument(js,
+        return JS_NewFloat64(js->context,
                                (double)ev_clock_pin(js->sim, arg.time, ev_running_site(loop).span));
     case EV_ARG_NONE:
         break;
@@ -202,7 +193,6 @@ static EvThrown call(EvGuest *guest, EvLoop *loop, EvHandle handle, EvArg arg)
     uint32_t tag = js->memory.tag;
     if (ev_is_outermost(loop))
         js->memory.tag = ev_context(loop);
-    ev_js_note(js, handle, ev_context(loop));
     JSValue shown = JS_DupValue(context, slot->shown);
     JSValue callback = ev_js_take(js, handle);
     JSValue value = argument(js, loop, arg, callback);
@@ -216,8 +206,6 @@ static EvThrown call(EvGuest *guest, EvLoop *loop, EvHandle handle, EvArg arg)
     JS_FreeValue(context, callback);
     JS_FreeValue(context, shown);
     js->memory.tag = tag;
-    if (!ev_is_outermost(loop))
-        ev_js_note(js, 0, handle);
     if (js->sim->tracer != NULL)
         ev_js_trace_jobs(js);
     return thrown;
@@ -277,12 +265,14 @@ static void finish(EvGuest *guest, EvLoop *loop)
 
 static void *save(EvGuest *guest, size_t *bytes)
 {
-    return ev_js_image_save(&((EvJs *)guest)->memory, bytes);
+    EvJs *js = (EvJs *)guest;
+    return ev_js_image_save(&js->images, &js->memory, bytes);
 }
 
 static void restore(EvGuest *guest, const void *saved)
 {
-    ev_js_image_restore(&((EvJs *)guest)->memory, (EvJsImage *)saved);
+    EvJs *js = (EvJs *)guest;
+    ev_js_image_restore(&js->images, &js->memory, (EvJsImage *)saved);
 }
 
 static void discard(EvGuest *guest, void *saved)
@@ -291,18 +281,12 @@ static void discard(EvGuest *guest, void *saved)
     ev_js_image_release(saved);
 }
 
-/* A script is deterministic, so its state follows from what it has been told. */
-static EvHash key(EvGuest *guest)
-{
-    const EvJsState *state = ((EvJs *)guest)->state;
-    return (EvHash){state->history.low ^ state->glimpses.low,
-                    state->history.high ^ state->glimpses.high};
-}
-
 static void close_guest(EvGuest *guest)
 {
     EvJs *js = (EvJs *)guest;
     ev_js_image_release(js->boot);
+    ev_js_images_free(&js->images);
+    ev_js_key_free(js->key);
     ev_js_memory_free(&js->memory);
     ev_js_close_modules(js);
     ev_names_free(&js->names);
@@ -328,7 +312,7 @@ static const EvGuestType type = {
     .save = save,
     .restore = restore,
     .discard = discard,
-    .key = key,
+    .walk = ev_js_walk,
 };
 
 EvGuest *ev_js_open(EvSim *sim)

@@ -80,7 +80,7 @@ static uint64_t emit_queued(EvJs *js, EvQueue queue, EvSite call)
 static JSValue promise_of_job(const EvJs *js, const EvJsJob *job)
 {
     bool has_one = job->run == js->peek.reaction_job &&
-                   JS_GetClassID(job->values[EV_REACTION_RESOLVE]) == js->peek.resolve_class;
+                   JS_GetClassID(job->values[EV_REACTION_RESOLVE]) == QJS_RESOLVER;
     return has_one ? ev_js_promise_of(job->values[EV_REACTION_RESOLVE]) : JS_UNDEFINED;
 }
 
@@ -142,7 +142,7 @@ void ev_js_trace_pause(EvJs *js, EvJsAsyncCall *call)
 static EvSite call_of(EvJs *js, const EvJsJob *job, EvSite cause)
 {
     if (job->run == js->peek.thenable_job && cause.name != NULL) {
-        if (JS_GetClassID(job->values[EV_THENABLE_THEN]) != js->peek.native_class)
+        if (JS_GetClassID(job->values[EV_THENABLE_THEN]) != QJS_NATIVE)
             cause.origin = EV_FROM_THENABLE;
         return cause;
     }

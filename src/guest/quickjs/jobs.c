@@ -113,7 +113,6 @@ void ev_js_run_microtasks(EvGuest *guest, EvLoop *loop)
         JS_UpdateStackTop(JS_GetRuntime(js->context));
     uint32_t tag = js->memory.tag;
     uint8_t context = ev_context(loop);
-    ev_js_note(js, 0, 0);
     while (queue->next != queue)
         run_job(js, loop, queue->next);
     js->memory.tag = tag;
@@ -133,7 +132,6 @@ void ev_js_queue_job(EvGuest *guest, EvLoop *loop, EvJob job, EvSite site)
 {
     (void)loop;
     EvJs *js = (EvJs *)guest;
-    ev_js_note(js, 0, 1 + (uint64_t)job);
     enqueue(js, host_job, JS_NewInt32(js->context, job), site);
 }
 

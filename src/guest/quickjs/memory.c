@@ -11,7 +11,7 @@ enum {
     SMALL_BITS = 8, /* Classes are a grain apart up to this size, then four to a doubling. */
     SMALL_CLASSES = (1 << SMALL_BITS) / GRAIN,
     CLASSES = SMALL_CLASSES + 4 * 40,
-    PAGE = 2048,
+    PAGE = 4096,
     /* A search keeps three guests, and needs room of its own. */
     SHARE_OF_ADDRESS_LIMIT = 5
 };
@@ -19,24 +19,15 @@ enum {
 
 typedef struct {
     uint16_t size_class;
-    bool is_free;
+    uint16_t is_free;
     uint32_t tag;
 } Header;
+_Static_assert(sizeof(Header) == EV_JS_BLOCK_HEADER, "memory.h gives its size");
 
 typedef struct EvJsPool {
-    size_t used;
+    size_t used, sealed;
     void *free[CLASSES];
 } Pool;
-
-typedef struct {
-    size_t holders;
-    char bytes[PAGE];
-} Page;
-
-struct EvJsImage {
-    size_t holders, count;
-    Page *pages[];
-};
 
 static Header *header_of(const void *block)
 {
@@ -79,12 +70,14 @@ static void *extend(const EvJsMemory *memory, size_t size)
 static void *allocate(JSMallocState *state, size_t size)
 {
     EvJsMemory *memory = state->opaque;
-    if (size > memory->capacity)
+    if (size > memory->capacity && !memory->uses_scratch)
         run_out(memory);
     unsigned size_class = class_for(size);
     void *block = memory->pool->free[size_class];
     size = class_size(size_class);
-    if (block != NULL)
+    if (memory->uses_scratch)
+        block = (Header *)ev_realloc(NULL, sizeof(Header) + size) + 1;
+    else if (block != NULL)
         memory->pool->free[size_class] = *(void **)block;
     else
         block = (Header *)extend(memory, sizeof(Header) + size) + 1;
@@ -104,11 +97,16 @@ static void release(JSMallocState *state, void *block)
         return;
     Pool *pool = ((EvJsMemory *)state->opaque)->pool;
     Header *header = header_of(block);
+    uintptr_t offset = (uintptr_t)block - (uintptr_t)pool;
     header->is_free = true;
-    *(void **)block = pool->free[header->size_class];
-    pool->free[header->size_class] = block;
     state->malloc_count--;
     state->malloc_size -= class_size(header->size_class);
+    if (offset >= pool->used) {
+        free(header);
+    } else if (offset >= pool->sealed) {
+        *(void **)block = pool->free[header->size_class];
+        pool->free[header->size_class] = block;
+    }
 }
 
 static void *resize(JSMallocState *state, void *block, size_t size)
@@ -144,11 +142,19 @@ bool ev_js_block_is_free(const void *block)
     return header_of(block)->is_free;
 }
 
-bool ev_js_memory_holds(const EvJsMemory *memory, const void *address, size_t size)
+size_t ev_js_memory_used(const EvJsMemory *memory)
 {
-    uintptr_t offset = (uintptr_t)address - (uintptr_t)memory->pool;
-    return offset % GRAIN == 0 && offset < memory->pool->used &&
-           size <= memory->pool->used - offset;
+    return memory->pool->used;
+}
+
+void ev_js_memory_seal(EvJsMemory *memory)
+{
+    *memory->pool = (Pool){.used = memory->pool->used, .sealed = memory->pool->used};
+}
+
+size_t ev_js_memory_sealed(const EvJsMemory *memory)
+{
+    return memory->pool->sealed;
 }
 
 /* The system gives pages only as they are touched. */
@@ -181,59 +187,6 @@ void ev_js_memory_reset(EvJsMemory *memory)
 
 void ev_js_memory_free(EvJsMemory *memory)
 {
-    ev_js_image_release(memory->last);
     if (memory->pool != NULL)
         munmap(memory->pool, memory->capacity + PAGE);
-}
-
-/* ---- Images ---- */
-
-static void remember(EvJsMemory *memory, EvJsImage *image)
-{
-    image->holders++;
-    ev_js_image_release(memory->last);
-    memory->last = image;
-}
-
-EvJsImage *ev_js_image_save(EvJsMemory *memory, size_t *bytes)
-{
-    size_t count = (memory->pool->used + PAGE - 1) / PAGE;
-    *bytes = sizeof(EvJsImage) + count * sizeof(Page *);
-    EvJsImage *image = ev_realloc(NULL, *bytes);
-    *image = (EvJsImage){1, count};
-    const EvJsImage *last = memory->last;
-    for (size_t i = 0; i < count; i++) {
-        const char *from = (const char *)memory->pool + i * PAGE;
-        Page *page = last != NULL && i < last->count ? last->pages[i] : NULL;
-        if (page == NULL || memcmp(page->bytes, from, PAGE) != 0) {
-            page = ev_realloc(NULL, sizeof *page);
-            page->holders = 0;
-            memcpy(page->bytes, from, PAGE);
-            *bytes += sizeof *page;
-        }
-        page->holders++;
-        image->pages[i] = page;
-    }
-    remember(memory, image);
-    return image;
-}
-
-void ev_js_image_restore(EvJsMemory *memory, EvJsImage *image)
-{
-    for (size_t i = 0; i < image->count; i++)
-        memcpy((char *)memory->pool + i * PAGE, image->pages[i]->bytes, PAGE);
-    memory->tag = 0;
-    memory->watch = NULL;
-    remember(memory, image);
-}
-
-void ev_js_image_release(EvJsImage *image)
-{
-    if (image == NULL || --image->holders > 0)
-        return;
-    for (size_t i = 0; i < image->count; i++) {
-        if (--image->pages[i]->holders == 0)
-            free(image->pages[i]);
-    }
-    free(image);
 }

@@ -39,8 +39,6 @@ static JSValue make_event_object(EvJs *js, EvEvent *event)
     int64_t element = !event->bubbles                ? OF_NO_ELEMENT
                       : ev_is_on_page(event->target) ? (int64_t)ev_element_index(event->target)
                                                      : OF_LOOSE_ELEMENT;
-    ev_js_note(js, ev_hash(type.bytes, type.size).low, event->value);
-    ev_js_note(js, event->promise, (uint64_t)element << 32 | (uint32_t)event->number);
     JSValue facts[] = {ev_js_wrap(js, event),
                        ev_js_string(js, type),
                        event->is_input     ? input_value(js, event)
@@ -84,7 +82,6 @@ NATIVE(new_node)
 NATIVE(is_firefox)
 {
     bool is_it = ev_is_firefox(loop, ev_site(ev_js_name(js, args[0]), ev_js_here(js)));
-    ev_js_note(js, is_it, 0);
     return JS_NewBool(js->context, is_it);
 }
 
@@ -191,7 +188,6 @@ NATIVE(send_message)
 NATIVE(has_handle)
 {
     bool is_there = ev_port_has_handle(port_in(js, args[0]));
-    ev_js_note(js, is_there, 0);
     return JS_NewBool(js->context, is_there);
 }
 
@@ -231,7 +227,6 @@ NATIVE(last_input)
     while (--index >= 0 && (world->inputs.items[index].element != element ||
                             world->inputs.items[index].value_kind == EV_INPUT_NO_VALUE)) {
     }
-    ev_js_note(js, element, (uint64_t)index);
     JSValue pair = JS_NewArray(js->context);
     JS_SetPropertyUint32(js->context, pair, 0, JS_NewInt32(js->context, index));
     JS_SetPropertyUint32(
@@ -261,14 +256,12 @@ NATIVE(set_checked)
 NATIVE(is_checked)
 {
     bool is_checked = ev_is_checked(target_in(js, args[0]));
-    ev_js_note(js, is_checked, 0);
     return JS_NewBool(js->context, is_checked);
 }
 
 NATIVE(idle_deadline)
 {
     int64_t deadline = ev_idle_deadline(loop, ev_js_here(js));
-    ev_js_note(js, (uint64_t)deadline, 0);
     return JS_NewInt64(js->context, deadline);
 }
 

@@ -51,7 +51,6 @@ NATIVE(now)
     EvSpan span = ev_js_here(js);
     int64_t ms = ev_js_truth(js, args[0]) ? ev_date_now(loop, span) : ev_now(loop, span);
     ev_sim_count(js->sim, ev_readings(loop) % READINGS_PER_STEP == 0, &span);
-    ev_js_note(js, EV_ARG_TIME, (uint64_t)ms);
     return JS_NewInt64(js->context, ms);
 }
 
@@ -63,7 +62,6 @@ NATIVE(draw)
 NATIVE(choose)
 {
     size_t index = ev_choose_value(loop, (size_t)ev_js_integer(js, args[0]), ev_js_here(js));
-    ev_js_note(js, EV_ARG_NUMBER, index);
     return JS_NewInt64(js->context, (int64_t)index);
 }
 

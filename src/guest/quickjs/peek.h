@@ -1,62 +1,23 @@
 /* peek.h: what QuickJS knows but has no call for: its stack, its queue of jobs, and when an async
- * function starts to wait.
- *
- * This is the only file that relies on how QuickJS lays out its structures. It assumes little,
- * finds the rest by experiment, and checks it all before any script runs. */
+ * function starts to wait. */
 #ifndef EV_JS_PEEK_H
 #define EV_JS_PEEK_H
 
+#include "guest/quickjs/layout.h"
 #include "guest/quickjs/memory.h"
 
-/* JSStackFrame. The program counter is one of the later words. */
-typedef struct EvJsFrame {
-    struct EvJsFrame *caller;
-    JSValue function;
-    uintptr_t words[6];
-} EvJsFrame;
-
-/* JSAsyncFunctionState: one call of an async function. It is a block of its own. */
 typedef struct {
-    uint64_t header[3];
-    JSValue receiver;
-    int argument_count, is_throwing, is_completed;
-    JSValue settlers[2];
-    EvJsFrame frame;
-} EvJsAsyncCall;
-
-/* JSJobEntry, a block too. The queue is a ring whose head has only the first two fields. */
-typedef struct EvJsJob {
-    struct EvJsJob *previous, *next;
-    JSContext *context;
-    JSJobFunc *run;
-    int count;
-    JSValue values[];
-} EvJsJob;
-
-/* Which of a job's values is what. */
-enum {
-    EV_REACTION_RESOLVE = 0,
-    EV_REACTION_HANDLER = 2,
-    EV_THENABLE_THEN = 2,
-    EV_IMPORT_SPECIFIER = 3
-};
-
-typedef struct {
+    QjsRuntime *runtime;
     EvJsFrame **stack; /* Where the runtime keeps its innermost frame. */
-    size_t counter_word;
-    int *countdown; /* Of calls and jumps, to the next interrupt. */
+    int *countdown;    /* Of calls and jumps, to the next interrupt. */
     EvJsJob *jobs;
     JSJobFunc *reaction_job, *thenable_job, *import_job;
-    JSClassID native_class, resume_class;
-    JSClassID plain_class, bound_data_class, resolve_class, reject_class, async_generator_class;
-    void **classes;          /* Where the runtime keeps its table, which moves as it grows. */
     JSClassCall *call_async; /* QuickJS's own way to call an async function. */
 } EvJsPeek;
 
-/* Studies a fresh runtime, and has `call_async` called in place of peek->call_async from then on.
- * That one's first allocation is the EvJsAsyncCall. Returns false if the layout is unknown. */
-bool ev_js_peek_open(EvJsPeek *peek, EvJsMemory *memory, JSContext *context,
-                     JSClassCall *call_async);
+/* Looks into a fresh context, and has `call_async` called in place of peek->call_async from then
+ * on. That one's first allocation is the EvJsAsyncCall. Returns false if the layout is unknown. */
+bool ev_js_peek_open(EvJsPeek *peek, JSContext *context, JSClassCall *call_async);
 
 /* The call that a job resumes after an `await`, or NULL. */
 EvJsAsyncCall *ev_js_resumed_by(const EvJsPeek *peek, const EvJsJob *job);
@@ -72,7 +33,7 @@ JSValue ev_js_frame_error(const EvJsPeek *peek, JSContext *context, JSValue erro
 
 /* Has `call` called for the functions of a class from now on. Returns what was called before. */
 JSClassCall *ev_js_replace_call(const EvJsPeek *peek, JSClassID class_id, JSClassCall *call);
-/* The promise that a function of the class `resolve_class` or `reject_class` settles. */
+/* The promise that a function of the class QJS_RESOLVER or QJS_REJECTER settles. */
 JSValue ev_js_promise_of(JSValue resolver);
 /* Whether a call ended by `return;` or at its closing brace. */
 bool ev_js_returned_nothing(const EvJsPeek *peek, const EvJsFrame *frame);

@@ -183,7 +183,7 @@ static JSValue call_watched(JSContext *context, JSValueConst function, JSValueCo
     JSValue promise = settles ? ev_js_promise_of(function) : JS_UNDEFINED;
     bool was_pending = JS_PromiseState(context, promise) == JS_PROMISE_PENDING;
 
-    bool runs_generator = JS_GetClassID(receiver) == js->peek.async_generator_class;
+    bool runs_generator = JS_GetClassID(receiver) == QJS_ASYNC_GENERATOR;
     void *no_call = NULL;
     if (runs_generator)
         EV_PUSH(trace->active, (EvJsActiveCall){&no_call, JS_UNDEFINED, receiver});
@@ -219,8 +219,7 @@ void ev_js_watch_promises(EvJs *js)
                               promise_calls[i].key));
     JS_FreeValue(context, prototype);
     const EvJsPeek *peek = &js->peek;
-    const JSClassID classes[] = {peek->native_class, peek->bound_data_class, peek->resolve_class,
-                                 peek->reject_class};
+    const JSClassID classes[] = {QJS_NATIVE, QJS_NATIVE_WITH_DATA, QJS_RESOLVER, QJS_REJECTER};
     for (size_t i = 0; i < EV_JS_WATCHED_CLASSES; i++) {
         trace->classes[i] = classes[i];
         trace->class_calls[i] = ev_js_replace_call(peek, classes[i], call_watched);

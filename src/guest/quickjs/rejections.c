@@ -1,15 +1,12 @@
 /* rejections.c: tells the host of promises that are rejected with no handler. */
 #include "guest/quickjs/jobs.h"
 
-/* In the tag of a rejected promise, with the place of its rejection. */
-#define IS_NOTED (UINT32_C(1) << 31)
-
 static void note_handled(EvJs *js, JSValue promise)
 {
     uint32_t *tag = ev_js_block_tag(JS_VALUE_GET_PTR(promise));
-    if (*tag < IS_NOTED)
+    if (*tag < EV_JS_IS_NOTED)
         return;
-    EvTask *rejection = ev_js_place_take(js, *tag - IS_NOTED);
+    EvTask *rejection = ev_js_place_take(js, *tag - EV_JS_IS_NOTED);
     *tag = 0;
     bool is_in_time = ev_rejection_is_fresh(rejection);
     ev_rejection_handled(js->sim->loop, rejection);
@@ -49,5 +46,5 @@ void ev_js_track_rejection(JSContext *context, JSValueConst promise, JSValueCons
     EvHandle reason_handle = ev_js_hold(js, reason, JS_UNDEFINED, false);
     EvTask *rejection = ev_rejection(js->sim->loop, promise_handle, reason_handle,
                                      span.start != 0 ? span : ev_js_here(js));
-    *ev_js_block_tag(JS_VALUE_GET_PTR(promise)) = IS_NOTED + ev_js_place_new(js, rejection);
+    *ev_js_block_tag(JS_VALUE_GET_PTR(promise)) = EV_JS_IS_NOTED + ev_js_place_new(js, rejection);
 }

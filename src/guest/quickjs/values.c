@@ -1,10 +1,7 @@
 /* values.c: how JavaScript's values and the host's cells refer to each other. */
 #include "guest/quickjs/engine.h"
 
-/* A handle is odd. Above its flag are a slot's index and a serial number, which tells a released
- * handle from the slot's next one. */
 enum {
-    USED_ONCE = 2,
     INDEX_SHIFT = 2
 };
 
@@ -26,7 +23,7 @@ EvHandle ev_js_hold(EvJs *js, JSValue value, JSValue shown, bool is_used_once)
 {
     uint32_t index = new_slot(js);
     EvHandle handle = (EvHandle)js->state->handles_made++ << 32 | index << INDEX_SHIFT |
-                      (is_used_once ? USED_ONCE : 0) | 1;
+                      (is_used_once ? EV_JS_USED_ONCE : 0) | EV_JS_HANDLE;
     js->state->slots[index] =
         (EvJsSlot){JS_DupValue(js->context, value), JS_DupValue(js->context, shown), handle, 0};
     return handle;
@@ -34,7 +31,7 @@ EvHandle ev_js_hold(EvJs *js, JSValue value, JSValue shown, bool is_used_once)
 
 const EvJsSlot *ev_js_slot(const EvJs *js, EvHandle handle)
 {
-    if (handle % 2 == 0)
+    if ((handle & EV_JS_HANDLE) != EV_JS_HANDLE)
         return NULL;
     const EvJsSlot *slot = &js->state->slots[(uint32_t)handle >> INDEX_SHIFT];
     return slot->handle == handle ? slot : NULL;
@@ -56,7 +53,7 @@ JSValue ev_js_take(EvJs *js, EvHandle handle)
 {
     const EvJsSlot *slot = ev_js_slot(js, handle);
     JSValue value = slot != NULL ? JS_DupValue(js->context, slot->value) : JS_UNDEFINED;
-    if ((handle & USED_ONCE) != 0)
+    if ((handle & EV_JS_USED_ONCE) != 0)
         ev_js_release(js, handle);
     return value;
 }
@@ -78,20 +75,26 @@ uint32_t ev_js_place_new(EvJs *js, void *cell)
     } else {
         place = ++state->place_count;
         ev_set_realm(loop, ev_row_reserve(&js->sim->heap, ev_realm(loop), place));
+        ((EvRow *)ev_realm(loop))->cell.is_index = true;
     }
     *word_at(js, place) = ev_cell_word(cell);
     return place;
 }
 
+void *ev_js_cell_at(const EvJs *js, uint32_t place)
+{
+    return ev_word_cell(*word_at(js, place));
+}
+
 void *ev_js_place_take(EvJs *js, uint32_t place)
 {
-    void *cell = ev_word_cell(*word_at(js, place));
+    void *cell = ev_js_cell_at(js, place);
     *word_at(js, place) = (EvWord)js->state->free_place << 1 | 1;
     js->state->free_place = place;
     return cell;
 }
 
-static uint32_t place_of(const EvJs *js, JSValue object)
+uint32_t ev_js_place_of(const EvJs *js, JSValue object)
 {
     return (uint32_t)(uintptr_t)JS_GetOpaque(object, js->cell_class);
 }
@@ -99,7 +102,7 @@ static uint32_t place_of(const EvJs *js, JSValue object)
 static void drop_cell(JSRuntime *runtime, JSValue object)
 {
     EvJs *js = JS_GetRuntimeOpaque(runtime);
-    ev_js_place_take(js, place_of(js, object));
+    ev_js_place_take(js, ev_js_place_of(js, object));
 }
 
 void ev_js_define_cells(EvJs *js)
@@ -119,8 +122,8 @@ JSValue ev_js_wrap(EvJs *js, void *cell)
 
 void *ev_js_unwrap(EvJs *js, JSValue object, unsigned kind)
 {
-    uint32_t place = place_of(js, object);
-    EvCell *cell = place != 0 ? ev_word_cell(*word_at(js, place)) : NULL;
+    uint32_t place = ev_js_place_of(js, object);
+    EvCell *cell = place != 0 ? ev_js_cell_at(js, place) : NULL;
     if (cell == NULL || cell->kind != kind)
         ev_sim_refuse(js->sim, ev_js_here(js), "the script has damaged an object of the host");
     return cell;
