@@ -7,8 +7,12 @@ set -u
 replay=${EVSIM%/*}/tests/fuzz/replay
 cd "$root" || exit
 for input in tests/fuzz/inputs/*/*; do
-    target=${input%/*}
-    check "$input" env EVSIM_FUZZ="${target##*/}" "$replay" "$input"
+    target=${input%/*} target=${target##*/}
+    if [ "$target" = scripts ] && ! has_quickjs; then
+        skip "$input" "built without QuickJS"
+    else
+        check "$input" env EVSIM_FUZZ="$target" "$replay" "$input"
+    fi
 done
 for target in front run search; do
     check "the examples pass the $target target" env EVSIM_FUZZ=$target "$replay" examples/*/*.evl

@@ -23,10 +23,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         const char *name;
         void (*test)(EvStr input);
     } targets[] = {
-        {"front", fuzz_front},
-        {"run", fuzz_run},
-        {"search", fuzz_search},
-        {"readers", fuzz_readers},
+        {"front", fuzz_front},     {"run", fuzz_run},         {"search", fuzz_search},
+        {"scripts", fuzz_scripts}, {"readers", fuzz_readers},
     };
     const char *name = getenv("EVSIM_FUZZ");
     size_t i = 0;

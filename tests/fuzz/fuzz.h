@@ -11,6 +11,7 @@
 void fuzz_front(EvStr input);
 void fuzz_run(EvStr input);
 void fuzz_search(EvStr input);
+void fuzz_scripts(EvStr input);
 void fuzz_readers(EvStr input);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
@@ -22,6 +23,10 @@ EvScenario *compile_for(EvStr text, EvHost host);
 
 /* Limits under which any scenario ends soon. */
 EvSettings small_settings(EvScenario *scenario);
+
+/* Explores and judges within a small budget. A search that calls itself complete must list what
+ * random schedules print. */
+void search_and_compare(EvSettings run);
 
 /* Gives legal answers that follow from its seed. */
 typedef struct {

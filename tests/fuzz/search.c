@@ -46,9 +46,9 @@ static void read_back(const EvOutcomes *outcomes)
     }
 }
 
-static void search_on(EvScenario *scenario)
+void search_and_compare(EvSettings run)
 {
-    EvSearchSettings settings = {.run = small_settings(scenario), .max_states = MAX_STATES};
+    EvSearchSettings settings = {.run = run, .max_states = MAX_STATES};
     EvOutcomes *outcomes = ev_explore(&settings);
     if (outcomes->coverage.cut == EV_CUT_NONE)
         try_random_runs(outcomes, &settings.run);
@@ -64,7 +64,7 @@ void fuzz_search(EvStr input)
         EvScenario *scenario = compile_for(input, (EvHost)host);
         if (scenario == NULL)
             continue;
-        search_on(scenario);
+        search_and_compare(small_settings(scenario));
         ev_scenario_free(scenario);
     }
 }

@@ -9,6 +9,9 @@ void generate_scenario(EvBuffer *text, uint64_t seed);
 
 /* The same, with requests that differ only in their times; and with timers of equal delay. */
 void generate_twins(EvBuffer *text, uint64_t seed);
+
+/* Requests with no window. */
+void generate_crowd(EvBuffer *text, uint64_t seed);
 void generate_timers(EvBuffer *text, uint64_t seed);
 
 /* What a guest's scripts may use. */

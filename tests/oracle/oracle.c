@@ -11,6 +11,7 @@
 #include "guest/evl/lang/scenario.h"
 #include "guest/evl/vm/vm.h"
 #include "guest/quickjs/js.h"
+#include "guest/remote/remote.h"
 
 typedef struct {
     const char *name;
@@ -26,9 +27,12 @@ typedef struct {
 static const Kind kinds[] = {
     {"scenarios", .scenario = generate_scenario, .open_guest = ev_vm_open, .most_runs = 5000},
     {"twins", .scenario = generate_twins, .open_guest = ev_vm_open, .most_runs = 5000},
+    {"crowds", .scenario = generate_crowd, .open_guest = ev_vm_open, .most_runs = 5000},
     {"timers", .scenario = generate_timers, .open_guest = ev_vm_open, .most_runs = 5000},
     {"scripts", .script = generate_script, .uses = USES_BROWSER | USES_FILES | USES_OLD_NODES,
      .prepare = ev_js_prepare, .open_guest = ev_js_open, .most_runs = 600},
+    {"node", .script = generate_script, .uses = USES_FILES, .prepare = ev_remote_prepare,
+     .open_guest = ev_remote_open, .most_runs = 40},
 };
 
 void ev_out_of_memory(void)

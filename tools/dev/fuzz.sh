@@ -13,7 +13,7 @@ if [[ ${1-} =~ ^[0-9]+$ ]]; then
     seconds=$1
     shift
 fi
-[ $# -gt 0 ] || set -- front run search readers
+[ $# -gt 0 ] || set -- front run search scripts readers
 
 # Saves the scenarios of the examples and the tests in a folder.
 gather_seeds() {
@@ -38,7 +38,11 @@ status=0
 for target; do
     corpus=("$build/corpus/$target")
     [ ! -d "tests/fuzz/inputs/$target" ] || corpus+=("tests/fuzz/inputs/$target")
-    [ "$target" = readers ] || corpus+=("$build/seeds" "-dict=$build/dictionary")
+    case $target in
+    readers) ;;
+    scripts) corpus+=(tests/scenarios/js) ;;
+    *) corpus+=("$build/seeds" "-dict=$build/dictionary") ;;
+    esac
     mkdir -p "${corpus[0]}"
     EVSIM_FUZZ=$target "$build/tests/fuzz/fuzzer" -max_total_time="$seconds" -max_len=2048 \
         -timeout=20 -artifact_prefix="$build/findings/$target-" "${corpus[@]}" || status=1
