@@ -1,5 +1,8 @@
 /* evsim run: what does it print? */
+#include <unistd.h>
+
 #include "cli/cli.h"
+#include "explain/close_race.h"
 
 static void print_line(EvWatcher *watcher, EvSim *sim, EvStr line)
 {
@@ -16,7 +19,11 @@ EvExit ev_command_run(const EvOptions *options)
         EvWatcher printer = {.logged = print_line};
         plan.sim->watcher = &printer;
         ev_run_schedule(plan.sim, plan.schedule);
+        EvDiags notes = {0};
+        if (plan.schedule == NULL && isatty(STDERR_FILENO))
+            ev_note_close_race(plan.sim, &notes);
         status = ev_plan_conclude(&plan);
+        ev_print_diags(&notes, &plan.scenario->world);
     }
     ev_plan_close(&plan);
     return status;

@@ -95,7 +95,7 @@ async function runOnTerminal(file, options = []) {
 /** Whether `run` says that its order is a close race. @param {string} text @param {string} host */
 const notesRace = (text, host) =>
   withFile('evl', text, async (file) =>
-    /^note: this order is a close race/m.test(await runOnTerminal(file, ['--host', host])),
+    /note: this order is a close race/.test(await runOnTerminal(file, ['--host', host])),
   );
 
 module.exports = { explore, exported, isNode, match, notesRace, runOnTerminal, usualRun };
