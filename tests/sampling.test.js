@@ -174,3 +174,48 @@ test('a log that needs other random numbers matches', needsQuickJs, () => {
   const file = fileWith('a.cjs', "console.log(Math.random() > 0.98 ? 'rare' : 'common')");
   assert.match(printed(['match', file, '-'], 'rare\n'), /because the Math.random/);
 });
+
+// An interval that must fire three times, among too many requests to exhaust.
+const TIGHT = `host node
+${WIDE}let n = 0
+let t = setInterval(10) { n += 1; log "tick", n }
+setTimeout(35) { clearInterval(t); log "end"; assert(n == 3) }`;
+
+test('--margin with --runs samples the stalls, and proves nothing of shorter ones', () => {
+  const file = fileWith('a.evl', TIGHT);
+  const report = printed(['check', '--margin', '--runs', '400', file]);
+  const [, ms, schedule] = /a stall of (\d+) ms breaks it[^]*--schedule (\S+)/.exec(report);
+  assert.ok(ms >= 3 && ms <= 6, report);
+  assert.match(report, /no shorter stall broke it in the sampled runs, which is no proof/);
+  assert.equal(evsim(['run', '--schedule', schedule, file]).status, 1);
+});
+
+test('why --runs finds a race, and never calls an order guaranteed', () => {
+  const why = (text, ...lines) => printed(['why', '--runs', '100', '-', ...lines], text);
+  assert.match(why(WIDE, '1', '2'), /Verdict: a race/);
+  const timers = `${WIDE}setTimeout(10) { log "a"; setTimeout(10) { log "b" } }\nsetTimeout(40) { log "c" }`;
+  assert.match(
+    why(timers, 'a', 'b'),
+    /did not flip in 100 sampled runs, which is no proof\.\nassumes/,
+  );
+  assert.match(why(timers, 'b', 'c'), /no proof\.\nIf the thread falls \d+ ms behind, it flips/);
+  const rare = 'if (choose(false, true)) { log "b"; log "a" }';
+  assert.match(why(rare, 'a', 'b'), /"b" comes before "a"/);
+  assert.match(printed(['why', '--runs', '9', '-', 'a', 'c'], rare, 3), /^No verdict/);
+});
+
+test('compare --runs never says that an outcome went for sure', () => {
+  const [before, after] = ['log choose(1, 2)', 'log 1'].map((text) => fileWith('a.evl', text));
+  assert.match(printed(['compare', '--runs', '20', before, after]), /^perhaps went/);
+});
+
+test('a search that drags says so while it goes on', async () => {
+  const child = spawn(program, ['check', fileWith('a.evl', `${WIDE}expect never stuck`)]);
+  const [note] = await once(child.stderr, 'data');
+  child.kill('SIGINT');
+  assert.match(
+    `${note}`,
+    /still searching .* sampled runs\nnote: .* 30 requests .*\nhelp: .*--runs/,
+  );
+  assert.deepEqual(await once(child, 'exit'), [3, null]);
+});

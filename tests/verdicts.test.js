@@ -53,6 +53,17 @@ for (const format of ['text', 'tap', 'junit']) {
   });
 }
 
+test('a log that cannot be, and a comparison, say what they assumed', () => {
+  const file = fileWith('a.evl', 'fetch().catch { log "failed" }');
+  assert.match(
+    printed(['match', file, '-'], 'failed\n', 1),
+    /^assumes: no request fails .*--host/m,
+  );
+  printed(['match', '--faults', '1', file, '-'], 'failed\n');
+  assert.match(printed(['compare', file, file]), /--faults[^]*--host/);
+  assert.match(printed(['compare', file]), /^assumes: .*\(--faults\)\nThe usual/m);
+});
+
 test('nothing is called complete or guaranteed after a random draw', needsQuickJs, () => {
   const file = fileWith('a.cjs', "Math.random(); console.log('a'); console.log('b')");
   assert.doesNotMatch(printed(['explore', file]), /is complete/);

@@ -34,6 +34,19 @@ struct Batch {
     EvPaths *paths;
 };
 
+/* Another thread may be showing its progress. */
+static void write_out(const Batch *batch, Job *job)
+{
+    flockfile(stderr);
+    if (job->text.count > 0 && ev_shows_progress())
+        fputs(EV_ERASE_LINE, stderr);
+    ev_flush_buffer(&job->text, batch->out);
+    fflush(batch->out);
+    if (job->is_done)
+        ev_flush_buffer(&job->messages, stderr);
+    funlockfile(stderr);
+}
+
 /* A file that is not next to be listed keeps its text, so that the list is the same for any -j. */
 static void lingers(EvInquiry *inquiry)
 {
@@ -45,11 +58,8 @@ static void lingers(EvInquiry *inquiry)
     bool is_next = job == &batch->jobs[batch->tally.files];
     if (is_next || batch->format == &ev_text_checklist)
         batch->format->preview(&job->text, &batch->tally, &job->findings);
-    if (is_next && job->text.count > 0) {
-        ev_show_progress(inquiry->search, 0, 0);
-        ev_flush_buffer(&job->text, batch->out);
-        fflush(batch->out);
-    }
+    if (is_next && job->text.count > 0)
+        write_out(batch, job);
     pthread_mutex_unlock(&batch->lock);
 }
 
@@ -66,8 +76,6 @@ static void ask_each_host(Job *job, EvScenario *scenario,
         /* Code on a real runtime has real files, which two runs at once would share. */
         if (!settings.sampling.runs_are_dear)
             settings.sampling.jobs = (int)((size_t)options->jobs / batch->count);
-        if (options->jobs > 1 && batch->count > 1)
-            settings.progress = NULL;
         EvBuffer words = {0};
         job->inquiry = (EvInquiry){&settings, ev_invocation(options, findings->path, host, &words),
                                    options->keeps_going, batch->tally.colour, lingers};
@@ -126,9 +134,7 @@ static void list_what_is_done(Batch *batch)
     for (; tally->files < batch->count && batch->jobs[tally->files].is_done; tally->files++) {
         Job *job = &batch->jobs[tally->files];
         batch->format->add(&job->text, tally, &job->findings);
-        ev_flush_buffer(&job->text, batch->out);
-        fflush(batch->out);
-        ev_flush_buffer(&job->messages, stderr);
+        write_out(batch, job);
         for (size_t i = 0; i < job->findings.list.count; i++)
             tally->of_kind[job->findings.list.items[i].kind]++;
         tally->findings += job->findings.list.count;

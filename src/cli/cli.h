@@ -146,6 +146,10 @@ void ev_paths_tell_of_scripts(const EvPaths *paths);
 
 /* ---- searching.c ---- */
 
+/* Whether standard error is a terminal that can show a line of progress, and erase it. */
+bool ev_shows_progress(void);
+#define EV_ERASE_LINE "\r\033[K"
+
 /* From here on an interrupt stops the search, not the process. */
 EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenario, EvHost host);
 

@@ -30,9 +30,12 @@ static const EvCommand commands[] = {
      EV_TAKES_TIMES | WRITES | EV_TAKES_JOBS | EV_TAKES_VERDICT | EV_TAKES_SAMPLES,
      "text|tap|junit", "judge the expectations over every schedule",
      "Judges each `expect` line on each host that its file names. Folders are searched for .evl\n"
-     "files. A false assert fails too, as does a crash or starvation that no `expect` allows.",
+     "files. A false assert fails too, as does a crash, starvation or a script's exit code that "
+     "no\n"
+     "`expect` allows.",
      ev_command_check},
-    {"why", "FILE LINE LINE", 3, 3, RUNS, "", "explain why one line is printed before another",
+    {"why", "FILE LINE LINE", 3, 3, RUNS | EV_TAKES_SAMPLES, "",
+     "explain why one line is printed before another",
      "Tells the causes of both lines and the rule that orders them, then whether that order is\n"
      "guaranteed, depends on the thread keeping up, or is a race. Put -- before a line that\n"
      "starts with a dash.",
@@ -42,7 +45,7 @@ static const EvCommand commands[] = {
      "Says whether the scenario can print LOG, and how. Unless --jitter is given, it finds the\n"
      "least stall that explains a log which the default jitter cannot.",
      ev_command_match},
-    {"compare", "FILE [FILE]", 1, 2, EV_TAKES_TIMES, "",
+    {"compare", "FILE [FILE]", 1, 2, EV_TAKES_TIMES | EV_TAKES_SAMPLES, "",
      "compare the hosts, or a bug and its repair",
      "With one file, sets its hosts' outcomes side by side; if it names only one host, every host\n"
      "that can run it takes part. With two, lists the outcomes that went and those that came.",

@@ -64,6 +64,16 @@ static void say_mismatch(EvBuffer *out, const EvReading *reading, const EvSettin
     free(words.items);
 }
 
+/* By a mismatch, which holds under stalls of up to `stall_ms`. */
+static EvAssumptions assumed_by(const EvSettings *settings, const EvMatch *match, int64_t stall_ms)
+{
+    EvAssumptions assumptions = {0};
+    EvSettings widest = *settings;
+    widest.jitter = ev_max(settings->jitter, stall_ms);
+    ev_assumptions_add(&assumptions, &widest, &match->coverage);
+    return assumptions;
+}
+
 static void write_json(const EvSettings *settings, const EvReading *reading, const EvMatch *match,
                        EvExit status)
 {
@@ -87,10 +97,7 @@ static void write_json(const EvSettings *settings, const EvReading *reading, con
             ev_json_string(&json, NULL, match->next_lines.list.items[i]);
         ev_json_end_array(&json);
         ev_json_bool(&json, "canEnd", match->can_end);
-        EvAssumptions assumptions = {0};
-        EvSettings widest = *settings;
-        widest.jitter = ev_max(settings->jitter, match->stall.safe_ms);
-        ev_assumptions_add(&assumptions, &widest, &match->coverage);
+        EvAssumptions assumptions = assumed_by(settings, match, match->stall.safe_ms);
         ev_write_assumptions(&json, &assumptions);
         ev_assumptions_free(&assumptions);
     }
@@ -133,7 +140,7 @@ static Attempt match_any_reading(const EvSearchSettings *settings, const EvLog *
         if (ev_log_read(log, removed, &attempt.reading) &&
             (removed == 0 || ev_reading_is_new(&attempt.reading, &best.reading, &best.match))) {
             attempt.match = ev_match(settings, ev_buffer_str(&attempt.reading.text),
-                                              &attempt.reading.filter, may_stall);
+                                     &attempt.reading.filter, may_stall);
             if (removed == 0 || is_settled(&attempt) ||
                 line_reached(&attempt) >= line_reached(&best) + ((removed & EV_LOG_BLANKS) != 0)) {
                 Attempt worse = best;
@@ -177,6 +184,9 @@ static EvExit match_log(const EvOptions *options, EvScenario *scenario, const Ev
         if (status == EV_EXIT_LIMIT)
             ev_appendf(&text, "No verdict: the search under longer stalls was cut short. Give "
                               "--jitter to try one.\n");
+        EvAssumptions assumptions = assumed_by(&settings.run, &match, EV_BOUNDLESS);
+        ev_say_assumptions(&text, &assumptions, "");
+        ev_assumptions_free(&assumptions);
     } else if (status == EV_EXIT_LIMIT) {
         ev_appendf(
             &text,

@@ -5,23 +5,67 @@
 
 #include "cli/cli.h"
 #include "guest/remote/remote.h"
+#include "search/stall.h"
 
+static void say_subject(EvBuffer *out, const EvSearchSettings *settings)
+{
+    ev_append_visible(out, ev_str(settings->run.world->sources.files.items[0]->path));
+}
+
+static void say_extent(EvBuffer *out, uint64_t states, uint64_t runs)
+{
+    if (states > 0)
+        ev_say_many(out, states, "state");
+    ev_appendf(out, "%s", states > 0 && runs > 0 ? " and " : "");
+    if (runs > 0)
+        ev_say_many(out, runs, "sampled run");
+}
+
+/* Wrapping is off while the line is written, since only its last row could be erased. */
 static void show_progress(const EvSearchSettings *settings, uint64_t states, uint64_t runs)
 {
     double seconds = ev_wall_seconds() - settings->began;
     if (seconds < 1)
         return;
     EvBuffer line = {0};
-    ev_appendf(&line, "\r\033[K");
+    ev_appendf(&line, EV_ERASE_LINE);
     if (states > 0 || runs > 0) {
-        if (settings->is_refining)
-            ev_appendf(&line, "trying a stall of %" PRId64 " ms: ", settings->run.jitter);
-        else
+        ev_appendf(&line, "\033[?7l");
+        if (settings->run.jitter == settings->run.world->jitter)
             ev_appendf(&line, "searching: ");
-        ev_say_many(&line, states > 0 ? states : runs, states > 0 ? "state" : "run");
-        ev_appendf(&line, ", %.0f s; Ctrl-C keeps what is found", seconds);
+        else if (settings->run.jitter >= EV_BOUNDLESS)
+            ev_appendf(&line, "trying stalls of any length: ");
+        else
+            ev_appendf(&line, "trying a stall of %" PRId64 " ms: ", settings->run.jitter);
+        say_extent(&line, states, runs);
+        ev_appendf(&line, ", %.0f s; Ctrl-C keeps what is found (", seconds);
+        say_subject(&line, settings);
+        ev_appendf(&line, ")\033[?7h");
     }
     ev_flush_buffer(&line, stderr);
+}
+
+/* A log in CI shows no progress, so this goes wherever standard error does. */
+static void tell_of_dragging(const EvSearchSettings *settings, const EvCoverage *so_far)
+{
+    EvShortfall parts = ev_shortfall(&settings->run.world->sources, so_far);
+    EvBuffer note = {0};
+    ev_appendf(&note, "%sevsim: note: still searching ",
+               settings->progress != NULL ? EV_ERASE_LINE : "");
+    say_subject(&note, settings);
+    ev_appendf(&note, " after ");
+    say_extent(&note, so_far->states, so_far->runs);
+    if (parts.growth.count > 0)
+        ev_appendf(&note, "\nnote: %s", ev_buffer_text(&parts.growth));
+    ev_appendf(&note, "\nhelp: %s\n", ev_buffer_text(&parts.cure));
+    ev_flush_buffer(&note, stderr);
+    ev_shortfall_free(&parts);
+}
+
+bool ev_shows_progress(void)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && (terminal == NULL || strcmp(terminal, "dumb") != 0);
 }
 
 /* A script adds to its world as it runs. A scenario of its own only reads it. */
@@ -46,22 +90,21 @@ static void free_world(EvWorld *world)
 
 EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenario, EvHost host)
 {
-    const char *terminal = getenv("TERM");
-    bool shows_progress =
-        isatty(STDERR_FILENO) && (terminal == NULL || strcmp(terminal, "dumb") != 0);
     ev_defer_interrupts();
-    return (EvSearchSettings){.run = ev_settings(options, scenario, host),
-                              .max_states = options->max_states,
-                              .sampling = {.is_on = true,
-                                           .runs = options->runs,
-                                           .seed = options->seed,
-.is_offered = (options->command->takes & EV_TAKES_SAMPLES) != 0,
-                                           .runs_are_dear = ev_remote_serves(&scenario->world),
-                                           .context = options,
-                                           .copy_world = copy_world,
-                                           .free_world = free_world},
-                              .progress = shows_progress ? show_progress : NULL,
-                              .began = ev_wall_seconds()};
+    return (EvSearchSettings){
+        .run = ev_settings(options, scenario, host),
+        .max_states = options->max_states,
+        .sampling = {.is_on = true,
+                     .runs = options->runs,
+                     .seed = options->seed,
+                     .is_offered = (options->command->takes & EV_TAKES_SAMPLES) != 0,
+                     .runs_are_dear = ev_remote_serves(&scenario->world),
+                     .context = options,
+                     .copy_world = copy_world,
+                     .free_world = free_world},
+        .progress = ev_shows_progress() ? show_progress : NULL,
+        .drags = tell_of_dragging,
+        .began = ev_wall_seconds()};
 }
 
 EvExit ev_coverage_status(const EvCoverage *coverage, const EvWorld *world)

@@ -80,13 +80,12 @@ static void tell_so_far(Question *question)
 static EvExit give_up(Question *question, const EvCoverage *coverage)
 {
     const EvWorld *world = question->settings.run.world;
-    EvExit status = ev_coverage_status(coverage, world);
-    if (status != EV_EXIT_BAD) {
-        ev_appendf(&question->out, "No verdict: the search is incomplete: ");
-        ev_say_shortfall(&question->out, &world->sources, coverage);
-        ev_appendf(&question->out, ".\n");
-    }
-    return status;
+    if (ev_coverage_status(coverage, world) == EV_EXIT_BAD)
+        return EV_EXIT_BAD;
+    ev_appendf(&question->out, "No verdict: the search is incomplete: ");
+    ev_say_shortfall(&question->out, &world->sources, coverage);
+    ev_appendf(&question->out, ".\n");
+    return EV_EXIT_LIMIT;
 }
 
 /* The account holds the run of `schedule`, which prints both lines. */
@@ -133,13 +132,22 @@ static void explain(Question *question, const EvSchedule *schedule)
     free(rules.items);
 }
 
+static void tell_of_refining(int64_t safe_ms)
+{
+    fprintf(stderr,
+            "evsim: note: the order holds with a stall of up to %" PRId64
+            " ms; trying longer ones\n",
+            safe_ms);
+}
+
 static EvExit say_margin(Question *question, const EvClaim *no_flip, const EvCoverage *proof)
 {
+    question->settings.refines = tell_of_refining;
     EvStall margin = ev_claim_margin(&question->settings, no_flip);
     EvBuffer *out = &question->out;
     /* The verdict itself says how long a stall may be. */
     EvSettings settings = question->settings.run;
-    settings.jitter = EV_FOREVER;
+    settings.jitter = EV_BOUNDLESS;
     ev_assumptions_add(&question->assumed, &settings, proof);
     if (margin.answer == EV_NO && (margin.has_drawn || !ev_is_flat_proof(proof))) {
         ev_appendf(out, "Verdict: true whatever the timing, but only for the random numbers that "
@@ -154,13 +162,30 @@ static EvExit say_margin(Question *question, const EvClaim *no_flip, const EvCov
         ev_appendf(out, ". The order flips\n");
         say_other_run(question, &margin.witness);
     } else {
-        ev_appendf(out,
-                   "Verdict: true while the thread stays at most %" PRId64
-                   " ms behind. The search under longer stalls was cut short.\n",
-                   margin.safe_ms);
+        ev_appendf(
+            out,
+            "Verdict: true while the thread stays at most %" PRId64
+            " ms behind. The search under longer stalls was cut short (--max-states 0 goes on).\n",
+            margin.safe_ms);
     }
     free(margin.witness.departures.items);
     return margin.answer == EV_UNKNOWN ? EV_EXIT_LIMIT : EV_EXIT_OK;
+}
+
+static void say_tried(Question *question, const EvClaim *no_flip, const EvCoverage *samples)
+{
+    ev_assumptions_add(&question->assumed, &question->settings.run, samples);
+    ev_appendf(&question->out, "Verdict: it did not flip in ");
+    ev_say_many(&question->out, samples->runs, "sampled run");
+    ev_appendf(&question->out, ", which is no proof.\n");
+    tell_so_far(question);
+    EvStall margin = ev_claim_margin(&question->settings, no_flip);
+    if (margin.answer == EV_YES) {
+        ev_appendf(&question->out, "If the thread falls %" PRId64 " ms behind, it flips\n",
+                   margin.ms);
+        say_other_run(question, &margin.witness);
+    }
+    free(margin.witness.departures.items);
 }
 
 static void warn_of_absence(Question *question)
@@ -195,6 +220,9 @@ static EvExit give_verdict(Question *question)
     } else if (verdict->standing == EV_HOLDS) {
         status = say_margin(question, &no_flip, &judgement.coverage);
         warn_of_absence(question);
+    } else if (verdict->standing == EV_TRIED) {
+        say_tried(question, &no_flip, &judgement.coverage);
+        warn_of_absence(question);
     } else {
         status = give_up(question, &judgement.coverage);
     }
@@ -228,11 +256,14 @@ static EvExit answer_by_another_run(Question *question)
         EvClaim claim = claim_of(EV_SOMETIMES, lines + i % 2, i / 2 + 1);
         EvJudgement judgement = ev_judge_claim(&question->settings, &claim);
         const EvVerdict *verdict = &judgement.verdicts.items[0];
-        bool is_over = verdict->standing == EV_UNDECIDED || verdict->has_witness == (i >= 2);
+        /* Samples that lack one order may still show the other. */
+        bool gives_up = verdict->standing == EV_UNDECIDED &&
+                        (i != 2 || judgement.coverage.cut != EV_CUT_SAMPLED);
+        bool is_over = gives_up || verdict->has_witness == (i >= 2);
         EvExit status = EV_EXIT_OK;
         if (verdict->standing == EV_FAILS && i != 2)
             ev_assumptions_add(&question->assumed, &question->settings.run, &judgement.coverage);
-        if (verdict->standing == EV_UNDECIDED) {
+        if (gives_up) {
             status = give_up(question, &judgement.coverage);
         } else if (is_over && i < 2) {
             status = complain_of_line(question, lines[i]);

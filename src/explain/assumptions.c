@@ -59,6 +59,11 @@ static void say_network(Basis *basis)
     say_where(basis, EV_TOOK_PLAIN_REPLY);
 }
 
+static const char *runs_option(const Basis *basis)
+{
+    return basis->coverage->offers_runs ? "--runs" : "explore --runs";
+}
+
 static void say_random(Basis *basis)
 {
     if (!took(basis, EV_TOOK_RANDOM))
@@ -66,12 +71,13 @@ static void say_random(Basis *basis)
     ev_appendf(&basis->text, "Math.random");
     say_where(basis, EV_TOOK_RANDOM);
     if (basis->coverage->runs == 0) {
-        ev_appendf(&basis->text, " gives its usual numbers (--runs samples others)");
+        ev_appendf(&basis->text, " gives its usual numbers (%s samples others)",
+                   runs_option(basis));
         return;
     }
     ev_appendf(&basis->text, " does no worse than in ");
     ev_say_many(&basis->text, basis->coverage->runs, "sampled run");
-    ev_appendf(&basis->text, " (--runs, --seed)");
+    ev_appendf(&basis->text, " (%s, --seed)", runs_option(basis));
 }
 
 static void say_clock(Basis *basis)
@@ -84,8 +90,8 @@ static void say_clock(Basis *basis)
     if (!took(basis, EV_TOOK_DATE))
         ev_appendf(&basis->text, " (--jitter lets more pass)");
     else
-        ev_appendf(&basis->text, " from a fixed date, whose drift of 1 ms is %s sampled (--runs)",
-                   basis->coverage->runs > 0 ? "only" : "not");
+        ev_appendf(&basis->text, " from a fixed date, whose drift of 1 ms is %s sampled (%s)",
+                   basis->coverage->runs > 0 ? "only" : "not", runs_option(basis));
 }
 
 static void say_host(Basis *basis)
@@ -98,29 +104,35 @@ static void say_host(Basis *basis)
 static bool has_kind(const EvAssumptions *list, const char *kind)
 {
     for (size_t i = 0; i < list->count; i++) {
-        if (list->items[i].kind == kind)
+        if (strcmp(list->items[i].kind, kind) == 0)
             return true;
     }
     return false;
 }
 
+/* `say` says nothing if no run relied on it. */
+static void add(EvAssumptions *list, Basis basis, const char *kind, void (*say)(Basis *basis))
+{
+    if (!has_kind(list, kind))
+        say(&basis);
+    if (basis.text.count > 0)
+        EV_PUSH(*list, (EvAssumption){kind, basis.text});
+}
+
+void ev_assumptions_add_but_host(EvAssumptions *list, const EvSettings *settings,
+                                 const EvCoverage *coverage)
+{
+    Basis basis = {settings, coverage, {0}};
+    add(list, basis, "jitter", say_jitter);
+    add(list, basis, "network", say_network);
+    add(list, basis, "random", say_random);
+    add(list, basis, "clock", say_clock);
+}
+
 void ev_assumptions_add(EvAssumptions *list, const EvSettings *settings, const EvCoverage *coverage)
 {
-    static const struct {
-        const char *kind;
-        void (*say)(Basis *basis); /* Nothing, if no run relied on it. */
-    } kinds[] = {{"jitter", say_jitter},
-                 {"network", say_network},
-                 {"random", say_random},
-                 {"clock", say_clock},
-                 {"host", say_host}};
-    for (size_t i = 0; i < EV_COUNT(kinds); i++) {
-        Basis basis = {settings, coverage, {0}};
-        if (!has_kind(list, kinds[i].kind))
-            kinds[i].say(&basis);
-        if (basis.text.count > 0)
-            EV_PUSH(*list, (EvAssumption){kinds[i].kind, basis.text});
-    }
+    ev_assumptions_add_but_host(list, settings, coverage);
+    add(list, (Basis){settings, coverage, {0}}, "host", say_host);
 }
 
 void ev_assumptions_free(EvAssumptions *list)

@@ -15,6 +15,9 @@ typedef EV_VEC(EvAssumption) EvAssumptions;
 /* Adds those that some run of a search relied on, but for kinds that are there already. */
 void ev_assumptions_add(EvAssumptions *list, const EvSettings *settings,
                         const EvCoverage *coverage);
+/* The same, for a verdict that is about several hosts. */
+void ev_assumptions_add_but_host(EvAssumptions *list, const EvSettings *settings,
+                                 const EvCoverage *coverage);
 void ev_assumptions_free(EvAssumptions *list);
 
 /* "assumes: ...", in whole lines after `indent`. */

@@ -19,7 +19,7 @@ static void preview(EvBuffer *out, const EvTally *tally, EvFindings *findings)
 {
     for (size_t i = 0; i < findings->list.count; i++) {
         EvFinding *finding = &findings->list.items[i];
-        if (finding->kind == EV_FOUND_HOLDS && findings->awaits_margins)
+        if (ev_has_passed(finding) && findings->awaits_margins)
             return;
         if (finding->is_listed)
             continue;

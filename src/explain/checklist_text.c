@@ -49,7 +49,7 @@ static void list_margins(EvBuffer *out, EvFindings *findings)
 {
     for (size_t i = 0; i < findings->list.count; i++) {
         EvFinding *finding = &findings->list.items[i];
-        if (!finding->is_listed && finding->kind == EV_FOUND_HOLDS && finding->detail.count > 0) {
+        if (!finding->is_listed && finding->has_margin) {
             finding->is_listed = true;
             ev_appendf(out, "  %.*s\n", EV_STR_ARG(ev_buffer_str(&finding->name)));
             ev_append_indented(out, ev_buffer_str(&finding->detail), "    ");

@@ -86,14 +86,19 @@ static void say_outcome(EvBuffer *out, const EvSide *side, const EvOutcome *outc
     free(usual.items);
 }
 
+static void say_assumed(EvBuffer *out, const EvSide *sides, size_t count,
+                        void (*add)(EvAssumptions *, const EvSettings *, const EvCoverage *))
+{
+    EvAssumptions assumptions = {0};
+    for (size_t i = 0; i < count; i++)
+        add(&assumptions, &sides[i].settings, &sides[i].outcomes->coverage);
+    ev_say_assumptions(out, &assumptions, "");
+    ev_assumptions_free(&assumptions);
+}
+
 static void say_gaps(EvBuffer *out, const EvSide *sides, size_t count)
 {
     for (const EvSide *side = sides; side < sides + count; side++) {
-        if (ev_side_is_complete(side) && !ev_is_flat_proof(&side->outcomes->coverage)) {
-            ev_appendf(out, "The list for ");
-            ev_append_visible(out, ev_str(side->title));
-            ev_appendf(out, " holds only for the usual numbers of Math.random.\n");
-        }
         if (ev_side_is_complete(side))
             continue;
         ev_appendf(out, "The list for ");
@@ -193,6 +198,7 @@ void ev_say_hosts_compared(EvBuffer *out, const EvSide *sides, size_t count)
         say_outcome(out, &sides[row->side], row->on[row->side], sides);
     }
     ev_appendf(out, "\n");
+    say_assumed(out, sides, count, ev_assumptions_add_but_host);
     if (differs > 0)
         ev_appendf(out, "The usual outcomes first differ at line %zu. ", differs);
     else
@@ -240,6 +246,7 @@ void ev_say_change(EvBuffer *out, const EvSide *before, const EvSide *after)
     EvSide sides[] = {*before, *after};
     Rows rows = merge(sides, 2);
     size_t went = say_only(out, &rows, sides, 0), came = say_only(out, &rows, sides, 1);
+    say_assumed(out, sides, 2, ev_assumptions_add);
     ev_appendf(out, "On %s, ", ev_host_name(before->settings.host));
     ev_say_many(out, went, "outcome");
     ev_appendf(out, " went, %zu came and %zu stayed.\n", came, rows.count - went - came);

@@ -140,46 +140,55 @@ static void say_failure(EvBuffer *out, const EvInquiry *inquiry, const EvVerdict
     free(story.items);
 }
 
-void ev_say_margin(EvBuffer *out, const EvStall *margin)
+/* ": an assert fails (line 6)" */
+static void say_breach(EvBuffer *out, const EvSettings *settings, const EvSchedule *witness)
 {
-    if (margin->answer == EV_NO)
-        ev_appendf(out, margin->has_drawn ? "no stall breaks it with the random numbers tried"
-                                          : "no stall breaks it");
-    else if (margin->answer == EV_YES && margin->safe_ms + 1 == margin->ms)
-        ev_appendf(out, "a stall of %" PRId64 " ms breaks it", margin->ms);
-    else if (margin->answer == EV_YES)
-        ev_appendf(out,
-                   "a stall of %" PRId64 " ms breaks it, and one of %" PRId64
-                   " ms does not; the search between was cut short (--max-states 0 goes on)",
-                   margin->ms, margin->safe_ms);
+    EvAccount *account = ev_account_new(settings);
+    ev_account_take(account, witness);
+    const EvResult *result = &account->sim->result;
+    ev_appendf(out, ": %s",
+               ev_ending(result->end, result->stuck, ev_exit_code_of(account->sim)).text);
+    ev_say_place(out, &account->sim->world->sources, result->span);
+    ev_account_free(account);
+}
+
+/* What is known of the stalls that no run was seen to break it with. */
+static void say_doubt(EvBuffer *out, const EvSearchSettings *search, const EvStall *margin)
+{
+    if (search->sampling.runs > 0)
+        ev_appendf(out, "no %sstall broke it in the sampled runs, which is no proof",
+                   margin->answer == EV_YES ? "shorter " : "");
     else
         ev_appendf(out,
                    "no stall of up to %" PRId64
-                   " ms breaks it; the search beyond was cut short (--max-states 0 goes on)",
-                   margin->safe_ms);
+                   " ms breaks it; the search %s was cut short (--max-states 0 goes on)",
+                   margin->safe_ms, margin->answer == EV_YES ? "between" : "beyond");
 }
 
 /* NULL is all that is implied. Returns whether a stall may break it. */
 static bool say_margin(EvBuffer *out, const EvInquiry *inquiry, const EvClaim *claim)
 {
+    const EvSearchSettings *search = inquiry->search;
     /* More jitter only adds runs, so what some run shows stays shown. */
     EvStall margin = claim != NULL && claim->quantifier == EV_SOMETIMES
                          ? (EvStall){.answer = EV_NO}
-                         : ev_claim_margin(inquiry->search, claim);
+                         : ev_claim_margin(search, claim);
     ev_appendf(out, "margin: ");
-    ev_say_margin(out, &margin);
-    if (margin.answer == EV_YES && claim == NULL) {
-        EvAccount *account = ev_account_new(&inquiry->search->run);
-        ev_account_take(account, &margin.witness);
-        const EvResult *result = &account->sim->result;
-        ev_appendf(out, ": %s",
-                   ev_ending(result->end, result->stuck, ev_exit_code_of(account->sim)).text);
-        ev_say_place(out, &account->sim->world->sources, result->span);
-        ev_account_free(account);
-    }
-    if (margin.answer == EV_YES) {
+    if (margin.answer == EV_NO) {
+        ev_appendf(out, "no stall breaks it%s",
+                   margin.has_drawn ? " with the random numbers tried" : "");
+    } else if (margin.answer == EV_UNKNOWN) {
+        say_doubt(out, search, &margin);
+    } else {
+        ev_appendf(out, "a stall of %" PRId64 " ms breaks it", margin.ms);
+        if (claim == NULL)
+            say_breach(out, &search->run, &margin.witness);
+        if (margin.safe_ms + 1 < margin.ms) {
+            ev_appendf(out, "\n        ");
+            say_doubt(out, search, &margin);
+        }
         ev_appendf(out, "\nreplay: ");
-        ev_say_replay(out, &inquiry->invocation, inquiry->search->run.host, &margin.witness);
+        ev_say_replay(out, &inquiry->invocation, search->run.host, &margin.witness);
     }
     ev_appendf(out, "\n");
     free(margin.witness.departures.items);
@@ -199,12 +208,16 @@ static void say_cut(EvBuffer *out, const EvInquiry *inquiry, const EvCoverage *c
             ev_diag_add(&diags, EV_WARNING, claim, "on %s, %s", ev_host_name(settings->host),
                         claim.start != 0 ? "this claim is undecided"
                                          : "a run might yet crash, starve or fail an assert");
-        ev_say_shortfall(&words, &settings->world->sources, coverage);
-        ev_diag_note(diag, "the search is incomplete: %s", ev_buffer_text(&words));
-        words.count = 0;
+        EvShortfall parts = ev_shortfall(&settings->world->sources, coverage);
+        ev_diag_note(diag, "the search is incomplete: %s", ev_buffer_text(&parts.cause));
         ev_say_many(&words, coverage->runs, "sampled run");
         if (coverage->runs > 0 && coverage->cut != EV_CUT_SAMPLED)
             ev_diag_note(diag, "%s did not settle it either", ev_buffer_text(&words));
+        if (parts.growth.count > 0)
+            ev_diag_note(diag, "%s", ev_buffer_text(&parts.growth));
+        if (parts.cure.count > 0)
+            ev_diag_help(diag, "%s", ev_buffer_text(&parts.cure));
+        ev_shortfall_free(&parts);
     }
     ev_diags_render(&diags, &settings->world->sources, inquiry->colour, out);
     ev_diags_free(&diags);
@@ -295,7 +308,8 @@ static void add_verdicts(Gathering *gathering, const EvJudgement *judgement)
     bool has_bad_news = false, rests_on_search = false, is_sound = true;
     for (size_t i = 0; i < judgement->verdicts.count; i++) {
         const EvVerdict *verdict = &judgement->verdicts.items[i];
-        is_sound &= !verdict->is_implied || verdict->standing == EV_HOLDS;
+        is_sound &=
+            !verdict->is_implied || verdict->standing == EV_HOLDS || verdict->standing == EV_TRIED;
         if (is_news(judgement, i, has_bad_news)) {
             has_bad_news |= verdict->standing != EV_HOLDS;
             rests_on_search |= !verdict->has_witness && verdict->standing != EV_UNDECIDED;
@@ -338,11 +352,12 @@ void ev_findings_add_margins(EvFindings *findings, EvInquiry *inquiry)
     bool wants_implied = (findings->sound_hosts >> host & 1) != 0;
     for (size_t i = 0; i < findings->list.count; i++) {
         EvFinding *finding = &findings->list.items[i];
-        if (finding->kind != EV_FOUND_HOLDS || finding->host != host ||
+        if (!ev_has_passed(finding) || finding->host != host ||
             (finding->is_implied && !wants_implied))
             continue;
         inquiry->lingers(inquiry);
         say_margin(&finding->detail, inquiry, finding->is_implied ? NULL : &finding->claim);
+        finding->has_margin = true;
         wants_implied &= !finding->is_implied;
     }
     inquiry->lingers(inquiry);

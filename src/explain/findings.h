@@ -24,9 +24,15 @@ typedef struct {
     EvBuffer detail; /* Whole lines. For a claim that holds, its margin if that was asked for. */
     EvHost host;
     bool is_implied;
-    EvClaim claim;  /* Unless it is. */
+    EvClaim claim; /* Unless it is. */
+    bool has_margin;
     bool is_listed; /* For the checklist. */
 } EvFinding;
+
+static inline bool ev_has_passed(const EvFinding *finding)
+{
+    return finding->kind == EV_FOUND_HOLDS || finding->kind == EV_FOUND_TRIED;
+}
 
 typedef struct {
     const char *path;
@@ -36,7 +42,7 @@ typedef struct {
     EvAssumptions assumes; /* By the findings that no single run settles. */
     uint64_t runs;         /* The fewest that were sampled on a host, if some claim was tried. */
     bool has_claims;       /* Written ones, on some host. */
-    unsigned sound_hosts;  /* Those on which all that is implied holds. */
+    unsigned sound_hosts;  /* Those on which all that is implied holds, or was tried. */
     bool is_judged;        /* Nothing but margins is to come. */
     bool awaits_margins;
     bool has_heading, has_assumed; /* For the checklist. */
@@ -57,13 +63,10 @@ typedef struct EvInquiry {
 /* Judges the scenario on the inquiry's host. */
 void ev_findings_gather(EvFindings *findings, EvInquiry *inquiry);
 
-/* Then adds the margins of what holds there. */
+/* Then adds the margins of what holds there, or was tried. */
 void ev_findings_add_margins(EvFindings *findings, EvInquiry *inquiry);
 
 EvFound ev_findings_worst(const EvFindings *findings);
 void ev_findings_free(EvFindings *findings);
-
-/* "a stall of 40 ms breaks it" */
-void ev_say_margin(EvBuffer *out, const EvStall *margin);
 
 #endif

@@ -104,12 +104,40 @@ void ev_say_jitter(EvBuffer *out, int64_t jitter)
     ev_say_time(out, jitter * 1000);
 }
 
-void ev_say_shortfall(EvBuffer *out, const EvSources *sources, const EvCoverage *coverage)
+static void say_reason(EvBuffer *out, const EvSources *sources, EvSpan span, EvStr reason)
 {
-    if (coverage->span.start != 0) {
+    if (span.start != 0) {
         ev_appendf(out, "at ");
-        ev_append_line(out, sources, coverage->span);
+        ev_append_line(out, sources, span);
         ev_appendf(out, ", ");
     }
-    ev_append_visible(out, ev_buffer_str(&coverage->reason));
+    ev_append_visible(out, reason);
+}
+
+void ev_say_shortfall(EvBuffer *out, const EvSources *sources, const EvCoverage *coverage)
+{
+    say_reason(out, sources, coverage->span, ev_buffer_str(&coverage->reason));
+}
+
+EvShortfall ev_shortfall(const EvSources *sources, const EvCoverage *coverage)
+{
+    EvShortfall parts = {0};
+    EvStr rest = ev_buffer_str(&coverage->reason);
+    const size_t starts[] = {coverage->cure_at, coverage->growth_at};
+    EvBuffer *const clauses[] = {&parts.cure, &parts.growth};
+    for (size_t i = 0; i < EV_COUNT(starts); i++) {
+        if (starts[i] == 0)
+            continue;
+        ev_append_visible(clauses[i], (EvStr){rest.bytes + starts[i], rest.size - starts[i]});
+        rest.size = starts[i] - strlen("; ");
+    }
+    say_reason(&parts.cause, sources, coverage->span, rest);
+    return parts;
+}
+
+void ev_shortfall_free(EvShortfall *parts)
+{
+    free(parts->cause.items);
+    free(parts->growth.items);
+    free(parts->cure.items);
 }

@@ -33,4 +33,12 @@ void ev_say_jitter(EvBuffer *out, int64_t jitter);
 /* Why a search was cut, with the line to blame if there is one. */
 void ev_say_shortfall(EvBuffer *out, const EvSources *sources, const EvCoverage *coverage);
 
+/* The same in its parts. The last two may be empty. */
+typedef struct {
+    EvBuffer cause, growth, cure;
+} EvShortfall;
+
+EvShortfall ev_shortfall(const EvSources *sources, const EvCoverage *coverage);
+void ev_shortfall_free(EvShortfall *parts);
+
 #endif

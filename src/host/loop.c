@@ -270,7 +270,7 @@ static void pass_module_error_on(EvLoop *loop)
     if (loop->module_rounds > 0) {
         loop->module_rounds--;
         loop->sim->guest->type->queue_job(loop->sim->guest, loop, EV_JOB_MODULE_FAILED,
-                                          ev_site("module", thrown.span));
+                                          (EvSite){"module", thrown.span, EV_FROM_MODULE_END});
     } else {
         ev_report_uncaught(loop, thrown);
     }

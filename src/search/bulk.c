@@ -5,7 +5,8 @@
 enum {
     MOST_STEPS = 200000,
     MOST_WATCHED = 1000, /* Requests in flight. */
-    MANY = 3
+    MANY = 3,
+    MOST_CLAUSES = 6
 };
 
 typedef struct {
@@ -86,25 +87,50 @@ static Census take_census(EvSettings settings)
 
 typedef struct {
     const EvSources *sources;
-    EvBuffer causes, cures;
+    EvBuffer causes[MOST_CLAUSES], cures[MOST_CLAUSES];
+    size_t cause_count, cure_count;
 } Blame;
+
+static void suggest(Blame *blame, const char *cure)
+{
+    ev_appendf(&blame->cures[blame->cure_count++], "%s", cure);
+}
 
 static void blame_on(Blame *blame, EvSpan span, const char *cure, const char *cause, ...)
     EV_PRINTF(4);
 
 static void blame_on(Blame *blame, EvSpan span, const char *cure, const char *cause, ...)
 {
-    ev_appendf(&blame->causes, "%s", blame->causes.count > 0 ? " and " : "");
+    EvBuffer *out = &blame->causes[blame->cause_count++];
     va_list args;
     va_start(args, cause);
-    ev_vappendf(&blame->causes, cause, args);
+    ev_vappendf(out, cause, args);
     va_end(args);
     if (span.start != 0) {
-        ev_appendf(&blame->causes, " (");
-        ev_append_line(&blame->causes, blame->sources, span);
-        ev_appendf(&blame->causes, ")");
+        ev_appendf(out, " (");
+        ev_append_line(out, blame->sources, span);
+        ev_appendf(out, ")");
     }
-    ev_appendf(&blame->cures, "%s, ", cure);
+    suggest(blame, cure);
+}
+
+/* Adds the clause "OPENING a, b LAST c", releases the items, and returns where it starts. */
+static size_t add_clause(EvBuffer *out, const char *opening, EvBuffer *items, size_t count,
+                         const char *last)
+{
+    if (count == 0)
+        return 0;
+    ev_appendf(out, "; ");
+    size_t start = out->count;
+    for (size_t i = 0; i < count; i++) {
+        ev_appendf(out, "%s%s",
+                   i == 0          ? opening
+                   : i + 1 < count ? ", "
+                                   : last,
+                   ev_buffer_text(&items[i]));
+        free(items[i].items);
+    }
+    return start;
 }
 
 void ev_say_bulk(EvCoverage *coverage, const EvSearchSettings *settings)
@@ -117,7 +143,8 @@ void ev_say_bulk(EvCoverage *coverage, const EvSearchSettings *settings)
                  "the orders of %zu%s requests in flight at once", census.requests.count,
                  census.requests.count == MOST_WATCHED ? " or more" : "");
     if (coverage->givens[EV_TOOK_TIME].is_taken)
-        blame_on(&blame, coverage->givens[EV_TOOK_TIME].span, "narrower windows",
+        blame_on(&blame, coverage->givens[EV_TOOK_TIME].span,
+                 census.requests.count > 0 ? "narrower windows" : "fewer readings",
                  "each value that a reading of the clock can give");
     if (census.values.count >= MANY)
         blame_on(&blame, census.values.span, "fewer alternatives", "%zu choices of value or reply",
@@ -127,14 +154,17 @@ void ev_say_bulk(EvCoverage *coverage, const EvSearchSettings *settings)
     if (census.timers.count >= MANY && run->jitter > 0)
         blame_on(&blame, census.timers.span, "--jitter 0", "the stalls among %zu timers",
                  census.timers.count);
-    if (blame.causes.count > 0)
-        ev_appendf(&coverage->reason, "; it grows with %s", ev_buffer_text(&blame.causes));
-    else
-        ev_appendf(&blame.cures, "fewer tasks at once, --jitter 0, ");
-    blame.cures.count -= strlen(", ");
-    ev_appendf(&coverage->reason, "; try %.*s or an earlier --until%s",
-               EV_STR_ARG(ev_buffer_str(&blame.cures)),
-               settings->sampling.is_offered ? ", or only sample it with --runs 1000" : "");
-    free(blame.causes.items);
-    free(blame.cures.items);
+    if (blame.cause_count == 0) {
+        suggest(&blame, "fewer tasks at once");
+        if (run->jitter > 0)
+            suggest(&blame, "--jitter 0");
+    }
+    if (run->world->until != EV_FOREVER || census.timers.count >= MANY)
+        suggest(&blame, run->world->until != EV_FOREVER ? "an earlier --until" : "--until");
+    EvBuffer *reason = &coverage->reason;
+    coverage->growth_at =
+        add_clause(reason, "it grows with ", blame.causes, blame.cause_count, " and ");
+    coverage->cure_at = add_clause(reason, "try ", blame.cures, blame.cure_count, " or ");
+    if (settings->sampling.is_offered)
+        ev_appendf(reason, ", or only sample it with --runs 1000");
 }

@@ -1,7 +1,8 @@
 /* A small program is exhausted before any sample is made. A larger one is sampled in turns, each
  * time that the search has doubled: generously at first, since most faults show within a few
- * hundred runs, and then with a small share of the time. Afterwards come the samples that are owed:
- * for what only sampling varies, and for a search that was cut short. */
+ * hundred runs, and then with a small share of the time, which grows once the search drags.
+ * Afterwards come the samples that are owed: for what only sampling varies, and for a search that
+ * was cut short. */
 #include "search/find.h"
 
 #include <inttypes.h>
@@ -20,7 +21,9 @@ enum {
     SAMPLING_EFFORT = 2000000,
     SAMPLING_EFFORT_IF_REFINING = 300000,
     LEAST_RUNS = 8,
-    LATER_SHARE = 16, /* Stretches for each step of a sample. */
+    /* In effort. A search that gets this far may well never end, and samples are the better bet. */
+    DRAGGING = 50000000,
+    DRAGGING_SHARE = 2,
     /* In effort, once the goal has enough. */
     ALLOWANCE = 1000000,
     EFFORT_BETWEEN_REPORTS = 10000
@@ -31,9 +34,11 @@ typedef struct {
     uint64_t stretch, step;     /* The effort of each. */
     uint64_t stretches_per_run; /* During the first runs. */
     uint64_t fewer;             /* What the runs that are owed are divided by. */
+    uint64_t later_share; /* Samples later get one part in this many of the search's effort. */
 } Tariff;
 
-static const Tariff cheap = {20, 1, 32, 1}, costly = {200, 10, 8, 1}, dear = {2000, 10, 1, 5};
+static const Tariff cheap = {20, 1, 32, 1, 256}, costly = {200, 10, 8, 1, 16},
+                    dear = {2000, 10, 1, 5, 16};
 
 typedef struct {
     EvTurns turns;
@@ -44,9 +49,10 @@ typedef struct {
     EvSampler *sampler; /* Made when first needed. */
     EvWitnesser witnesser;
     const Tariff *tariff;
-    uint64_t stretches, next_turn, next_report;
+    uint64_t stretches, states, next_turn, next_report;
     uint64_t last_effort; /* Of the allowance; 0 until the goal has enough. */
     double reported;
+    bool has_dragged;
 } Hunt;
 
 static bool witness(EvFinder *finder, uint64_t wanted, EvSchedule *schedule)
@@ -75,12 +81,34 @@ static const EvProfile *profile(Hunt *hunt)
     return &hunt->sampler->profile;
 }
 
-static void report(Hunt *hunt, uint64_t states, uint64_t runs)
+static uint64_t runs_made(const Hunt *hunt)
+{
+    return hunt->sampler != NULL ? hunt->sampler->runs : 0;
+}
+
+static uint64_t effort_of_run(Hunt *hunt)
+{
+    return hunt->tariff->stretch + profile(hunt)->steps * hunt->tariff->step;
+}
+
+static void report(Hunt *hunt)
 {
     if (hunt->settings->progress == NULL || ev_wall_seconds() - hunt->reported < 0.2)
         return;
     hunt->reported = ev_wall_seconds();
-    ev_show_progress(hunt->settings, states, runs);
+    ev_show_progress(hunt->settings, hunt->states, runs_made(hunt));
+}
+
+static void tell_of_dragging(Hunt *hunt, const EvSim *sim)
+{
+    hunt->has_dragged = true;
+    if (hunt->settings->drags == NULL || hunt->settings->is_refining)
+        return;
+    EvCoverage so_far = {.states = hunt->states, .runs = runs_made(hunt)};
+    ev_coverage_add(&so_far, sim);
+    ev_say_bulk(&so_far, hunt->settings);
+    hunt->settings->drags(hunt->settings, &so_far);
+    free(so_far.reason.items);
 }
 
 static void linger(Hunt *hunt)
@@ -136,7 +164,7 @@ static void sample(Hunt *hunt, uint64_t total)
         if (result->end != EV_END_ABANDONED)
             goal->ended(goal, &hunt->finder, sampler->sim);
         linger(hunt);
-        report(hunt, 0, sampler->runs);
+        report(hunt);
     }
 }
 
@@ -151,8 +179,11 @@ static uint64_t runs_due(Hunt *hunt)
 {
     uint64_t first = hunt->tariff == &dear ? FIRST_RUNS / dear.fewer + hunt->stretches
                                            : hunt->stretches / hunt->tariff->stretches_per_run;
+    uint64_t effort = hunt->coverage.effort;
+    uint64_t later = effort / hunt->tariff->later_share +
+                     (effort > DRAGGING ? (effort - DRAGGING) / DRAGGING_SHARE : 0);
     return within_means(hunt, first < FIRST_RUNS ? first : FIRST_RUNS) +
-           hunt->stretches / LATER_SHARE / (profile(hunt)->steps + 1);
+           later / effort_of_run(hunt);
 }
 
 static bool take_turn(EvTurns *turns, const EvSim *sim, uint64_t states)
@@ -163,8 +194,11 @@ static bool take_turn(EvTurns *turns, const EvSim *sim, uint64_t states)
         set_tariff(hunt, &sim->guest->traits);
     coverage->effort =
         ++hunt->stretches * hunt->tariff->stretch + turns->steps * hunt->tariff->step;
+    hunt->states = states;
+    if (coverage->effort >= DRAGGING && !hunt->has_dragged)
+        tell_of_dragging(hunt, sim);
     if (hunt->stretches >= hunt->next_turn) {
-        hunt->next_turn = 2 * hunt->stretches;
+        hunt->next_turn = hunt->stretches + hunt->stretches / (hunt->has_dragged ? 4 : 1);
         linger(hunt);
         if (takes_samples(hunt))
             sample(hunt, runs_due(hunt));
@@ -173,7 +207,7 @@ static bool take_turn(EvTurns *turns, const EvSim *sim, uint64_t states)
         hunt->next_report = coverage->effort + EFFORT_BETWEEN_REPORTS;
         if (coverage->effort >= ALLOWANCE)
             linger(hunt);
-        report(hunt, states, 0);
+        report(hunt);
     }
     if (hunt->goal->has_enough && hunt->last_effort == 0)
         hunt->last_effort = coverage->effort + ALLOWANCE;
@@ -215,7 +249,10 @@ static void only_sample(Hunt *hunt)
 {
     profile(hunt);
     set_tariff(hunt, &hunt->sampler->sim->guest->traits);
-    sample(hunt, hunt->settings->sampling.runs);
+    const EvSearchSettings *settings = hunt->settings;
+    bool is_bounded = settings->is_refining && settings->max_effort != 0;
+    sample(hunt,
+           is_bounded ? within_means(hunt, settings->sampling.runs) : settings->sampling.runs);
     ev_cut(&hunt->coverage, EV_CUT_SAMPLED, (EvSpan){0},
            "it only sampled %" PRIu64 " run%s (--runs)", hunt->sampler->runs,
            hunt->sampler->runs != 1 ? "s" : "");
@@ -223,10 +260,11 @@ static void only_sample(Hunt *hunt)
 
 EvCoverage ev_find(const EvSearchSettings *settings, EvGoal *goal)
 {
-    Hunt hunt = {.turns = {take_turn},
-                 .finder = {witness, .samples = true},
+    Hunt hunt = {.turns = {.take = take_turn},
+                 .finder = {.witness = witness, .samples = true},
                  .settings = settings,
                  .goal = goal,
+                 .coverage.offers_runs = settings->sampling.is_offered,
                  .witnesser = {.settings = &settings->run, .goal = goal}};
     if (settings->sampling.runs > 0)
         only_sample(&hunt);
@@ -237,9 +275,7 @@ EvCoverage ev_find(const EvSearchSettings *settings, EvGoal *goal)
         ev_say_bulk(&hunt.coverage, settings);
     if (hunt.sampler != NULL) {
         hunt.coverage.runs = hunt.sampler->runs;
-        hunt.coverage.effort +=
-            hunt.sampler->runs *
-            (hunt.tariff->stretch + hunt.sampler->profile.steps * hunt.tariff->step);
+        hunt.coverage.effort += hunt.sampler->runs * effort_of_run(&hunt);
         ev_coverage_add(&hunt.coverage, hunt.sampler->sim);
         ev_sampler_free(hunt.sampler);
     }

@@ -9,7 +9,7 @@ void ev_cut(EvCoverage *coverage, EvCut why, EvSpan span, const char *format, ..
         return;
     coverage->cut = why;
     coverage->span = span;
-    coverage->reason.count = 0;
+    coverage->reason.count = coverage->growth_at = coverage->cure_at = 0;
     va_list args;
     va_start(args, format);
     ev_vappendf(&coverage->reason, format, args);

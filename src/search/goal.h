@@ -19,6 +19,8 @@ typedef struct {
     void (*free_world)(EvWorld *world);
 } EvSampling;
 
+struct EvCoverage;
+
 typedef struct EvSearchSettings {
     EvSettings run;
     uint64_t max_states; /* 0 for no limit. */
@@ -27,11 +29,12 @@ typedef struct EvSearchSettings {
     EvSampling sampling;
     /* Called now and then, from any thread, and with two zeros at the end. May be NULL. */
     void (*progress)(const struct EvSearchSettings *settings, uint64_t states, uint64_t runs);
-    /* The search for a least stall is proving long, and none up to `safe_ms` will do. May be NULL.
-     */
+    /* Called once, if the search is taking long enough to seem stuck. May be NULL. */
+    void (*drags)(const struct EvSearchSettings *settings, const struct EvCoverage *so_far);
+    /* The search for a least stall is proving long; none up to `safe_ms` will do. May be NULL. */
     void (*refines)(int64_t safe_ms);
     double began;     /* For progress: by ev_wall_seconds. */
-    bool is_refining; /* And whether this is one search of many, for the least stall. */
+    bool is_refining; /* It only adds to an answer that is known, so it samples less. */
 } EvSearchSettings;
 
 static inline void ev_show_progress(const EvSearchSettings *settings, uint64_t states,
@@ -91,13 +94,16 @@ typedef enum {
 } EvCut;
 
 /* How far a search got. Release it with free(coverage.reason.items). */
-typedef struct {
+typedef struct EvCoverage {
     uint64_t states, runs; /* Searched, and sampled. */
-    uint64_t effort; /* A measure of its time that is the same on every machine: a second has a few
-                        million. */
+    /* A measure of its time that is the same on every machine. A second has a few million. */
+    uint64_t effort;
     EvCut cut;
-    bool is_spent;   /* It met a budget, whatever it was first cut for. */
-    EvBuffer reason; /* Why it was cut, and what would help. */
+    bool offers_runs; /* As the settings do. */
+    bool is_spent;    /* It met a budget, whatever it was first cut for. */
+    EvBuffer reason;  /* Why it was cut, and what would help. */
+    /* Where the clauses of `reason` start that say what made it large and what to try, or 0. */
+    size_t growth_at, cure_at;
     EvSpan span;
     EvTraits traits;
     EvGiven givens[EV_TOOK_KINDS];

@@ -5,9 +5,7 @@
 
 enum {
     STACK_SIZE = 16 * 1024 * 1024,
-    /* Most failures show sooner than a thread could load the program. */
-    RUNS_BEFORE_THREADS = 200,
-    RUNS_BETWEEN_REPORTS = 500
+    REPORTS_A_SECOND = 5
 };
 
 typedef struct {
@@ -18,6 +16,7 @@ typedef struct {
 
 EvSampler *ev_sampler_new(const EvSearchSettings *settings, EvGoal *goal)
 {
+    double began = ev_wall_seconds();
     EvSampler *sampler = ev_alloc(sizeof *sampler);
     *sampler =
         (EvSampler){.settings = settings,
@@ -26,6 +25,7 @@ EvSampler *ev_sampler_new(const EvSearchSettings *settings, EvGoal *goal)
                     .sample = {.profile = &sampler->profile, .seed = settings->sampling.seed},
                     .has_threads = settings->sampling.jobs > 1 && goal->is_news != NULL};
     sampler->profile = ev_profile(sampler->sim);
+    sampler->seconds_to_start = ev_wall_seconds() - began;
     sampler->sim->watcher = &goal->watcher;
     return sampler;
 }
@@ -37,6 +37,25 @@ void ev_sampler_free(EvSampler *sampler)
     free(sampler);
 }
 
+static bool has_file(const EvSources *sources, const char *path)
+{
+    for (size_t i = 0; i < sources->files.count; i++) {
+        if (strcmp(sources->files.items[i]->path, path) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Whether it has loaded a file that the search has not. The first `*seen` are known not to be. */
+static bool has_new_file(const EvSampler *sampler, const EvSources *sources, size_t *seen)
+{
+    for (; *seen < sources->files.count; ++*seen) {
+        if (!has_file(&sampler->sim->world->sources, sources->files.items[*seen]->path))
+            return true;
+    }
+    return false;
+}
+
 static bool is_news(const EvSampler *sampler, EvSim *sim)
 {
     for (EvTook what = 0; what < EV_TOOK_KINDS; what++) {
@@ -44,7 +63,6 @@ static bool is_news(const EvSampler *sampler, EvSim *sim)
             return true;
     }
     return sim->result.end == EV_END_LIMIT ||
-           sim->world->sources.files.count > sampler->sim->world->sources.files.count ||
            (sim->result.end != EV_END_ABANDONED && sampler->goal->is_news(sampler->goal, sim));
 }
 
@@ -67,12 +85,17 @@ static void *sift(void *context)
     EvSim *sim = ev_sim_new(&own);
     sim->watcher = &sampler->goal->watcher;
     EvSample sample = {.profile = &sampler->profile, .seed = settings->sampling.seed};
+    size_t files_seen = 0;
+    double reported = ev_wall_seconds();
     for (uint64_t number; (number = sieve->next++) < sieve->end;) {
         ev_sample_run(&sample, sim, number);
-        if (is_news(sampler, sim) || ev_reason_to_stop(&own) != NULL)
+        if (is_news(sampler, sim) || has_new_file(sampler, &own.world->sources, &files_seen) ||
+            ev_reason_to_stop(&own) != NULL)
             end_at(sieve, number);
-        if (number % RUNS_BETWEEN_REPORTS == 0)
+        if (settings->progress != NULL && (ev_wall_seconds() - reported) * REPORTS_A_SECOND > 1) {
+            reported = ev_wall_seconds();
             ev_show_progress(settings, 0, number);
+        }
     }
     ev_sample_free(&sample);
     ev_sim_free(sim);
@@ -101,10 +124,21 @@ static uint64_t find_news(EvSampler *sampler, uint64_t last)
     return sampler->has_threads ? sieve.end : sampler->runs;
 }
 
+/* A thread must load the program for itself, and most failures show sooner than that. Real time
+ * may decide this, since the samples are the same either way. */
+static bool are_threads_worthwhile(const EvSampler *sampler, uint64_t runs_left)
+{
+    double cost = sampler->seconds_to_start + 0.001;
+    return sampler->has_threads && runs_left > 2 && sampler->own_seconds > cost &&
+           sampler->own_seconds * (double)runs_left > 4 * cost * (double)sampler->own_runs;
+}
+
 void ev_sampler_next(EvSampler *sampler, uint64_t most)
 {
-    if (sampler->has_threads && sampler->runs >= RUNS_BEFORE_THREADS &&
-        most - sampler->runs >= RUNS_BEFORE_THREADS)
+    if (are_threads_worthwhile(sampler, most - sampler->runs))
         sampler->runs = find_news(sampler, most - 1);
+    double began = ev_wall_seconds();
     ev_sample_run(&sampler->sample, sampler->sim, sampler->runs++);
+    sampler->own_seconds += ev_wall_seconds() - began;
+    sampler->own_runs++;
 }

@@ -16,6 +16,9 @@ typedef struct {
     EvSample sample;
     uint64_t runs; /* So far. */
     bool has_threads;
+    double seconds_to_start; /* What the first run took, with all that it had to load. */
+    double own_seconds;      /* What the runs on the search's thread took. */
+    uint64_t own_runs;
 } EvSampler;
 
 EvSampler *ev_sampler_new(const EvSearchSettings *settings, EvGoal *goal);

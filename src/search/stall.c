@@ -6,7 +6,9 @@ enum {
     BOUNDLESS_EFFORT = 3000000,
     PROBE_EFFORT = 10000000,
     ALL_EFFORT = 16000000,
-    LONG_EFFORT = 1000000
+    LONG_EFFORT = 1000000,
+    NARROWING_EFFORT = 4000000,
+    NARROWING_RUNS = 512
 };
 
 typedef struct {
@@ -14,22 +16,34 @@ typedef struct {
     EvProbe *probe;
     void *context;
     int64_t effort_left;
+    bool only_samples; /* By the wish of the user. */
     EvStall stall;
 } Bisection;
+
+static bool is_bounded(const Bisection *bisection)
+{
+    return bisection->settings.max_states != 0 && !bisection->only_samples;
+}
+
+static bool may_go_on(const Bisection *bisection)
+{
+    return (bisection->effort_left > 0 || !is_bounded(bisection)) &&
+           ev_reason_to_stop(&bisection->settings.run) == NULL;
+}
 
 static EvAnswer try_jitter(Bisection *bisection, int64_t jitter)
 {
     EvSearchSettings *settings = &bisection->settings;
     EvStall *stall = &bisection->stall;
     settings->run.jitter = jitter;
-    settings->max_effort = (uint64_t)ev_min(
-        bisection->effort_left, jitter == EV_BOUNDLESS ? BOUNDLESS_EFFORT : PROBE_EFFORT);
+    settings->max_effort = jitter == EV_BOUNDLESS && !bisection->only_samples ? BOUNDLESS_EFFORT
+                           : is_bounded(bisection)
+                               ? (uint64_t)ev_min(bisection->effort_left, PROBE_EFFORT)
+                               : 0;
     if (settings->refines != NULL && ALL_EFFORT - bisection->effort_left > LONG_EFFORT) {
         settings->refines(stall->safe_ms);
         settings->refines = NULL;
     }
-    if (settings->max_states == 0 && jitter != EV_BOUNDLESS)
-        settings->max_effort = 0;
     EvSchedule witness = {0};
     EvCoverage coverage;
     EvAnswer answer = bisection->probe(settings, bisection->context, &witness, &coverage);
@@ -56,29 +70,56 @@ static int64_t total_stall(const EvSchedule *witness)
     return total;
 }
 
+/* Short stalls are the cheapest to search, so the bound below at most doubles. */
+static int64_t between(int64_t too_short, int64_t enough)
+{
+    return ev_min(2 * too_short + 2, (too_short + enough) / 2);
+}
+
+static void narrow_by_proofs(Bisection *bisection)
+{
+    const EvStall *stall = &bisection->stall;
+    while (stall->safe_ms + 1 < stall->ms && may_go_on(bisection) &&
+           try_jitter(bisection, between(stall->safe_ms, stall->ms)) != EV_UNKNOWN) {
+    }
+}
+
+/* Where nothing more can be proved, a shorter stall that does it is still worth having. */
+static void narrow_by_samples(Bisection *bisection)
+{
+    const EvStall *stall = &bisection->stall;
+    if (!bisection->only_samples)
+        bisection->settings.sampling.runs = NARROWING_RUNS;
+    bisection->settings.refines = NULL;
+    bisection->effort_left = NARROWING_EFFORT;
+    for (int64_t spared = stall->safe_ms; spared + 1 < stall->ms && may_go_on(bisection);) {
+        int64_t jitter = total_stall(&stall->witness) + 1;
+        if (jitter <= spared || jitter >= stall->ms)
+            jitter = between(spared, stall->ms);
+        if (try_jitter(bisection, jitter) != EV_YES)
+            spared = jitter;
+    }
+}
+
 EvStall ev_least_stall(const EvSearchSettings *settings, EvProbe *probe, void *context)
 {
     Bisection bisection = {
-        *settings, probe, context, ALL_EFFORT,
+        *settings,
+        probe,
+        context,
+        ALL_EFFORT,
+        settings->sampling.runs > 0,
         .stall = {.answer = EV_UNKNOWN, .ms = EV_BOUNDLESS, .safe_ms = settings->run.jitter}};
     bisection.settings.is_refining = true;
     EvStall *stall = &bisection.stall;
     if (stall->safe_ms >= EV_BOUNDLESS || try_jitter(&bisection, EV_BOUNDLESS) == EV_NO) {
-        stall->answer = EV_NO;
+        stall->answer = bisection.only_samples ? EV_UNKNOWN : EV_NO;
         return *stall;
     }
-    while (stall->safe_ms + 1 < stall->ms &&
-           (bisection.effort_left > 0 || settings->max_states == 0)) {
-        int64_t jitter = ev_min(2 * stall->safe_ms + 2, (stall->safe_ms + stall->ms) / 2);
-        if (try_jitter(&bisection, jitter) == EV_UNKNOWN)
-            break;
-    }
-    /* A stall that is known to do it is worth having, though a smaller one may too. */
-    if (stall->answer == EV_YES && total_stall(&stall->witness) + 1 < stall->ms &&
-        total_stall(&stall->witness) >= stall->safe_ms) {
-        bisection.effort_left = BOUNDLESS_EFFORT;
-        try_jitter(&bisection, total_stall(&stall->witness) + 1);
-    }
+    if (!bisection.only_samples)
+        narrow_by_proofs(&bisection);
+    if (stall->answer == EV_YES)
+        narrow_by_samples(&bisection);
     if (stall->ms == EV_BOUNDLESS)
         stall->answer = EV_UNKNOWN;
     return *stall;

@@ -20,18 +20,18 @@ typedef EvAnswer EvProbe(const EvSearchSettings *settings, void *context, EvSche
                          EvCoverage *coverage);
 
 typedef struct {
-    /* YES: a stall of `ms` does it, as `witness` shows. NO: none does. UNKNOWN: the search was cut.
+    /* YES: a stall of `ms` does it, as `witness` shows. NO: none does. UNKNOWN: neither is known.
      */
     EvAnswer answer;
     int64_t ms;
-    int64_t
-        safe_ms; /* The most that is known not to do it. With YES, less than ms - 1 only if cut. */
+    /* The most that is known not to do it. Stalls between that and `ms` were only sampled. */
+    int64_t safe_ms;
     EvSchedule witness;
     bool has_drawn; /* A run drew a random number, so NO is no guarantee. */
 } EvStall;
 
-/* The probe must have said EV_NO under the settings' own jitter. The work is bounded, unless states
- * are not. */
+/* The probe must have found nothing under the settings' own jitter. If the settings ask only for
+ * samples, so does this. The work is bounded, unless states are not. */
 EvStall ev_least_stall(const EvSearchSettings *settings, EvProbe *probe, void *context);
 
 #endif

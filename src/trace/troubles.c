@@ -124,7 +124,7 @@ static void note_chain(Diagnosis *diagnosis, EvDiag *diag, const EvChain *link)
     for (size_t shown = 0; link != NULL && shown < MOST_LINKS_SHOWN; link = link->older, shown++) {
         if (link->origin == EV_FROM_MAIN_SCRIPT)
             return;
-        if (link->origin == EV_FROM_ANONYMOUS)
+        if (link->origin == EV_FROM_ANONYMOUS || link->origin == EV_FROM_MODULE_END)
             continue;
         EvBuffer *words = fresh_words(diagnosis);
         say_link(words, diagnosis->sources, link);
