@@ -33,6 +33,11 @@ const CLOSE = [
     'explore --jitter 3',
   ],
   [
+    'host node\nsetTimeout(12) { log "timeout" }\nlog "script"\nsetImmediate { log "immediate" }',
+    'if the first line takes 15 ms to print, line 2 of the output is "timeout"',
+    'explore --jitter 15',
+  ],
+  [
     'setTimeout(5) { log "timeout" }\nrequestAnimationFrame { log "frame" }',
     'if the first frame comes at once, line 1 of the output is "frame"',
     'explore',

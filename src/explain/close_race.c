@@ -9,7 +9,8 @@
 #include "trace/phrases.h"
 
 enum {
-    LONGEST_LOSS = 8, /* Node's first console.log can take this many milliseconds. */
+    LONGEST_LOSS = 8,
+    SLOW_PRINT_MS = 15, /* Node sets up its standard output for the first line. */
     MOST_READINGS = 64,
     MOST_STEPS = 20000,
     MOST_CPU_MS = 500, /* Of the whole process. Steps do not count the loading of a script. */
@@ -20,6 +21,7 @@ typedef enum {
     AS_USUAL,
     NO_LOSS,
     ONE_LOSS,
+    SLOW_PRINT,
     FRAME_AT_ONCE,
     WORKER_SOONER,
     WORKER_LATER
@@ -38,6 +40,7 @@ typedef struct {
     /* Of the run in hand. */
     int64_t readings, frames, lost;
     size_t printed;
+    bool has_paid_for_print;
     int64_t stray; /* The text with which it left the usual lines, or -1. */
 } Rival;
 
@@ -46,6 +49,11 @@ static int64_t wanted(Rival *rival, const EvChoice *choice)
     if (choice->kind == EV_CHOICE_STALL && rival->readings++ == rival->reading &&
         rival->timing == ONE_LOSS)
         return choice->usual + rival->loss;
+    if (choice->kind == EV_CHOICE_STALL && rival->timing == SLOW_PRINT && rival->printed > 0 &&
+        !rival->has_paid_for_print) {
+        rival->has_paid_for_print = true;
+        return SLOW_PRINT_MS;
+    }
     if (choice->kind == EV_CHOICE_STALL && rival->timing == NO_LOSS)
         return 0;
     if (choice->kind == EV_CHOICE_FRAME && rival->timing == FRAME_AT_ONCE && rival->frames++ == 0)
@@ -123,6 +131,7 @@ static bool differs(Rival *rival, EvSim *sim, Timing timing)
     rival->timing = timing;
     rival->readings = rival->frames = rival->lost = 0;
     rival->printed = 0;
+    rival->has_paid_for_print = false;
     rival->stray = -1;
     ev_run(sim);
     return rival->stray >= 0 ||
@@ -147,7 +156,8 @@ static bool find_rival(Rival *rival, EvSim *sim)
     if (differs(rival, sim, NO_LOSS) || differs(rival, sim, FRAME_AT_ONCE))
         return true;
     if (!loss_matters(rival, sim, LONGEST_LOSS, readings))
-        return differs(rival, sim, WORKER_SOONER) || differs(rival, sim, WORKER_LATER);
+        return (ev_host_is_node(sim->settings.host) && differs(rival, sim, SLOW_PRINT)) ||
+               differs(rival, sim, WORKER_SOONER) || differs(rival, sim, WORKER_LATER);
     Rival longest = *rival;
     for (int64_t loss = 1; loss < LONGEST_LOSS; loss++) {
         if (loss_matters(rival, sim, loss, readings))
@@ -166,6 +176,8 @@ static void say_rival(EvBuffer *out, const Rival *rival)
                                              [WORKER_LATER] = "a worker starts later"};
     if (rival->timing == ONE_LOSS)
         ev_appendf(out, "if the thread loses %" PRId64 " ms", rival->loss);
+    else if (rival->timing == SLOW_PRINT)
+        ev_appendf(out, "if the first line takes %d ms to print", SLOW_PRINT_MS);
     else
         ev_appendf(out, "if %s", conditions[rival->timing]);
     ev_appendf(out, ", line %zu of the output is ", rival->printed + 1);
@@ -184,7 +196,7 @@ static void add_note(const Rival *rival, int64_t jitter, EvDiags *diags)
     say_rival(&text, rival);
     EvDiag *note = ev_diag_add(diags, EV_NOTE, (EvSpan){0}, "this order is a close race: %s",
                                ev_buffer_text(&text));
-    if (rival->timing == ONE_LOSS && rival->lost > jitter)
+    if (rival->lost > jitter)
         ev_diag_help(note, "`evsim explore --jitter %" PRId64 "` lists the other orders",
                      rival->lost);
     else
@@ -198,7 +210,7 @@ void ev_note_close_race(const EvSim *done, EvDiags *diags)
         done->result.end == EV_END_STARVED || done->result.end >= EV_END_LIMIT || !has_time())
         return;
     EvSettings settings = done->settings;
-    settings.jitter = settings.jitter > 0 ? ev_max(settings.jitter, LONGEST_LOSS + 1) : 0;
+    settings.jitter = settings.jitter > 0 ? ev_max(settings.jitter, SLOW_PRINT_MS + 1) : 0;
     settings.max_steps = (uint64_t)2 * MOST_STEPS;
     Rival rival = {.chooser = {answer},
                    .watcher = {.logged = logged},

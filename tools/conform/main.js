@@ -22,6 +22,7 @@ it takes the examples, the test scenarios and scripts, and generated scenarios.
                  Node binary. Repeat it for several; the default is all of those named
   --count N      generated scenarios for each runtime (1250 on a Node, 500 in a browser)
                  On a Node, a 25th as many scripts make requests to a server on the loopback
+  --seconds S    takes no more of them on a runtime after that long
   --seed N       picks another set of them (1)
   --generated    leaves out the examples and the test scenarios
   --force N      tries to force the orders of N racy scenarios on each Node (100)
@@ -66,6 +67,7 @@ function readOptions() {
     options: {
       on: { type: 'string', multiple: true },
       count: { type: 'string' },
+      seconds: { type: 'string' },
       seed: { type: 'string' },
       generated: { type: 'boolean' },
       force: { type: 'string' },
@@ -75,7 +77,7 @@ function readOptions() {
       help: { type: 'boolean', short: 'h' },
     },
   });
-  /** @param {'count' | 'seed' | 'force' | 'shrink'} name */
+  /** @param {'count' | 'seconds' | 'seed' | 'force' | 'shrink'} name */
   const whole = (name) => {
     const text = values[name];
     if (text === undefined) return undefined;
@@ -91,6 +93,7 @@ function readOptions() {
     runtimes: values.on ?? [...NODES, ...BROWSERS],
     places: positionals.length > 0 ? positionals : own,
     count: whole('count') ?? (positionals.length > 0 ? 0 : undefined),
+    seconds: whole('seconds') ?? Infinity,
     seed: whole('seed') ?? 1,
     limits: {
       racy: whole('force') ?? 100,
@@ -102,7 +105,7 @@ function readOptions() {
 }
 
 async function main() {
-  const { wantsHelp, runtimes, places, count, seed, limits } = readOptions();
+  const { wantsHelp, runtimes, places, count, seconds, seed, limits } = readOptions();
   if (wantsHelp) return void process.stdout.write(USAGE);
   for (const name of runtimes.filter((it) => NODES.includes(it))) await installNode(name);
   if (runtimes.includes('firefox')) goOffline();
@@ -111,26 +114,33 @@ async function main() {
   const written = files
     .filter((name) => !isScript(name))
     .map((name) => ({ name, text: fs.readFileSync(name, 'utf8') }));
+  /** @type {Tally[]} */
   const tallies = [];
   for (const name of runtimes) {
     const runtime = await open(name);
     try {
-      const size = count ?? (runtime.isBrowser ? 500 : 1250);
-      const made = generated(`${seed}:${runtime.id}`, size, runtime.host);
-      const requests = made.slice(0, runtime.isBrowser ? 0 : Math.ceil(size / 25));
-      /** @type {[string, import('./measure').Scenario[], typeof measure][]} */
-      const kinds = [
-        ['written', written, measure],
-        ['scripts', scripts, measureScript],
-        ['generated', made, measure],
-        ['requests', requests, measureRequests],
-      ];
-      for (const [kind, scenarios, take] of kinds.filter(([, list]) => list.length > 0)) {
+      /**
+       * Returns how many it took in the time.
+       * @param {string} kind @param {import('./measure').Scenario[]} scenarios @param {typeof measure} take
+       */
+      const takeAll = async (kind, scenarios, take, time = Infinity) => {
+        if (scenarios.length === 0) return 0;
         console.error(`conform: ${runtime.name}, ${kind}: ${scenarios.length}`);
         const tally = new Tally(runtime, kind);
-        for (const scenario of scenarios) await take(scenario, tally, limits);
         tallies.push(tally);
-      }
+        const deadline = Date.now() + 1000 * time;
+        let taken = 0;
+        while (taken < scenarios.length && Date.now() < deadline)
+          await take(scenarios[taken++], tally, limits);
+        return taken;
+      };
+      await takeAll('written', written, measure);
+      await takeAll('scripts', scripts, measureScript);
+      const size = count ?? (runtime.isBrowser ? 500 : 1250);
+      const made = generated(`${seed}:${runtime.id}`, size, runtime.host);
+      const taken = await takeAll('generated', made, measure, seconds);
+      if (!runtime.isBrowser)
+        await takeAll('requests', made.slice(0, Math.ceil(taken / 25)), measureRequests);
     } finally {
       await runtime.close();
     }
