@@ -136,8 +136,9 @@ EvJudgement ev_judgement_new(const EvSettings *settings)
     const EvWorld *world = settings->world;
     EvJudgement judgement = {0};
     for (size_t i = 0; i < world->claims.count; i++) {
-        if ((world->claims.items[i].hosts >> settings->host & 1) != 0)
-            EV_PUSH(judgement.claims, world->claims.items[i]);
+        const EvClaim *claim = &world->claims.items[i];
+        if ((ev_claim_hosts(claim, claim->hosts) >> settings->host & 1) != 0)
+            EV_PUSH(judgement.claims, *claim);
     }
     size_t written = judgement.claims.count;
     imply(&judgement, EV_CLAIM_CRASHED);
