@@ -147,6 +147,10 @@ double ev_random(EvLoop *loop, double usual, EvSpan span);
  * loop's, so it may be 1 ms ahead. It never runs back. */
 int64_t ev_date_now(EvLoop *loop, EvSpan span);
 
+/* As ev_now, for `performance.now` and its kin. Node cuts the time of its timers down to a whole
+ * millisecond, so this may be ahead of it by a fraction. It never runs back. */
+double ev_fine_now(EvLoop *loop, EvSpan span);
+
 /* ---- Events (DOM 2.9). Elements, ports, `window` and `process` are all targets. ---- */
 
 struct EvEvent {
@@ -232,6 +236,42 @@ void ev_refresh_timer(EvLoop *loop, EvTask *timer, EvSpan span);
 
 /* Runs the exit listeners and ends the thread. */
 _Noreturn void ev_exit(EvLoop *loop, int code);
+
+/* ---- Files in Node's thread pool ---- */
+
+/* What a system call does with a file. Its name is whether the path leads anywhere, and to what. */
+enum {
+    EV_READS_NAME = 1,
+    EV_READS_CONTENTS = 2,
+    EV_WRITES_NAME = 4,
+    EV_WRITES_CONTENTS = 8
+};
+
+/* Paths are absolute and have no links in them. A folder's covers all that is below it, and a
+ * descriptor has the one that it was opened by. The second is empty, or where the file is moved or
+ * linked to. */
+typedef struct {
+    EvStr paths[2];
+    unsigned uses;
+} EvTouch;
+
+/* Makes the next system call of the trip that has this callback. Returns whether it has more. */
+typedef bool EvPoolWorker(void *context, EvHandle callback);
+
+/* Starts a trip to the pool. `touch` covers all of its work, and is NULL if that is not on files.
+ * Whatever is not done when the callback is called, the guest does then. */
+void ev_pool_trip(EvLoop *loop, EvHandle callback, const EvTouch *touch, EvSite site);
+
+/* Call it before each system call that the guest makes, whether for synchronous code or at the end
+ * of a trip. `work` is called for each of other trips that comes first. */
+void ev_pool_give_way(EvLoop *loop, const EvTouch *touch, EvSite site, EvPoolWorker *work,
+                      void *context);
+
+/* Has `watcher` called once, after this task and its microtasks, or else the next: the time to see
+ * whether a buffer that the pool holds has changed. */
+void ev_pool_watch(EvLoop *loop, EvHandle watcher);
+/* A write's buffer has changed so often since its trip began. How many of those came too late? */
+size_t ev_pool_missed_changes(EvLoop *loop, size_t changes, EvSite site);
 
 /* ---- In a browser ---- */
 

@@ -220,6 +220,7 @@ static bool pool_stage(EvLoop *loop)
     loop->sim->counters.lineage = task->ticket;
     ev_agenda_remove(loop->sim, &node->requests, task);
     task->due = EV_NEVER;
+    task->link = NULL;
     if (ev_task_run(loop, task, ev_reply_argument(task)))
         ev_node_drain(loop);
     return true;
@@ -428,8 +429,13 @@ static void step(EvLoop *loop)
 {
     while (!run_to_callback(loop)) {
     }
-    /* Only the timers phase uses a reading from an earlier step. */
     EvNodeLoop *node = ev_node(loop);
+    if (node->pool_watcher != 0) {
+        EvHandle watcher = node->pool_watcher;
+        node->pool_watcher = 0;
+        ev_call(loop, watcher, (EvArg){0});
+    }
+    /* Only the timers phase uses a reading from an earlier step. */
     if (node->stage != EV_NODE_PASS &&
         (node->stage != EV_NODE_TIMERS_AGAIN || !ev_node_version(loop)->timers_repeat))
         node->cached = EV_NEVER;

@@ -1,5 +1,5 @@
 /* node_loop.h: the state of a Node loop, shared by the files that hold Node's rules: node.c (the
- * phases), node_timers.c and node_drain.c (ticks, rejections, errors and exit). */
+ * phases), node_timers.c, node_drain.c (ticks, rejections, errors and exit) and pool.c. */
 #ifndef EV_HOST_NODE_LOOP_H
 #define EV_HOST_NODE_LOOP_H
 
@@ -25,6 +25,7 @@ typedef enum {
 } EvNodeStage;
 
 typedef struct EvTimerList EvTimerList;
+typedef struct EvAlias EvAlias;
 
 typedef struct {
     EvCell cell;
@@ -39,7 +40,9 @@ typedef struct {
     EvTask *chosen;        /* The timer or completion that runs next. */
     EvAgenda *requests;
     EvAgenda *too_late; /* Requests made during this sweep. */
-    EvPort *port;       /* The port whose turn it is. */
+    EvAlias *aliases;
+    EvHandle pool_watcher;
+    EvPort *port; /* The port whose turn it is. */
 
     EvTime cached; /* The loop's copy of the clock, while the timers phase needs it. */
     EvTime now;    /* Of the pass or the sweep. */

@@ -42,7 +42,7 @@ enum {
     X(VALUE,   'v', EV_IS_ADDED | EV_IS_FORCED_IN_PAGE | EV_IS_HANDED_OVER, tell_value, "gave")   /* which argument `choose` returns */ \
     X(REPLY,   'n', EV_IS_ADDED,                                            tell_reply, "got")    /* which of a route's alternatives answers */ \
     X(FAULT,   'x', EV_IS_ADDED | EV_IS_FORCED_IN_PAGE | EV_IS_HANDED_OVER, tell_fault, "failed") /* an EvFault */ \
-    X(EFFECT,  'p', EV_IS_ADDED,                 tell_effect, "took effect") /* whether work in the thread pool has been done by now */ \
+    X(EFFECT,  'p', EV_IS_ADDED,                 tell_effect, "took effect") /* which work in the thread pool has been done by now, if any */ \
     X(RANDOM,  'r', EV_IS_ADDED | EV_IS_SAMPLED, tell_random, "gave")        /* 0 for the guest's own number, or one of EV_RANDOM_VALUES */ \
     X(SKEW,    'k', EV_IS_ADDED | EV_IS_SAMPLED, tell_skew,   "read")        /* how far the date is ahead of the loop's clock */ \
     X(WAKE,    'o', EV_IS_ADDED,                 tell_wake,   "woke")        /* whether Node wakes itself while a drain is owed */
@@ -100,6 +100,7 @@ typedef struct {
     bool was_other;             /* The usual answer was another, `former`: see schedule.h. */
     int64_t former;
     const EvOption *options; /* For a pick among things. */
+    const EvOption *rivals;  /* For an EFFECT: the work that each answer from 1 stands for. */
     EvSite site;
     int64_t from;        /* What the answer counts from: a millisecond, or the number of a reply. */
     const char *subject; /* For its sentence, in place of the site: "the second request to /a". */

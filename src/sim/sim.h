@@ -102,6 +102,9 @@ typedef enum {
     EV_TOOK_RANDOM,
     EV_TOOK_TIME,
     EV_TOOK_DATE, /* It read the time from the clock that timers do not follow. */
+    EV_TOOK_TRIP, /* Work in the thread pool took no longer than usual, and the disk did not fail.
+                   */
+    EV_TOOK_WHOLE_BUFFER, /* A write saw each change to its buffer whole, or not at all. */
     EV_TOOK_KINDS
 } EvTook;
 

@@ -125,13 +125,27 @@ static void tell_fault(Telling *telling)
     say_place_of_subject(telling);
 }
 
-/* The subject is the work, and the site is what came upon it. */
+/* The site is what came upon the rivals' work. With no rivals, it is a write of a buffer. */
 static void tell_effect(Telling *telling)
 {
-    say_subject(telling);
-    ev_appendf(&telling->text, " %s %s ", telling->verb,
-               telling->answer > telling->choice->usual ? "before" : "after");
-    say_site(telling, telling->choice->site);
+    const EvChoice *choice = telling->choice;
+    if (choice->subject != NULL) {
+        say_subject(telling);
+        ev_appendf(&telling->text, " %s before ", telling->verb);
+        say_site(telling, choice->site);
+        return;
+    }
+    say_site(telling,
+             choice->rivals != NULL ? choice->rivals[telling->answer - 1].site : choice->site);
+    ev_appendf(&telling->text, " %s before ", telling->verb);
+    if (choice->rivals == NULL && telling->answer == 1)
+        ev_appendf(&telling->text, "the last change to its buffer");
+    else if (choice->rivals == NULL)
+        ev_appendf(&telling->text, "the last %" PRId64 " changes to its buffer", telling->answer);
+    else if (choice->rivals[telling->answer - 1].site.span.start == choice->site.span.start)
+        ev_appendf(&telling->text, "another from that line");
+    else
+        say_site(telling, choice->site);
 }
 
 static void tell_wake(Telling *telling)

@@ -157,7 +157,18 @@ NATIVE(stat_file)
     JS_SetPropertyStr(context, result, "path", JS_NewString(context, real));
     JS_SetPropertyStr(context, result, "size", JS_NewInt64(context, facts.st_size));
     JS_SetPropertyStr(context, result, "isFolder", JS_NewBool(context, S_ISDIR(facts.st_mode)));
+    JS_SetPropertyStr(context, result, "mayRead", JS_NewBool(context, access(real, R_OK) == 0));
+    JS_SetPropertyStr(context, result, "mayWrite", JS_NewBool(context, access(real, W_OK) == 0));
     return result;
+}
+
+NATIVE(is_link)
+{
+    char real[PATH_MAX];
+    struct stat facts;
+    const char *name = ev_js_name(js, args[0]);
+    resolve(js, name, real);
+    return JS_NewBool(js->context, lstat(name, &facts) == 0 && S_ISLNK(facts.st_mode));
 }
 
 NATIVE(read_file)
@@ -216,6 +227,23 @@ NATIVE(encode)
     return JS_NewArrayBufferCopy(js->context, (const uint8_t *)text.bytes, text.size);
 }
 
+static EvStr bytes_in(EvJs *js, JSValue view)
+{
+    size_t start, size, whole;
+    JSValue buffer = JS_GetTypedArrayBuffer(js->context, view, &start, &size, NULL);
+    const uint8_t *bytes = JS_GetArrayBuffer(js->context, &whole, buffer);
+    JS_FreeValue(js->context, buffer);
+    if (bytes != NULL)
+        return (EvStr){(const char *)bytes + start, size};
+    JS_FreeValue(js->context, JS_GetException(js->context));
+    return ev_str("");
+}
+
+NATIVE(are_equal)
+{
+    return JS_NewBool(js->context, ev_str_equal(bytes_in(js, args[0]), bytes_in(js, args[1])));
+}
+
 NATIVE(paths)
 {
     JSContext *context = js->context;
@@ -230,6 +258,8 @@ NATIVE(paths)
 }
 
 const EvJsNative ev_js_file_natives[] = {
-    {"stat", 1, stat_file}, {"read", 1, read_file}, {"decode", 1, decode},
-    {"encode", 1, encode},  {"paths", 0, paths},    {0},
+    {"stat", 1, stat_file},     {"isLink", 1, is_link},
+    {"areEqual", 2, are_equal}, {"read", 1, read_file},
+    {"decode", 1, decode},      {"encode", 1, encode},
+    {"paths", 0, paths},        {0},
 };

@@ -70,8 +70,8 @@ JSValue ev_js_start_import(JSContext *context, int count, JSValueConst *values)
     JSValue start = JS_GetPropertyStr(context, plan, "start");
     JSValue result = JS_UNDEFINED;
     if (ev_js_truth(js, JS_GetPropertyStr(context, plan, "takesTrip")))
-        ev_js_make_trips(js, ev_js_hold(js, start, JS_UNDEFINED, true), 0, 1,
-                         ev_site("import", span));
+        ev_pool_trip(js->sim->loop, ev_js_hold(js, start, JS_UNDEFINED, true), NULL,
+                     ev_site("import", span));
     else
         result = JS_Call(context, start, JS_UNDEFINED, 0, NULL);
     JS_FreeValue(context, start);

@@ -2,10 +2,6 @@
  * then the user's function that it stands for. */
 #include "guest/quickjs/engine.h"
 
-/* A trip to the thread pool, in milliseconds. It has an end so that the clock can be read after it.
- */
-static const EvWindow trip_window = {0, 100};
-
 /* Counts a step too: a loop that only queues work should end like one in a scenario. */
 static EvSite site_here(EvJs *js, const char *name)
 {
@@ -85,62 +81,71 @@ NATIVE(queue_microtask)
     return JS_UNDEFINED;
 }
 
-/* ---- Requests ---- */
-
-/* Trips that the script cannot see stay out of its history, so their orders merge in a search. */
-typedef struct {
-    EvCell cell;
-    EvHandle callback, step;
-    int64_t count;
-} Trips;
-
-void ev_js_make_trips(EvJs *js, EvHandle callback, EvHandle step, int count, EvSite site)
-{
-    if (count > 1) {
-        Trips *trips =
-            ev_heap_new(&js->sim->heap, EV_TIMELESS_SHAPE(Trips, EV_CELL_GUEST,
-                                                          offsetof(Trips, count), sizeof(Trips)));
-        *trips = (Trips){trips->cell, callback, step, count - 1};
-        callback = ev_cell_word(trips);
-    } else {
-        ev_js_release(js, step);
-    }
-    ev_request_at_once(js->sim->loop, callback, trip_window, site);
-}
+/* ---- The thread pool ---- */
 
 EvHandle ev_js_next_trip(EvJs *js, EvHandle handle)
 {
-    Trips trips = *(const Trips *)ev_word_cell(handle);
-    JSValue step = ev_js_take(js, trips.step);
-    JSValue is_over = JS_Call(js->context, step, JS_UNDEFINED, 0, NULL);
-    JS_FreeValue(js->context, step);
-    if (JS_IsException(is_over))
-        JS_FreeValue(js->context, JS_GetException(js->context));
-    else if (!ev_js_truth(js, is_over)) {
-        ev_js_make_trips(js, trips.callback, trips.step, (int)trips.count,
-                         ev_running_site(js->sim->loop));
-        return 0;
-    }
-    ev_js_release(js, trips.step);
-    return trips.callback;
+    (void)js;
+    return handle;
 }
 
-NATIVE(make_trips)
+/* From a call's name and the two ends of its span. */
+static EvSite site_in(EvJs *js, const JSValue *args)
 {
-    EvHandle callback = hold_once(js, args), step = ev_js_hold(js, args[4], JS_UNDEFINED, false);
-    ev_js_make_trips(js, callback, step, ev_js_integer(js, args[2]),
-                     site_here(js, ev_js_name(js, args[3])));
+    return ev_site(ev_js_name(js, args[0]), (EvSpan){(uint32_t)ev_js_integer(js, args[1]),
+                                                     (uint32_t)ev_js_integer(js, args[2])});
+}
+
+/* From the uses and two paths. */
+static EvTouch touch_in(EvJs *js, const JSValue *args)
+{
+    return (EvTouch){{ev_str(ev_js_name(js, args[1])), ev_str(ev_js_name(js, args[2]))},
+                     (unsigned)ev_js_integer(js, args[0])};
+}
+
+static bool work_ahead(void *context, EvHandle callback)
+{
+    EvJs *js = context;
+    JSValue is_ahead = JS_TRUE;
+    JSValue has_more =
+        JS_Call(js->context, ev_js_slot(js, callback)->value, JS_UNDEFINED, 1, &is_ahead);
+    if (JS_IsException(has_more))
+        ev_sim_halt(js->sim, EV_END_LIMIT, ev_js_here(js),
+                    "the script met a limit of the engine: %s",
+                    ev_js_text(js, JS_GetException(js->context)).bytes);
+    return ev_js_truth(js, has_more);
+}
+
+NATIVE(trip)
+{
+    EvSite site = site_in(js, args + 2);
+    EvTouch touch = touch_in(js, args + 5);
+    ev_sim_count(js->sim, 1, &site.span);
+    ev_pool_trip(loop, hold_once(js, args), &touch, site);
     return JS_UNDEFINED;
 }
 
-NATIVE(glimpse)
+NATIVE(give_way)
 {
-    double seen[] = {ev_js_number(js, args[0]), ev_js_number(js, args[1])};
-    EvHash hash = ev_hash(seen, sizeof seen);
-    js->state->glimpses.low += hash.low;
-    js->state->glimpses.high += hash.high;
+    EvTouch touch = touch_in(js, args + 3);
+    ev_pool_give_way(loop, &touch, site_in(js, args), work_ahead, js);
     return JS_UNDEFINED;
 }
+
+NATIVE(watch_buffers)
+{
+    ev_pool_watch(loop, hold_once(js, args));
+    return JS_UNDEFINED;
+}
+
+NATIVE(missed_changes)
+{
+    size_t changes = (size_t)ev_js_integer(js, args[3]);
+    return JS_NewInt64(js->context,
+                       (int64_t)ev_pool_missed_changes(loop, changes, site_in(js, args)));
+}
+
+/* ---- Requests ---- */
 
 /* The body is there with the response, but reading it takes another task. */
 NATIVE(read_body)
@@ -228,8 +233,10 @@ const EvJsNative ev_js_task_natives[] = {
     {"nextTick", 2, next_tick},
     {"setImmediate", 2, set_immediate},
     {"queueMicrotask", 1, queue_microtask},
-    {"makeTrips", 5, make_trips},
-    {"glimpse", 2, glimpse},
+    {"trip", 8, trip},
+    {"giveWay", 6, give_way},
+    {"watchBuffers", 2, watch_buffers},
+    {"missedChanges", 4, missed_changes},
     {"readBody", 2, read_body},
     {"fetch", 3, fetch},
     {"reply", 1, reply},

@@ -1,217 +1,129 @@
-// Node's `fs`. Reads see the project's real files; writes stay in this run's memory.
-//
-// An operation is a generator that yields between two trips to the thread pool, so others can come
-// between its steps as they do for real: a read may find a file that a write has just emptied.
+// Node's `fs`: each operation in its three forms. file-steps.js says what each does.
 'use strict';
 
-const { Buffer } = require('./buffer');
-const errors = require('./errors');
-const path = require('./path');
-const { withhold } = require('./unmodelled');
+const { needFunction } = require('./errors');
+const given = require('./file-arguments');
+const steps = require('./file-steps');
+const { atOnce, inPool } = require('./pool');
+const calls = require('./system-calls');
+const { complete, put, refuseUse } = require('./unmodelled');
 
-/** @type {Map<string, {bytes: Uint8Array, writer: number}>} */
-const written = new Map();
-/** @type {Record<string, string>} */
-const reasons = {
-  EACCES: 'permission denied',
-  EISDIR: 'illegal operation on a directory',
-  ELOOP: 'too many symbolic links encountered',
-  ENAMETOOLONG: 'name too long',
-  ENOENT: 'no such file or directory',
-  ENOTDIR: 'not a directory',
+/** @typedef {import('./file-steps').Form} Form */
+/** @typedef {import('./pool').Steps} Steps */
+
+class Stats {
+  #isFolder;
+  /** @param {FileFacts} facts */
+  constructor({ size, isFolder }) {
+    this.size = size;
+    this.#isFolder = isFolder;
+  }
+  isFile() {
+    return !this.#isFolder;
+  }
+  isDirectory() {
+    return this.#isFolder;
+  }
+  isSymbolicLink() {
+    return false;
+  }
+}
+complete(Stats.prototype, 'Stats.prototype', 'size');
+put(Stats.prototype, Symbol.for('nodejs.util.inspect.custom'), () => refuseUse('printing `Stats`'));
+
+/** @type {(form: Form, file: unknown, data: unknown, options: unknown, usualFlag: string) => Steps} */
+function writeFile(form, file, data, options, usualFlag) {
+  const { encoding, flag, mode, flush } = given.optionsOf(options);
+  const flushes = host.nodeMajor >= 20 && given.truthOf(flush ?? false, 'options.flush');
+  const source = given.dataOf(data, encoding, form === 'promise');
+  const name = given.fileOf(file);
+  given.needHarmlessMode(mode);
+  return steps.writeFile(form, name, given.flagOf(flag || usualFlag, usualFlag), source, flushes);
+}
+
+/**
+ * Each checks its arguments before it yields.
+ * @type {Record<string, [arguments: number, (form: Form, ...values: any[]) => Steps]>}
+ */
+const operations = {
+  appendFile: [3, (form, file, data, options) => writeFile(form, file, data, options, 'a')],
+  writeFile: [3, (form, file, data, options) => writeFile(form, file, data, options, 'w')],
+  readFile: [
+    2,
+    function* (form, file, options) {
+      const { encoding, flag } = given.optionsOf(options);
+      const how = given.flagOf(form === 'promise' ? flag || 'r' : flag, 'r');
+      const bytes = yield* steps.readFile(form, given.fileOf(file), how, given.isUtf8(encoding));
+      if (given.isUtf8(encoding)) return host.decode(bytes.buffer);
+      const buffer = require('./buffer').Buffer.from(bytes.buffer);
+      return encoding ? buffer.toString(encoding) : buffer;
+    },
+  ],
+  rename: [
+    2,
+    (_form, oldPath, newPath) => {
+      const [from, to] = [given.nameOf(oldPath, 'oldPath'), given.nameOf(newPath, 'newPath')];
+      for (const name of [from, to]) name.needNoLink('rename');
+      return steps.alone(calls.rename(from, to));
+    },
+  ],
+  rm: [
+    2,
+    (_form, path, options) => {
+      const { isForced, isRecursive } = given.removalOf(options);
+      const name = given.nameOf(path);
+      name.needNoLink('rm');
+      return steps.rm(name, isForced, isRecursive);
+    },
+  ],
+  stat: [
+    2,
+    function* (form, path, options) {
+      const call = calls.stat(given.nameOf(path), 'stat');
+      const isLax = options?.throwIfNoEntry === false;
+      if (options === null || options?.bigint || (isLax && form !== 'sync'))
+        refuseUse('such options of `fs.stat`');
+      try {
+        return new Stats(yield* steps.alone(call));
+      } catch (error) {
+        if (isLax && ['ENOENT', 'ENOTDIR'].includes(Object(error).code)) return undefined;
+        throw error;
+      }
+    },
+  ],
 };
-const MOST_STEPS = 8;
-let operations = 0;
-
-/** One operation's dealings with a file. */
-class Access {
-  /** Each look has a number of its own, the same whatever comes between them. */
-  #look = ++operations * MOST_STEPS;
-
-  /** @param {unknown} name */
-  constructor(name) {
-    if (typeof name !== 'string') throw errors.wrongType('path', 'string', name);
-    this.name = name;
-    this.path = path.resolve(name);
-  }
-  #written() {
-    const file = written.get(this.path);
-    host.glimpse(++this.#look, file?.writer ?? 0);
-    return file?.bytes;
-  }
-  /**
-   * @template T
-   * @param {T | string} result
-   * @param {string} syscall
-   */
-  #checked(result, syscall) {
-    if (typeof result !== 'string') return result;
-    const error = errors.codedError(
-      result,
-      `${result}: ${reasons[result]}, ${syscall} '${this.name}'`,
-    );
-    throw Object.assign(error, { syscall, path: this.name });
-  }
-  /** @param {string} syscall */
-  stat(syscall) {
-    const bytes = this.#written();
-    return bytes
-      ? { size: bytes.length, isFolder: false }
-      : this.#checked(host.stat(this.path), syscall);
-  }
-  read() {
-    return this.#written() ?? new Uint8Array(this.#checked(host.read(this.path), 'read'));
-  }
-  /** @param {boolean} keeps Whether what the file holds stays. */
-  openToWrite(keeps) {
-    const bytes = this.#written();
-    const facts = bytes ? 'ENOENT' : host.stat(this.path);
-    if (facts === 'ENOENT') this.#checked(host.stat(path.dirname(this.path)), 'open');
-    else this.#checked(this.#checked(facts, 'open').isFolder ? 'EISDIR' : facts, 'open');
-    this.write(keeps && (bytes || facts !== 'ENOENT') ? this.read() : new Uint8Array());
-  }
-  /** @param {Uint8Array} bytes */
-  write(bytes) {
-    written.set(this.path, { bytes, writer: this.#look });
-  }
-}
-
-/** @typedef {string | {encoding?: string, flag?: string, signal?: unknown} | undefined} Options */
-
-/** @param {Options} options */
-function readOptions(options) {
-  const { encoding, flag, signal } =
-    typeof options === 'string' ? { encoding: options } : Object(options);
-  if (signal) host.refuse('the `signal` option of `fs` is not modelled');
-  if (flag && !['r', 'w', 'a'].includes(flag))
-    host.refuse(`the flag \`${flag}\` of \`fs\` is not modelled`);
-  return { encoding, flag };
-}
-
-/** @param {Access} file */
-// eslint-disable-next-line require-yield -- It takes one trip.
-function* stat(file) {
-  const { size, isFolder } = file.stat('stat');
-  const facts = {
-    size,
-    isFile: () => !isFolder,
-    isDirectory: () => isFolder,
-    isSymbolicLink: () => false,
-  };
-  return withhold(facts, 'fs.Stats.', 'atime birthtime ctime ino mode mtime mtimeMs');
-}
-
-/**
- * Open, ask for the size, read, close.
- * @param {Access} file
- * @param {Options} options
- */
-function* readFile(file, options) {
-  const { encoding } = readOptions(options);
-  file.stat('open');
-  yield;
-  const { size } = file.stat('fstat');
-  yield;
-  const bytes = Buffer.from(file.read().subarray(0, size || undefined));
-  yield;
-  return encoding ? bytes.toString(encoding) : bytes;
-}
-
-/**
- * Open, write, close.
- * @param {Access} file
- * @param {string | Uint8Array} data
- * @param {Options} options
- */
-function* writeFile(file, data, options, appends = false) {
-  const { encoding, flag } = readOptions(options);
-  if (typeof data !== 'string' && !(data instanceof Uint8Array))
-    throw errors.wrongType('data', 'string or Uint8Array', data);
-  const bytes = Buffer.from(data, encoding);
-  appends ||= flag === 'a';
-  file.openToWrite(appends);
-  yield;
-  const old = file.read();
-  file.write(Buffer.concat(appends ? [old, bytes] : [bytes, old.subarray(bytes.length)]));
-  yield;
-}
-
-/** @typedef {(file: Access, ...values: any[]) => Generator<void, unknown>} Operation */
-
-/** @type {Record<string, [trips: number, Operation]>} */
-const kinds = {
-  stat: [1, stat],
-  readFile: [4, readFile],
-  writeFile: [3, (file, data, options) => writeFile(file, data, options)],
-  appendFile: [3, (file, data, options) => writeFile(file, data, options, true)],
-};
-
-/**
- * @param {string} name
- * @param {unknown[]} values
- * @param {Callback} callback
- * @param {unknown} shown
- */
-function start(name, [file, ...values], callback, shown) {
-  const [trips, operation] = kinds[name];
-  const steps = operation(new Access(file), ...values);
-  /** @type {unknown[] | undefined} */
-  let outcome;
-  function step() {
-    try {
-      const { done, value } = steps.next();
-      if (done) outcome = value === undefined ? [null] : [null, value];
-    } catch (error) {
-      outcome = [error];
-    }
-    return outcome !== undefined;
-  }
-  function finish() {
-    if (!outcome) step();
-    callback(...(outcome ?? []));
-  }
-  host.makeTrips(finish, shown, trips, `fs.${name}`, step);
-}
 
 /** @type {Record<string, any>} */
 const promises = {};
 /** @type {Record<string, any>} */
 const fs = { promises };
 
-for (const [name, [, operation]] of Object.entries(kinds)) {
+for (const [name, [count, operation]] of Object.entries(operations)) {
   fs[name] = (/** @type {unknown[]} */ ...values) => {
-    const callback = values.pop();
-    errors.needFunction(callback, 'cb');
-    start(name, values, callback, callback);
+    // Options may be left out, and then the callback takes their place.
+    const hasOptions = name === 'rename' || values[count];
+    const [callback] = values.splice(hasOptions ? count : count - 1);
+    if (name === 'rm' && typeof callback !== 'function') refuseUse('`fs.rm` with no callback');
+    needFunction(callback, 'cb');
+    inPool(`fs.${name}`, operation('callback', ...values), callback, callback);
   };
   promises[name] = (/** @type {unknown[]} */ ...values) =>
     new Promise((resolve, reject) => {
-      start(name, values, (error, result) => (error ? reject(error) : resolve(result)), undefined);
+      inPool(`fs.${name}`, operation('promise', ...values), (error, result) =>
+        error ? reject(error) : resolve(result),
+      );
     });
-  /** @type {Callback} */
-  fs[`${name}Sync`] = (file, ...values) => {
-    const steps = operation(new Access(file), ...values);
-    for (;;) {
-      const { done, value } = steps.next();
-      if (done) return value;
-    }
-  };
+  fs[`${name}Sync`] = (/** @type {unknown[]} */ ...values) =>
+    atOnce(`fs.${name}Sync`, operation('sync', ...values));
 }
 
-fs.existsSync = (/** @type {unknown} */ file) => {
+fs.existsSync = (/** @type {unknown} */ path) => {
   try {
-    return Boolean(fs.statSync(file));
+    return Boolean(atOnce('fs.existsSync', steps.alone(calls.stat(given.nameOf(path), 'access'))));
   } catch {
     return false;
   }
 };
 
-const others = `access chmod copyFile cp link lstat mkdir mkdtemp open opendir readdir readlink
-  realpath rename rm rmdir symlink truncate unlink utimes`;
-withhold(promises, 'fs.promises.', `${others} watch`.replace(/\w+/g, '$&()'));
-withhold(fs, 'fs.', `${others} close fstat read write`.replace(/\w+/g, '$&() $&Sync()'));
-module.exports = withhold(
-  fs,
-  'fs.',
-  'constants{} createReadStream() createWriteStream() exists() watch() watchFile()',
-);
+complete(promises, 'node:fs/promises');
+module.exports = complete(fs, 'node:fs');

@@ -9,7 +9,17 @@ type Callback = (...values: any[]) => any;
 /** The script's own function that a callback stands for. Traces give its name and line. */
 type Shown = unknown;
 
-type FileFacts = { path: string; size: number; isFolder: boolean };
+type CallSite = [name: string, start: number, end: number];
+
+type FileTouch = [uses: number, path: string, movedTo: string];
+
+type FileFacts = {
+  path: string;
+  size: number;
+  isFolder: boolean;
+  mayRead: boolean;
+  mayWrite: boolean;
+};
 
 /** An event that the host fires. `element` is the index of its target, -2 for one that a script made, or -1. */
 type HostEvent = {
@@ -68,6 +78,8 @@ interface Host {
   write(text: string): void;
   /** Whole virtual milliseconds since the start. */
   now(isForDate?: boolean): number;
+  /** The same for `performance.now`, which may be ahead by a fraction. */
+  fineNow(): number;
   /** `usual`, unless the schedule has another number. */
   random(usual: number): number;
   /** An index below `count`. */
@@ -95,13 +107,13 @@ interface Host {
   setImmediate(run: Callback, shown: Shown): Cell;
   queueMicrotask(run: Callback): void;
   /**
-   * Calls `run` after `count` trips to the thread pool. `step` is called after each but the last,
-   * and returns true to skip the rest. A search does not tell states apart by the order of steps,
-   * so a step must run no code of the script's, and pass all that it learns to `glimpse`.
+   * `run(true)` is to make the trip's next system call, and return whether it has more; it must run no
+   * code of the script's. `run()` is called as the trip ends. src/host/calls.h explains these four.
    */
-  makeTrips(run: Callback, shown: Shown, count: number, name: string, step: () => boolean): void;
-  /** Tells a search that whatever has the number `who` saw `what`. */
-  glimpse(who: number, what: number): void;
+  trip(run: Callback, shown: Shown, ...rest: [...CallSite, ...FileTouch]): void;
+  giveWay(...rest: [...CallSite, ...FileTouch]): void;
+  watchBuffers(look: Callback): void;
+  missedChanges(...rest: [...CallSite, changes: number]): number;
   fetch(run: (reply: number) => void, url: string, name: string): void;
   /** The status is 0 if the request failed. */
   reply(reply: number): [status: number, body: string];
@@ -159,6 +171,8 @@ interface Host {
 
   // files.c. A string in place of a result is an error's code, such as ENOENT.
   stat(path: string): FileFacts | string;
+  isLink(path: string): boolean;
+  areEqual(bytes: Uint8Array, others: Uint8Array): boolean;
   read(path: string): ArrayBuffer | string;
   decode(utf8: ArrayBufferLike): string;
   encode(text: string): ArrayBuffer;
