@@ -26,6 +26,11 @@ test('a crash ends at the line that threw', needsQuickJs, () => {
     'a.cjs': [
       ['setTimeout(() => {', '  throw new Error("boom");', '});'],
       ['(async () => { await 1;', '  null.x;', '})();'],
+      ['const error = new Error("boom"); error.code = 1;', 'throw error;'],
+      [
+        'class A extends Error { constructor() { super(); } } class B extends A {}',
+        'throw new B();',
+      ],
       ['Promise.resolve().then(() => {', '  throw "boom";', '}).then(() => {});'],
     ],
     'a.mjs': [['await 1;', 'throw new Error("boom");']],

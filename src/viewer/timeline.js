@@ -24,6 +24,8 @@ class TimelineView {
   /** @type {Map<string, number>} How far to the right each row of boxes has been drawn. */
   drawnTo = new Map();
   moment = 0;
+  /** @type {number | undefined} The length of the stretch in positions, once it has been zoomed. */
+  zoomed = undefined;
 
   /**
    * @param {Run} run
@@ -61,9 +63,9 @@ class TimelineView {
   show(moment, mayScroll) {
     this.moment = moment;
     const position = this.run.data.position[moment];
-    const { from, to, width } = this.view;
+    const { from, width } = this.view;
     if ((mayScroll && !this.isInView(position, position)) || this.svg.clientWidth !== width)
-      this.drawFrom(position, position < from ? 0.8 : 0.2, to - from);
+      this.drawFrom(position, position < from ? 0.8 : 0.2);
     this.showCursor();
     const thread = this.run.data.thread[moment];
     if (mayScroll && thread < this.rows.length) this.revealLane(thread);
@@ -103,14 +105,15 @@ class TimelineView {
     const position =
       clientX === undefined ? this.run.data.position[this.moment] : this.positionAt(clientX);
     const share = this.isInView(position, position) ? (position - from) / (to - from) : 0.5;
-    this.drawFrom(position, share, (to - from) / factor);
+    this.zoomed = (to - from) / factor;
+    this.drawFrom(position, share);
     this.showCursor();
   }
 
   /** @param {number} pixels */
   pan(pixels) {
-    const { from, to, scale } = this.view;
-    this.drawFrom(from + pixels / scale, 0, to - from);
+    const { from, scale } = this.view;
+    this.drawFrom(from + pixels / scale, 0);
     this.showCursor();
   }
 
@@ -120,7 +123,7 @@ class TimelineView {
    */
   centreOn(clientX) {
     const position = this.overview.positionAt(clientX);
-    this.drawFrom(position, 0.5, this.view.to - this.view.from);
+    this.drawFrom(position, 0.5);
     return this.stepNear(position, NONE);
   }
 
@@ -155,14 +158,14 @@ class TimelineView {
    * Draws a stretch, as near to the one asked for as the run and the limits of zooming allow.
    * @param {number} position
    * @param {number} share Of the stretch, that lies before that position.
-   * @param {number} wanted Its length in positions, or less than 0 for the first.
    */
-  drawFrom(position, share, wanted) {
+  drawFrom(position, share) {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     const width = this.svg.clientWidth;
     const left = this.rows.length > 1 || width > 40 * rem ? LANE.left * rem : 4;
     const room = Math.max(width - left - 6, 1);
-    const least = room / (rem * (wanted < 0 ? REM_PER_POSITION.first : REM_PER_POSITION.most));
+    const wanted = this.zoomed ?? room / (rem * REM_PER_POSITION.first);
+    const least = room / (rem * REM_PER_POSITION.most);
     const length = Math.min(Math.max(wanted, least), this.run.length);
     const from = Math.max(0, Math.min(position - share * length, this.run.length - length));
     this.view = { from, to: from + length, left, scale: room / length, width, rem };

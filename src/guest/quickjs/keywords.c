@@ -1,7 +1,8 @@
 #include "guest/quickjs/keywords.h"
 
 enum {
-    DEEPEST = 128 /* Brackets. Those beyond it are counted, and share a level. */
+    THROW_REACH = 1000, /* In bytes. */
+    DEEPEST = 128       /* Brackets. Those beyond it are counted, and share a level. */
 };
 
 typedef struct {
@@ -151,4 +152,35 @@ EvSpan ev_js_closing_brace(const EvFile *file, uint32_t from)
             break;
     }
     return (EvSpan){0};
+}
+
+/* Takes the word, or else the one mark, that ends `text` but for spaces. */
+static EvStr take_last(EvStr *text)
+{
+    while (text->size > 0 && strchr(" \t\n", text->bytes[text->size - 1]) != NULL)
+        text->size--;
+    size_t end = text->size;
+    while (text->size > 0 && ev_js_is_word_byte(text->bytes[text->size - 1]))
+        text->size--;
+    text->size -= text->size == end && end > 0;
+    return (EvStr){text->bytes + text->size, end - text->size};
+}
+
+EvSpan ev_js_throw_of(const EvFile *file, EvSpan made)
+{
+    EvStr before = {file->text.bytes, made.start - file->start};
+    if (!ev_str_is(take_last(&before), "new") || !ev_str_is(take_last(&before), "="))
+        return made;
+    EvStr name = take_last(&before);
+    Scan scan = scan_from(file, made.start);
+    for (size_t depth = 0; next_token(&scan); depth = scan.depth) {
+        if ((depth == 0 && token_is(&scan, "}")) ||
+            token_span(&scan).start > made.start + THROW_REACH)
+            break;
+        const char *operand = skip_space(scan.at);
+        if (token_is(&scan, "throw") && strncmp(operand, name.bytes, name.size) == 0 &&
+            strchr(";}\n ", operand[name.size]) != NULL)
+            return token_span(&scan);
+    }
+    return made;
 }

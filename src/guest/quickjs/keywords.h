@@ -14,4 +14,8 @@ EvSpan ev_js_keyword_after(const EvFile *file, uint32_t from, uint32_t after);
 /* The brace that ends the function, or nowhere for an arrow function that has none. */
 EvSpan ev_js_closing_brace(const EvFile *file, uint32_t from);
 
+/* `made` is the class in `new Error`. If the error is given a name that a `throw` later in the
+ * block has, this is that `throw`; otherwise `made`. */
+EvSpan ev_js_throw_of(const EvFile *file, EvSpan made);
+
 #endif

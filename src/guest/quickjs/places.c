@@ -1,5 +1,6 @@
 /* places.c: where in the user's files something is. Code of runtime/ lies nowhere. */
 #include "guest/quickjs/engine.h"
+#include "guest/quickjs/keywords.h"
 
 enum {
     MOST_FRAMES = 64
@@ -17,6 +18,13 @@ static EvSpan span_in(const EvJsScript *script, int64_t line, int64_t column)
     return ev_js_span_at(script->file, line, column);
 }
 
+/* V8 leaves an error's own constructors out of its stack. One that is implied lies at its brace. */
+static bool is_in_constructor(const EvJs *js, EvSpan span)
+{
+    EvStr word = ev_span_text(&js->sim->world->sources, span);
+    return ev_str_is(word, "super") || ev_str_is(word, "}");
+}
+
 static EvSpan first_span_in_stack(EvJs *js, JSValue error)
 {
     JSAtom name = JS_NewAtom(js->context, "stack");
@@ -30,16 +38,19 @@ static EvSpan first_span_in_stack(EvJs *js, JSValue error)
     JS_FreeValue(js->context, stack.value);
     JS_FreeValue(js->context, stack.getter);
     JS_FreeValue(js->context, stack.setter);
+    EvSpan span = {0};
     for (size_t size; *line != 0; line += size + (line[size] != 0)) {
         size = strcspn(line, "\n");
         for (size_t i = 0; i < js->scripts.count; i++) {
             const EvJsScript *script = &js->scripts.items[i];
             int64_t number, column;
             if (ev_js_place_in_stack(script->file, (EvStr){line, size}, &number, &column))
-                return span_in(script, number, column);
+                span = span_in(script, number, column);
         }
+        if (span.start != 0 && !is_in_constructor(js, span))
+            break;
     }
-    return (EvSpan){0};
+    return span;
 }
 
 /* Asking QuickJS takes microseconds, so the answers are kept. */
@@ -167,8 +178,11 @@ static EvSpan span_of_literal(const EvJs *js, EvStr value)
 
 EvSpan ev_js_thrown_span(EvJs *js, JSValue thrown)
 {
-    if (JS_IsError(js->context, thrown))
-        return first_span_in_stack(js, thrown);
+    if (JS_IsError(js->context, thrown)) {
+        EvSpan made = first_span_in_stack(js, thrown);
+        const EvFile *file = ev_place(&js->sim->world->sources, made).file;
+        return file != NULL ? ev_js_throw_of(file, made) : made;
+    }
     if (JS_IsSymbol(thrown))
         return (EvSpan){0};
     return span_of_literal(js, ev_str(JS_IsObject(thrown) ? "{" : ev_js_text(js, thrown).bytes));
