@@ -170,6 +170,17 @@ test('a search that is cut short names the clock reading that made it large', ()
   );
 });
 
+test('a search that cannot end names the timer, and the request that it polls for', () => {
+  const report = (text) => printed(['check', '-'], `host node\n${text}`, 3);
+  const polling = `let n = 0
+fetch().then {
+  fetch().then { clearInterval(timer) }
+}
+let timer = setInterval(10) { n += 1 }`;
+  assert.match(report(polling), /a timer that keeps firing \(line 6\) and a request .* \(line 3\)/);
+  assert.match(report('fetch()\nsetInterval(5) {}'), /a timer that keeps firing \(line 3\)\n/);
+});
+
 test('a log that needs other random numbers matches', needsQuickJs, () => {
   const file = fileWith('a.cjs', "console.log(Math.random() > 0.98 ? 'rare' : 'common')");
   assert.match(printed(['match', file, '-'], 'rare\n'), /because the Math.random/);

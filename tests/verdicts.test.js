@@ -22,6 +22,7 @@ for (const [name, text, kinds] of [
   ['a.evl', 'host node\nlog now()', ['jitter', 'clock']],
   ['a.evl', 'host node\nif (choose(false, true)) { fetch() }', ['jitter', 'network']],
   ['a.evl', 'host node\nif (false) { fetch(); log now() }', []],
+  ['a.cjs', "require('fs').stat('.', () => {})", ['jitter', 'disk']],
   ['a.cjs', 'Math.random()', ['random']],
   ['a.cjs', 'Date.now()', ['jitter', 'clock']],
 ]) {

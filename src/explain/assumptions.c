@@ -59,6 +59,20 @@ static void say_network(Basis *basis)
     say_where(basis, EV_TOOK_PLAIN_REPLY);
 }
 
+static void say_disk(Basis *basis)
+{
+    if (took(basis, EV_TOOK_TRIP)) {
+        ev_appendf(&basis->text, "the disk does not fail, and each trip to the thread pool");
+        say_where(basis, EV_TOOK_TRIP);
+        ev_appendf(&basis->text, " takes at most 100 ms");
+    }
+    if (took(basis, EV_TOOK_WHOLE_BUFFER)) {
+        ev_appendf(&basis->text, took(basis, EV_TOOK_TRIP) ? ", and a write" : "a write");
+        say_where(basis, EV_TOOK_WHOLE_BUFFER);
+        ev_appendf(&basis->text, " never sees its buffer in mid-change");
+    }
+}
+
 static const char *runs_option(const Basis *basis)
 {
     return basis->coverage->offers_runs ? "--runs" : "explore --runs";
@@ -86,11 +100,11 @@ static void say_clock(Basis *basis)
         return;
     ev_appendf(&basis->text, "code takes no time, and the clock");
     say_where(basis, EV_TOOK_TIME);
-    ev_appendf(&basis->text, " moves in whole ms");
     if (!took(basis, EV_TOOK_DATE))
-        ev_appendf(&basis->text, " (--jitter lets more pass)");
+        ev_appendf(&basis->text, " moves in whole ms (--jitter lets more pass)");
     else
-        ev_appendf(&basis->text, " from a fixed date, whose drift of 1 ms is %s sampled (%s)",
+        ev_appendf(&basis->text,
+                   " starts at a fixed date; a lead of 1 ms on timers is %s sampled (%s)",
                    basis->coverage->runs > 0 ? "only" : "not", runs_option(basis));
 }
 
@@ -125,6 +139,7 @@ void ev_assumptions_add_but_host(EvAssumptions *list, const EvSettings *settings
     Basis basis = {settings, coverage, {0}};
     add(list, basis, "jitter", say_jitter);
     add(list, basis, "network", say_network);
+    add(list, basis, "disk", say_disk);
     add(list, basis, "random", say_random);
     add(list, basis, "clock", say_clock);
 }

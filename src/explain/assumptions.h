@@ -6,7 +6,7 @@
 #include "search/goal.h"
 
 typedef struct {
-    const char *kind; /* jitter, network, random, clock or host */
+    const char *kind; /* jitter, network, disk, random, clock or host */
     EvBuffer text;
 } EvAssumption;
 

@@ -26,15 +26,28 @@ double ev_random(EvLoop *loop, double usual, EvSpan span)
     return answer == 0 ? usual : ev_random_value(answer);
 }
 
-int64_t ev_date_now(EvLoop *loop, EvSpan span)
+/* What another clock shows while the loop's shows `now`. */
+static int64_t perhaps_ahead(EvSim *sim, int64_t now, EvSite site)
 {
-    EvSim *sim = loop->sim;
-    int64_t now = ev_now(loop, span);
-    ev_sim_take(sim, EV_TOOK_DATE, span);
+    ev_sim_take(sim, EV_TOOK_DATE, site.span);
     if (sim->zone.count > 0)
         return now;
     if (sim->counters.last_date <= now)
-        sim->counters.last_date =
-            now + ev_choose_amount(sim, EV_CHOICE_SKEW, 0, 1, ev_site("Date.now", span));
+        sim->counters.last_date = now + ev_choose_amount(sim, EV_CHOICE_SKEW, 0, 1, site);
     return sim->counters.last_date;
+}
+
+int64_t ev_date_now(EvLoop *loop, EvSpan span)
+{
+    return perhaps_ahead(loop->sim, ev_now(loop, span), ev_site("Date.now", span));
+}
+
+/* The lead stays under a millisecond, so a 10 ms timer can measure 9.001, and never 9. */
+double ev_fine_now(EvLoop *loop, EvSpan span)
+{
+    int64_t now = ev_now(loop, span);
+    if (!ev_host_is_node(loop->sim->settings.host))
+        return (double)now;
+    int64_t lead = perhaps_ahead(loop->sim, now, ev_site("performance.now", span)) - now;
+    return (double)now + 0.999 * (double)lead;
 }

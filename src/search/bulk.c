@@ -1,10 +1,14 @@
 #include "search/bulk.h"
 
 #include "host/run.h"
+#include "search/sample.h"
 
 enum {
     MOST_STEPS = 200000,
-    MOST_WATCHED = 1000, /* Requests in flight. */
+    ENDLESS_STEPS = 20000,
+    ENDLESS_TIMERS = 100,
+    LONG_WAIT = 1000000000, /* In milliseconds. */
+    MOST_WATCHED = 1000,    /* Requests in flight. */
     MANY = 3,
     MOST_CLAUSES = 6
 };
@@ -25,6 +29,9 @@ typedef struct {
     EV_VEC(Request) in_flight;
     Crowd requests, timers, values;
     size_t most_from_there; /* Of `requests`. */
+    bool holds_back;        /* Each request that may take any time. */
+    bool is_cut;
+    EvSpan last_timer, last_held;
 } Census;
 
 static void count(Crowd *crowd, EvSpan span)
@@ -36,9 +43,14 @@ static void count(Crowd *crowd, EvSpan span)
 static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
 {
     (void)sim;
+    Census *census = (Census *)chooser;
     if ((choice->kind == EV_CHOICE_VALUE || choice->kind == EV_CHOICE_REPLY) && choice->most > 0)
-        count(&((Census *)chooser)->values, choice->site.span);
-    return choice->usual;
+        count(&census->values, choice->site.span);
+    if (!census->holds_back || choice->kind != EV_CHOICE_ARRIVAL || !ev_is_anytime(choice))
+        return choice->usual;
+    if (census->in_flight.count == 0 || census->last_held.start == 0)
+        census->last_held = choice->site.span;
+    return ev_max(choice->usual, LONG_WAIT);
 }
 
 static void add_request(Census *census, const EvRecord *record)
@@ -58,8 +70,10 @@ static void add_request(Census *census, const EvRecord *record)
 static void record(EvTracer *tracer, const EvRecord *record)
 {
     Census *census = (Census *)((char *)tracer - offsetof(Census, tracer));
-    if (record->kind == EV_RECORD_QUEUED && record->queue == EV_QUEUE_TIMER_WAIT)
+    if (record->kind == EV_RECORD_QUEUED && record->queue == EV_QUEUE_TIMER_WAIT) {
         count(&census->timers, record->span);
+        census->last_timer = record->span;
+    }
     if (record->kind == EV_RECORD_QUEUED && record->queue == EV_QUEUE_REQUEST &&
         census->in_flight.count < MOST_WATCHED)
         add_request(census, record);
@@ -71,15 +85,17 @@ static void record(EvTracer *tracer, const EvRecord *record)
     }
 }
 
-static Census take_census(EvSettings settings)
+static Census take_census(const EvSettings *run, uint64_t most_steps, bool holds_back)
 {
-    Census census = {.chooser = {answer}, .tracer = {record}};
-    if (settings.max_steps == 0 || settings.max_steps > MOST_STEPS)
-        settings.max_steps = MOST_STEPS;
+    Census census = {.chooser = {answer}, .tracer = {record}, .holds_back = holds_back};
+    EvSettings settings = ev_unhurried(*run);
+    if (settings.max_steps == 0 || settings.max_steps > most_steps)
+        settings.max_steps = most_steps;
     EvSim *sim = ev_sim_new(&settings);
     sim->chooser = &census.chooser;
     sim->tracer = &census.tracer;
     ev_run(sim);
+    census.is_cut = sim->result.end == EV_END_LIMIT;
     ev_sim_free(sim);
     free(census.in_flight.items);
     return census;
@@ -111,7 +127,8 @@ static void blame_on(Blame *blame, EvSpan span, const char *cure, const char *ca
         ev_append_line(out, blame->sources, span);
         ev_appendf(out, ")");
     }
-    suggest(blame, cure);
+    if (cure != NULL)
+        suggest(blame, cure);
 }
 
 /* Adds the clause "OPENING a, b LAST c", releases the items, and returns where it starts. */
@@ -136,7 +153,7 @@ static size_t add_clause(EvBuffer *out, const char *opening, EvBuffer *items, si
 void ev_say_bulk(EvCoverage *coverage, const EvSearchSettings *settings)
 {
     const EvSettings *run = &settings->run;
-    Census census = take_census(ev_unhurried(*run));
+    Census census = take_census(run, MOST_STEPS, false);
     Blame blame = {.sources = &run->world->sources};
     if (census.requests.count >= MANY)
         blame_on(&blame, census.requests.span, "fewer requests at once",
@@ -167,4 +184,18 @@ void ev_say_bulk(EvCoverage *coverage, const EvSearchSettings *settings)
     coverage->cure_at = add_clause(reason, "try ", blame.cures, blame.cure_count, " or ");
     if (settings->sampling.is_offered)
         ev_appendf(reason, ", or only sample it with --runs 1000");
+}
+
+void ev_say_endlessness(EvCoverage *coverage, const EvSettings *run)
+{
+    Census census = take_census(run, ENDLESS_STEPS, false);
+    if (!census.is_cut)
+        census = take_census(run, ENDLESS_STEPS, true);
+    Blame blame = {.sources = &run->world->sources};
+    if (census.is_cut && census.timers.count >= ENDLESS_TIMERS)
+        blame_on(&blame, census.last_timer, NULL, "a timer that keeps firing");
+    if (census.is_cut && census.last_held.start != 0)
+        blame_on(&blame, census.last_held, NULL, "a request that may take any time");
+    coverage->growth_at =
+        add_clause(&coverage->reason, "it goes on with ", blame.causes, blame.cause_count, " and ");
 }

@@ -273,6 +273,9 @@ EvCoverage ev_find(const EvSearchSettings *settings, EvGoal *goal)
     if (hunt.coverage.cut == EV_CUT_BUDGET && settings->sampling.runs == 0 &&
         !settings->is_refining)
         ev_say_bulk(&hunt.coverage, settings);
+    if (hunt.coverage.cut == EV_CUT_ENDLESS && !settings->is_refining &&
+        !settings->sampling.runs_are_dear)
+        ev_say_endlessness(&hunt.coverage, &settings->run);
     if (hunt.sampler != NULL) {
         hunt.coverage.runs = hunt.sampler->runs;
         hunt.coverage.effort += hunt.sampler->runs * effort_of_run(&hunt);

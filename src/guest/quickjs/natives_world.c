@@ -46,12 +46,23 @@ NATIVE(write_text)
     return JS_UNDEFINED;
 }
 
+static JSValue count_reading(EvJs *js, EvLoop *loop, EvSpan span, double ms)
+{
+    ev_sim_count(js->sim, ev_readings(loop) % READINGS_PER_STEP == 0, &span);
+    return JS_NewFloat64(js->context, ms);
+}
+
 NATIVE(now)
 {
     EvSpan span = ev_js_here(js);
     int64_t ms = ev_js_truth(js, args[0]) ? ev_date_now(loop, span) : ev_now(loop, span);
-    ev_sim_count(js->sim, ev_readings(loop) % READINGS_PER_STEP == 0, &span);
-    return JS_NewInt64(js->context, ms);
+    return count_reading(js, loop, span, (double)ms);
+}
+
+NATIVE(fine_now)
+{
+    EvSpan span = ev_js_here(js);
+    return count_reading(js, loop, span, ev_fine_now(loop, span));
 }
 
 NATIVE(draw)
@@ -129,6 +140,7 @@ NATIVE(promise_state)
 const EvJsNative ev_js_world_natives[] = {
     {"write", 1, write_text},
     {"now", 1, now},
+    {"fineNow", 0, fine_now},
     {"random", 1, draw},
     {"choose", 1, choose},
     {"refuse", 1, refuse},
