@@ -15,7 +15,8 @@ typedef EV_VEC(Entry) Entries;
 static bool breaks(const EvClaimWatch *watch, const EvSim *sim, size_t index)
 {
     const EvClaim *claim = &watch->claims[index];
-    return (claim->hosts >> sim->settings.host & 1) != 0 && claim->quantifier != EV_SOMETIMES &&
+    return (ev_claim_hosts(claim, claim->hosts) >> sim->settings.host & 1) != 0 &&
+           claim->quantifier != EV_SOMETIMES &&
            ev_claim_is_true(watch, sim, index) != (claim->quantifier == EV_ALWAYS);
 }
 

@@ -6,8 +6,17 @@ const os = require('node:os');
 const path = require('node:path');
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'evsim-conform-'));
-process.on('exit', () => fs.rmSync(scratch, { recursive: true, force: true }));
 let filesMade = 0;
+
+// A scenario that logs its uncaught errors spins for ever once nobody reads its output.
+/** @type {Set<import('node:child_process').ChildProcess>} */
+const running = new Set();
+process.on('exit', () => {
+  for (const child of running) child.kill('SIGKILL');
+  fs.rmSync(scratch, { recursive: true, force: true });
+});
+for (const signal of /** @type {const} */ (['SIGHUP', 'SIGINT', 'SIGTERM']))
+  process.on(signal, () => process.exit(128 + os.constants.signals[signal]));
 
 /**
  * `status` is null if the program was stopped: after `timeout` ms, or after `silence` ms in which
@@ -23,6 +32,7 @@ function execute(program, args, { input, timeout, silence, env } = {}) {
       killSignal: 'SIGKILL',
       env: { ...process.env, TMPDIR: scratch, ...env },
     });
+    running.add(child);
     const watchdog =
       silence === undefined ? null : setTimeout(() => child.kill('SIGKILL'), silence);
     let [stdout, stderr] = ['', ''];
@@ -34,6 +44,7 @@ function execute(program, args, { input, timeout, silence, env } = {}) {
     // A program that fails early does not read its input, and its status says so.
     child.stdin.on('error', () => {}).end(input);
     child.on('error', reject).on('close', (status) => {
+      running.delete(child);
       if (watchdog !== null) clearTimeout(watchdog);
       resolve({ status, stdout, stderr });
     });
