@@ -9,6 +9,13 @@ const { shownPaths } = require('./places.js');
 const Module = require('node:module');
 
 const ONLY_IN_MODULES = /import statement|token 'export'|import\.meta|await is only valid/;
+const FROM_A_RUNNER = /^(?:import\b[^;]*?|.*\brequire\()["'](vitest|@jest\/globals)["']/m;
+const FOR_A_RUNNER =
+  'this file is for a test runner, such as Jest or Vitest; call everyOrder in the test, and start it with that runner';
+const IMPORT_OF_EVSIM = /(^\s*(?:import|export)\b[^;"']*\bfrom\s*|\bimport\(\s*)(["'])evsim\2/gm;
+const EVSIM = `data:text/javascript,${encodeURIComponent(
+  "const evsim = process[Symbol.for('evsim.module')]; export default evsim; export const { choose, everyOrder } = evsim",
+).replaceAll("'", '%27')}`;
 
 /** The `type` of the nearest package. @param {string} file @returns {string | undefined} */
 function packageType(file) {
@@ -22,6 +29,8 @@ function packageType(file) {
 function isModule(given) {
   const file = fs.realpathSync(given);
   shownPaths.set(file, given);
+  if (/\.[jt]sx$/.test(file))
+    throw new Error('Node does not run JSX; use everyOrder in a test runner that does');
   const isTypeScript = /\.[cm]?ts$/.test(file);
   if (isTypeScript && !(/** @type {any} */ (process.features).typescript)) {
     throw new Error(
@@ -29,8 +38,9 @@ function isModule(given) {
     );
   }
   const type = /\.m\w+$/.test(file) ? 'module' : /\.c\w+$/.test(file) ? 'commonjs' : packageType(file); // prettier-ignore
-  if (type === 'module') return true;
   const source = fs.readFileSync(file, 'utf8');
+  if (FROM_A_RUNNER.test(source)) throw new Error(`cannot run \`${given}\`: ${FOR_A_RUNNER}`);
+  if (type === 'module') return true;
   try {
     const code = isTypeScript ? Module.stripTypeScriptTypes(source) : source;
     vm.compileFunction(code.replace(/^\uFEFF/, ''), [], { filename: file });
@@ -55,33 +65,48 @@ function tidyUp(/** @type {string} */ file) {
   delete process.env.NODE_TEST_CONTEXT;
 }
 
-/** A script may use `choose` without installing evsim. @param {string} file */
-function provideEvsim(file) {
-  const code = "export const choose = (...values) => process[Symbol.for('evsim.choose')](values)";
-  const choose = (/** @type {unknown[]} */ ...values) =>
-    /** @type {any} */ (process)[Symbol.for('evsim.choose')](values);
-  try {
-    Module.createRequire(path.resolve(file)).resolve('evsim');
-  } catch {
-    const { _load } = Module;
-    Module._load = (/** @type {any[]} */ ...values) =>
-      values[0] === 'evsim' ? { choose } : Reflect.apply(_load, Module, values);
-    if (!/from\s*["']evsim["']/.test(fs.readFileSync(file, 'utf8'))) return;
-    Module.registerHooks?.({
-      /** @type {import('./patch.js').Callable} */
-      resolve: (name, context, next) =>
-        next(name === 'evsim' ? `data:text/javascript,${code}` : name, context),
-    });
-  }
+/** A script may use `choose` without installing evsim. @param {import('./program.js').ProgramRun} run */
+function provideEvsim(run) {
+  const evsim = {
+    choose: (/** @type {unknown[]} */ ...values) => run.choose(values),
+    everyOrder: () =>
+      run.stop('everyOrder does its own search: start this file with node, or its test runner'),
+  };
+  Object.defineProperty(process, Symbol.for('evsim.module'), { value: evsim });
+  const { _load } = Module;
+  Module._load = (/** @type {any[]} */ ...values) =>
+    values[0] === 'evsim' ? evsim : Reflect.apply(_load, Module, values);
 }
 
-/** @param {string} file */
-function prepareEntry(file) {
+/** For a Node with no hooks: leads the imports of evsim to ours. @param {Buffer} source */
+function withEvsim(source) {
+  if (Module.registerHooks || !source.includes('evsim')) return source;
+  return Buffer.from(String(source).replace(IMPORT_OF_EVSIM, `$1$2${EVSIM}$2`));
+}
+
+let isHooked = false;
+
+/** A hook slows the loader and changes its steps, so only a file that needs it gets it. @param {string} file */
+function noticeFile(file) {
+  if (isHooked || !Module.registerHooks || !/^(?!.*node_modules).*\.[cm]?[jt]s$/.test(file)) return;
+  if (!fs.existsSync(file) || !fs.statSync(file).isFile()) return;
+  if (fs.readFileSync(file, 'utf8').search(IMPORT_OF_EVSIM) < 0) return;
+  isHooked = true;
+  Module.registerHooks({
+    /** @type {import('./patch.js').Callable} */
+    resolve: (name, context, next) => next(name === 'evsim' ? EVSIM : name, context),
+  });
+}
+
+/** @param {import('./program.js').ProgramRun} run */
+function prepareEntry(run) {
+  const file = run.rules.script;
   shownPaths.set(fs.realpathSync(file), file);
   tidyUp(file);
-  provideEvsim(file);
+  provideEvsim(run);
+  noticeFile(file);
 }
 
 const runEntry = () => Module.runMain(process.argv[1]);
 
-module.exports = { isModule, prepareEntry, runEntry };
+module.exports = { FOR_A_RUNNER, isModule, noticeFile, withEvsim, prepareEntry, runEntry };

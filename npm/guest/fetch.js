@@ -2,7 +2,7 @@
 'use strict';
 const { aside, patch } = require('./patch.js');
 const { onAbort } = require('./timers.js');
-const { CALL } = require('./wire.js');
+const { CALL, TRIP } = require('./wire.js');
 
 const WITHOUT_BODY = [204, 205, 304];
 const LONGEST_URL = 40;
@@ -11,14 +11,28 @@ const LONGEST_URL = 40;
 const nameFor = (url) =>
   `fetch of ${url.length > LONGEST_URL ? `…${url.slice(1 - LONGEST_URL)}` : url}`;
 
+/** Makes a response look as if it had come from `url`. @type {(response: Response, url: string) => Response} */
+function fetched(response, url) {
+  const { clone } = response;
+  const refuse = () => {
+    throw new TypeError('immutable');
+  };
+  for (const key of ['append', 'delete', 'set'])
+    Object.defineProperty(response.headers, key, { value: refuse });
+  return Object.defineProperties(response, {
+    url: { value: url },
+    type: { value: 'basic' },
+    clone: { value: () => fetched(clone.call(response), url), writable: true },
+  });
+}
+
 /**
  * The body is there with the response, but reading it takes another task.
  * @param {import('./run.js').Run} run
- * @param {string} url
+ * @param {{ url: string, method: string, signal: AbortSignal | undefined }} request
  * @param {import('./wire.js').Order} reply
- * @param {AbortSignal | undefined} signal
  */
-function responseTo(run, url, { a: status, text }, signal) {
+function responseTo(run, { url, method, signal }, { a: status, text }) {
   /** @param {ReadableStreamDefaultController} stream */
   const pull = (stream) =>
     new Promise((resolve, reject) => {
@@ -27,16 +41,27 @@ function responseTo(run, url, { a: status, text }, signal) {
         stream.enqueue(new TextEncoder().encode(text));
         resolve(stream.close());
       });
-      run.tell(CALL.trip, { id, a: 1, place: run.site('response body') });
+      run.tell(CALL.trip, { id, a: TRIP.noTime, place: run.site('response body') });
     });
-  const body = WITHOUT_BODY.includes(status)
-    ? null
-    : new ReadableStream({ pull }, { highWaterMark: 0 });
+  const body =
+    WITHOUT_BODY.includes(status) || method === 'HEAD'
+      ? null
+      : new ReadableStream({ pull }, { highWaterMark: 0 });
   const response = new (aside(() => Response))(body, {
     status,
     statusText: status === 200 ? 'OK' : '',
   });
-  return Object.defineProperty(response, 'url', { value: url });
+  return fetched(response, url);
+}
+
+/**
+ * Throws what Node's `fetch` would, before it sent anything. Node has no base for a relative URL,
+ * so one is good only if a `network` line answers it.
+ * @type {(run: import('./run.js').Run, url: string, resource: any, options: any) => Request}
+ */
+function requestFor(run, url, resource, options) {
+  const isLent = !URL.canParse(url) && run.ask(CALL.routed, { text: url })?.a;
+  return new (aside(() => Request))(isLent ? new URL(url, 'http://evsim') : resource, options);
 }
 
 function install() {
@@ -45,16 +70,22 @@ function install() {
     /** @type {AbortSignal | undefined} */
     const signal = options?.signal ?? resource?.signal;
     return new Promise((resolve, reject) => {
+      const isMock = !/undici/i.test(Function.prototype.toString.call(original));
+      const request = isMock ? undefined : requestFor(run, url, resource, options);
+      // Making a request of another uses up its body.
+      const unused = resource?.bodyUsed ? (request ?? resource) : resource;
+      if (request && !/^https?:/.test(request.url)) return resolve(original(unused, options));
       signal?.throwIfAborted();
       const forget = onAbort(signal, () => reject(signal?.reason));
-      const isMock = !/undici/i.test(Function.prototype.toString.call(original));
-      const real = run.fetch(url, () => original(resource, options), isMock);
+      const real = run.fetch(url, () => original(unused, options), isMock);
       if (real) return void real.then(resolve, reject).then(forget);
       const id = run.enrolOnce((number) => {
         forget();
         const reply = run.ask(CALL.reply, { a: number });
-        if (reply?.a) resolve(responseTo(run, url, reply, signal));
-        else reject(new TypeError('fetch failed'));
+        const whole = URL.canParse(url) ? new URL(url).href.replace(/#.*/, '') : url;
+        const method = request?.method ?? 'GET';
+        if (reply?.a) resolve(responseTo(run, { url: whole, method, signal }, reply));
+        else reject(new TypeError('fetch failed', { cause: new Error('the network failed') }));
       });
       run.tell(CALL.fetch, { id, place: run.site(nameFor(url)), text: url });
     });

@@ -25,7 +25,11 @@ class FileHandle extends EventEmitter {
   async #perform(name, ...values) {
     if (this.fd < 0)
       throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name });
-    return promiseOf(this.#run, `file.${name}`, stepsOf(this.#run, name, [this.fd, ...values]));
+    return promiseOf(
+      this.#run,
+      `file.${name}`,
+      stepsOf(this.#run, name, [this.fd, ...values], true),
+    );
   }
   static {
     const plain = { chmod: 'fchmod', chown: 'fchown', datasync: 'fdatasync', readFile: 'readFile', stat: 'fstat', sync: 'fsync', truncate: 'ftruncate', utimes: 'futimes' }; // prettier-ignore

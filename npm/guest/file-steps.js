@@ -3,6 +3,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
+const { aside } = require('./patch.js');
 const { oneTrip } = require('./pool.js');
 const { abortError } = require('./timers.js');
 
@@ -13,39 +14,90 @@ const READERS = 'access close exists fdatasync fstat fsync lstat opendir read re
 const WRITERS = 'appendFile chmod chown fchmod fchown ftruncate futimes lchmod lchown lutimes mkdir mkdtemp open rm rmdir truncate unlink utimes write writeFile writev'; // prettier-ignore
 const MOVERS = 'copyFile cp link rename symlink';
 
+/** Node reads and writes a file in pieces of this size, a trip for each. */
+const PIECE = 512 << 10;
+/** No system has such a file, or such a descriptor. */
+const NO_FILE = 'x'.repeat(5000);
+const NO_DESCRIPTOR = 2 ** 31 - 1;
+
 const readers = new Set(READERS.split(' '));
 const movers = new Set(MOVERS.split(' '));
 const names = [...readers, ...WRITERS.split(' '), ...movers];
 
+/** The path as text, unless Node would take it for none. @param {any} file */
+function spellPath(file) {
+  try {
+    const text = file?.href ? fileURLToPath(file) : file;
+    const isText = typeof text === 'string' || ArrayBuffer.isView(text);
+    const name = isText ? String(Buffer.from(/** @type {any} */ (text))) : undefined;
+    return name?.includes('\0') ? undefined : name;
+  } catch {
+    return undefined;
+  }
+}
+
 /** @param {Run} run @param {any} file A path of any kind, or a descriptor. */
 function pathOf(run, file) {
   if (typeof file === 'number') return run.openFiles.get(file) ?? `descriptor ${file}`;
-  return path.resolve(file?.protocol === 'file:' ? fileURLToPath(file) : String(file));
+  const name = spellPath(file);
+  return name ? path.resolve(name) : 'no file';
+}
+
+/**
+ * Whether Node would turn down the arguments before it started any work. The synchronous form is
+ * tried on a file that cannot exist.
+ * @type {(name: string, values: any[]) => boolean}
+ */
+function isMisused(name, values) {
+  const count = movers.has(name) ? 2 : 1;
+  const harmless = values.map((value, index) => {
+    if (index >= count) return value;
+    if (Number.isInteger(value) && value >= 0 && value <= NO_DESCRIPTOR) return NO_DESCRIPTOR;
+    return spellPath(value) === undefined ? value : `${NO_FILE}${index}`;
+  });
+  try {
+    aside(() => Reflect.get(fs, `${name}Sync`)(...harmless));
+  } catch (/** @type {any} */ error) {
+    return error.name === 'TypeError' || error.name === 'RangeError';
+  }
+  return false;
 }
 
 /** @type {(run: Run, name: string, values: any[]) => import('./pool.js').Touch} */
 function touchOf(run, name, values) {
   const files = name === 'close' ? [] : values.slice(0, movers.has(name) ? 2 : 1);
   const onlyOpens =
-    name === 'open' && ['r', 'r+', fs.constants.O_RDONLY].includes(values[1] ?? 'r');
+    name === 'open' && ['r', 'rs', 'sr', fs.constants.O_RDONLY].includes(values[1] ?? 'r');
   return {
     paths: files.map((file) => pathOf(run, file)),
     writes: !readers.has(name) && !onlyOpens,
   };
 }
 
-/** Keeps track of what a synchronous call has made. @type {(run: Run, name: string, values: any[], result: any) => any} */
-function noted(run, name, values, result) {
+/** Makes a synchronous call, and keeps track of what it does. @type {(run: Run, name: string, values: any[], call: () => any) => any} */
+function carryOut(run, name, values, call) {
+  const result = run.workOnFiles(name, touchOf(run, name, values), () => aside(call));
   if (name === 'open') run.openFiles.set(result, pathOf(run, values[0]));
+  if (name === 'close') run.openFiles.delete(values[0]);
   if (name === 'mkdtemp') run.temporaryNames.push(String(result).slice(-6));
   return result;
 }
 
+/** @param {ArrayBufferView} view */
+const bytesOf = (view) => Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+
 /** @type {(run: Run, name: string, ...values: any[]) => import('./pool.js').Step} */
-const step = (run, name, ...values) => ({
-  ...touchOf(run, name, values),
-  work: () => noted(run, name, values, /** @type {any} */ (fs)[`${name}Sync`](...values)),
-});
+function step(run, name, ...values) {
+  const isLent = /^(append|write)/.test(name) && ArrayBuffer.isView(values[1]);
+  return {
+    ...touchOf(run, name, values),
+    bytes: isLent ? bytesOf(values[1]) : undefined,
+    work(older) {
+      const given = older ? [values[0], older, ...values.slice(2)] : values;
+      return carryOut(run, name, given, () => Reflect.get(fs, `${name}Sync`)(...given));
+    },
+  };
+}
 
 /** @param {any} options */
 const spelt = (options) => (typeof options === 'string' ? { encoding: options } : (options ?? {}));
@@ -71,27 +123,46 @@ const readFile = (run, file, { encoding, flag = 'r', signal }) =>
   opened(run, file, [flag], function* (fd) {
     const { size } = yield step(run, 'fstat', fd);
     heed(signal);
-    const bytes = (yield step(run, 'readFile', fd)).subarray(0, size || undefined);
+    let bytes = Buffer.alloc(size > PIECE ? size : 0);
+    if (size <= PIECE) bytes = (yield step(run, 'readFile', fd)).subarray(0, size || undefined);
+    for (let at = 0; size > PIECE && at < bytes.length;) {
+      const count = yield step(run, 'read', fd, bytes, at, Math.min(PIECE, size - at), null);
+      at += count;
+      if (count === 0) bytes = bytes.subarray(0, at);
+      heed(signal);
+    }
     return encoding ? bytes.toString(encoding) : bytes;
   });
 
-/** @type {(run: Run, file: any, data: any, options: any) => Steps} */
-const writeFile = (run, file, data, { encoding, flag, mode, signal }) =>
+/** @type {(run: Run, file: any, pieces: (string | Buffer)[], options: any) => Steps} */
+const writeFile = (run, file, pieces, { encoding, flag, mode, signal }) =>
   opened(run, file, [flag, mode], function* (fd) {
-    yield step(run, 'writeFile', fd, data, { encoding });
-    heed(signal);
+    for (const piece of pieces) {
+      yield step(run, 'writeFile', fd, piece, { encoding });
+      heed(signal);
+    }
   });
 
-/** @type {(run: Run, name: string, values: any[]) => Steps} */
-function stepsOf(run, name, values) {
+/** @type {(data: any, encoding: BufferEncoding | undefined) => Buffer[]} */
+function piecesOf(data, encoding) {
+  const bytes = typeof data === 'string' ? Buffer.from(data, encoding ?? 'utf8') : bytesOf(data);
+  const length = Math.ceil(bytes.length / PIECE);
+  return Array.from({ length }, (_, index) => bytes.subarray(index * PIECE, (index + 1) * PIECE));
+}
+
+/** @type {(run: Run, name: string, values: any[], isPromised: boolean) => Steps} */
+function stepsOf(run, name, values, isPromised) {
   const [file, second, third] = values;
-  if (!run.rules.filesInOneTrip && name === 'readFile') return readFile(run, file, spelt(second));
-  if (!run.rules.filesInOneTrip && name.endsWith('File') && !movers.has(name)) {
+  const { filesInOneTrip } = run.rules;
+  if (!filesInOneTrip && name === 'readFile') return readFile(run, file, spelt(second));
+  if (name === 'writeFile' || name === 'appendFile') {
     const options = spelt(third);
     const flag = options.flag ?? (name === 'appendFile' ? 'a' : 'w');
-    return writeFile(run, file, second, { ...options, flag });
+    const isLong = isPromised && Buffer.byteLength(second, options.encoding) > PIECE;
+    const pieces = isLong ? piecesOf(second, options.encoding) : [second];
+    if (isLong || !filesInOneTrip) return writeFile(run, file, pieces, { ...options, flag });
   }
   return oneTrip(step(run, name, ...values));
 }
 
-module.exports = { names, noted, spelt, stepsOf, touchOf };
+module.exports = { bytesOf, carryOut, isMisused, names, pathOf, spelt, stepsOf, touchOf };

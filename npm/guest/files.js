@@ -2,20 +2,21 @@
 'use strict';
 const fs = require('node:fs');
 const { FileHandle, isInPieces, readArguments } = require('./file-handle.js');
-const { names, noted, spelt, stepsOf, touchOf } = require('./file-steps.js');
-const { aside, patch } = require('./patch.js');
+const { carryOut, isMisused, names, spelt, stepsOf, touchOf } = require('./file-steps.js');
+const { aside, patch, realProcess } = require('./patch.js');
 const { callerInNode } = require('./places.js');
-const { giveWay, oneTrip, promiseOf, travel } = require('./pool.js');
+const { emptyTrip, giveWay, promiseOf, travel } = require('./pool.js');
 const { abortError } = require('./timers.js');
 
 /** @typedef {import('./patch.js').Shim} Shim */
 
+const COPIES_IN_CPP = parseInt(process.versions.node) >= 25;
 const WITH_BUFFER = ['read', 'readv', 'write', 'writev'];
 
 /** @type {(name: string) => Shim} */
 const atOnce = (name) => (run, values, original) => {
   if (run.trips.size > 0) giveWay(run, touchOf(run, name, values), run.site(`fs.${name}Sync`));
-  return noted(run, name, values, aside(() => original(...values))); // prettier-ignore
+  return carryOut(run, name, values, () => original(...values));
 };
 
 /** @type {(name: string) => Shim} */
@@ -24,7 +25,14 @@ const withCallback = (name) => (run, all, original) => {
   const callback = all.at(-1);
   if (typeof callback !== 'function') return original(...all);
   const values = name === 'read' ? [all[0], ...readArguments(all.slice(1, -1))] : all.slice(0, -1);
-  travel(run, `fs.${name}`, stepsOf(run, name, values), (failed, result) => {
+  const signal = name.endsWith('File') && spelt(values[name === 'readFile' ? 1 : 2]).signal;
+  if (signal?.aborted) return original(...all);
+  if (isMisused(name, values)) {
+    // It is to throw Node's own error, and may announce a request before it does.
+    aside(() => original(...values, () => {}));
+    return run.refuse(`\`fs.${name}\` with these arguments`);
+  }
+  travel(run, `fs.${name}`, stepsOf(run, name, values, false), (failed, result) => {
     if (failed || name === 'exists') callback(result);
     else if (WITH_BUFFER.includes(name)) callback(null, result, values[1]);
     else if (result === undefined) callback(null);
@@ -34,10 +42,11 @@ const withCallback = (name) => (run, all, original) => {
 
 /** Node's loader of ES modules reads through `fs.promises`. @type {Shim} */
 function readModule(run, [file, options]) {
-  const work = () => aside(() => fs.readFileSync(file, options));
+  const work = () =>
+    run.asModule(carryOut(run, 'readFile', [file], () => fs.readFileSync(file, options)));
   if (!run.rules.importsThroughPool || !run.hasLoaded)
     return new Promise((resolve) => resolve(work()));
-  return promiseOf(run, 'import', oneTrip({ paths: [], writes: false, work }));
+  return promiseOf(run, 'import', emptyTrip(work));
 }
 
 /** @type {(name: string, file: any, data: any, options: any) => Promise<void>} */
@@ -62,17 +71,32 @@ const withPromise = (name) => (run, values, original, self) => {
     if (name !== 'readFile' && isInPieces(second))
       return writeInPieces(name, file, second, spelt(third));
   }
-  const result = promiseOf(run, `fs.${name}`, stepsOf(run, name, values));
+  if (isMisused(name, values)) return original(...values);
+  const result = promiseOf(run, `fs.${name}`, stepsOf(run, name, values, true));
   return name === 'open' ? result.then((fd) => new FileHandle(run, fd)) : result;
 };
+
+/**
+ * Node writes these in terms of the other calls, so that a race can come between their steps. It
+ * takes those calls as they are when it first needs them, which may have been before the shims.
+ * @param {string} name
+ */
+function isMadeOfOthers(name) {
+  const part = { rm: 'fs/rimraf', cp: COPIES_IN_CPP ? undefined : 'fs/cp/cp' }[name];
+  /** @type {string[]} */
+  const loaded = Reflect.get(realProcess, 'moduleLoadList');
+  return part !== undefined && !loaded.includes(`NativeModule internal/${part}`);
+}
 
 function install() {
   patch(fs.realpath, 'native', withCallback('realpath'));
   for (const name of names) {
     patch(fs, `${name}Sync`, atOnce(name));
+    if (isMadeOfOthers(name)) continue;
     patch(fs, name, withCallback(name));
     patch(fs.promises, name, withPromise(name));
   }
+  require('./folders.js').install();
 }
 
 module.exports = { install };

@@ -21,6 +21,8 @@ const context = {
   /** The run whose step is in progress. @type {Run | undefined} */
   stepping: undefined,
   isAside: false,
+  /** Gives the run whose clock is seen by code that is no part of it. @type {(() => Run | undefined) | undefined} */
+  clockOf: undefined,
 };
 
 /** The run that the calling code belongs to, if any. @returns {Run | undefined} */
@@ -74,11 +76,14 @@ function replace(owner, key, traps) {
   assign(owner, key, standIn);
 }
 
-/** Has `shim` answer the calls that a run makes. @type {(owner: any, key: string, shim: Shim) => void} */
-function patch(owner, key, shim) {
+/**
+ * Has `shim` answer the calls that a run makes.
+ * @type {(owner: any, key: string, shim: Shim, runOf?: () => Run | undefined) => void}
+ */
+function patch(owner, key, shim, runOf = currentRun) {
   replace(owner, key, {
     apply(original, self, values) {
-      const run = currentRun();
+      const run = runOf();
       return run ? shim(run, values, original, self) : Reflect.apply(original, self, values);
     },
   });

@@ -1,5 +1,6 @@
 // Where in the user's files a call was made.
 'use strict';
+const { executionAsyncResource } = require('node:async_hooks');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
 
@@ -16,6 +17,9 @@ const shownPaths = new Map();
 const known = new Map();
 /** @type {Map<string | null | undefined, number>} */
 const ranks = new Map();
+
+/** @type {WeakMap<object, Place | undefined>} */
+const bequests = new WeakMap();
 
 const RANK = { own: 0, node: 1, package: 2, user: 3 };
 
@@ -77,6 +81,12 @@ function placeInStack(stack) {
   return found && placeAt(found[1], found[2], found[3]);
 }
 
+/**
+ * What Node's own code does in the callback of `resource` is put down to `place`.
+ * @type {(resource: object, place: Place | undefined) => void}
+ */
+const bequeath = (resource, place) => void bequests.set(resource, place);
+
 /** The place of the call in progress. The same place is always the same object. */
 function here() {
   /** @type {NodeJS.CallSite[]} */
@@ -85,7 +95,7 @@ function here() {
   if (!frame) {
     stack = frames();
     frame = stack[bestIndex(stack.map((each) => each.getFileName()))];
-    if (!frame) return undefined;
+    if (!frame) return bequests.get(executionAsyncResource());
   }
   const file = /** @type {string} */ (frame.getFileName());
   let places = known.get(file);
@@ -111,4 +121,4 @@ function callerInNode() {
 /** " (cart.js:4)", or nothing. @param {Place | undefined} place */
 const inBrackets = (place) => (place ? ` (${place.path}:${place.line})` : '');
 
-module.exports = { callerInNode, frames, here, inBrackets, placeInStack, shownPaths };
+module.exports = { bequeath, callerInNode, frames, here, inBrackets, placeInStack, shownPaths };

@@ -1,10 +1,13 @@
 // MessageChannel and its ports, within one thread.
 'use strict';
 const { getEventListeners } = require('node:events');
-const { aside, currentRun, replace } = require('./patch.js');
+const { aside, currentRun, patch, replace } = require('./patch.js');
 const { CALL } = require('./wire.js');
 
 /** @typedef {import('./patch.js').Callable} Callable */
+
+/** The value that each event brings. @type {WeakMap<Event, unknown>} */
+const messages = new WeakMap();
 
 class MessagePort extends EventTarget {
   #run;
@@ -14,6 +17,7 @@ class MessagePort extends EventTarget {
   #isStarted = false;
   #isReferenced = false;
   #isHeard = false;
+  #isClosed = false;
   /** @type {Callable | null | undefined} Undefined until it is first set. */
   #handler;
   /** @type {WeakMap<Callable, Callable>} For listeners that take the bare value. */
@@ -23,7 +27,10 @@ class MessagePort extends EventTarget {
   constructor(run) {
     super();
     this.#run = run;
-    this.#id = run.enrol(() => this.dispatchEvent(new Event('close')));
+    this.#id = run.enrol(() => {
+      this.#isClosed = true;
+      this.dispatchEvent(new Event('close'));
+    });
   }
   /** @param {import('./run.js').Run} run */
   static pair(run) {
@@ -62,13 +69,19 @@ class MessagePort extends EventTarget {
     if (isFirst) this.addEventListener('message', (event) => this.#handler?.call(this, event));
     else this.#noteListeners();
   }
-  /** @param {unknown} value @param {any} [transfer] */
-  postMessage(value, transfer) {
+  /** @param {any[]} values */
+  postMessage(...values) {
+    if (values.length === 0) {
+      const error = new TypeError('Not enough arguments to MessagePort.postMessage');
+      throw Object.assign(error, { code: 'ERR_MISSING_ARGS' });
+    }
+    const [value, transfer] = values;
     const list = Array.isArray(transfer) ? transfer : (transfer?.transfer ?? []);
     if (list.some((/** @type {unknown} */ item) => item instanceof MessagePort))
       this.#run.refuse('sending a port through a port');
     const data = aside(() => structuredClone(value, { transfer: list }));
-    const event = Object.assign(new Event('message'), { data, ports: [] });
+    const event = Object.assign(new Event('message'), { data: data ?? null, ports: [] });
+    messages.set(event, data);
     const id = this.#run.enrolOnce(() => this.#peer?.dispatchEvent(event));
     this.#run.tell(CALL.send, { id, a: this.#id, place: this.#run.site('postMessage') });
   }
@@ -87,11 +100,13 @@ class MessagePort extends EventTarget {
     this.#set(this.#isStarted, false);
   }
   hasRef() {
-    return this.#isReferenced;
+    return this.#isReferenced && !this.#isClosed;
   }
   /** @param {string} type @param {Callable} listener */
   on(type, listener, once = false) {
-    const adapter = this.#adapters.get(listener) ?? ((event) => listener.call(this, event.data));
+    const adapter =
+      this.#adapters.get(listener) ??
+      ((event) => listener.call(this, messages.has(event) ? messages.get(event) : event));
     this.#adapters.set(listener, adapter);
     this.addEventListener(type, adapter, { once });
     return this;
@@ -115,7 +130,20 @@ const { on, off } = MessagePort.prototype;
 Object.assign(MessagePort.prototype, { addListener: on, removeListener: off });
 
 function install() {
-  for (const owner of [globalThis, require('node:worker_threads')]) {
+  const threads = require('node:worker_threads');
+  const isInstance = threads.MessagePort[Symbol.hasInstance];
+  Object.defineProperty(threads.MessagePort, Symbol.hasInstance, {
+    value(/** @type {unknown} */ value) {
+      return value instanceof MessagePort || isInstance.call(this, value);
+    },
+    configurable: true,
+  });
+  for (const name of ['moveMessagePortToContext', 'receiveMessageOnPort']) {
+    patch(threads, name, (run, values, original) =>
+      values[0] instanceof MessagePort ? run.refuse(`\`${name}\``) : original(...values),
+    );
+  }
+  for (const owner of [globalThis, threads]) {
     replace(owner, 'MessageChannel', {
       construct(original, values, target) {
         const run = currentRun();

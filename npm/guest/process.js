@@ -1,22 +1,21 @@
 // Turns this process into one run of a program, for `--runtime node`. The engine ends it.
 'use strict';
 const { createHook } = require('node:async_hooks');
-const fs = require('node:fs');
-const { Writable } = require('node:stream');
+const { readSync, writeSync } = require('node:fs');
 const { isModule, prepareEntry } = require('./entry.js');
 const { escapeBy } = require('./escapes.js');
-const { currentRun, originalOf, patch } = require('./patch.js');
-const { placeInStack, shownPaths } = require('./places.js');
+const { installRefusals, surround } = require('./outside.js');
+const { aside, currentRun, mendPatches, originalOf } = require('./patch.js');
+const { bequeath, here, placeInStack, shownPaths } = require('./places.js');
 const { ProgramRun } = require('./program.js');
 const { Stepper } = require('./run.js');
 const { CALL, ORDER, Wire } = require('./wire.js');
 
 /** Once the engine has gone, none of the program's code may run. */
-const die = () => /** @type {any} */ (process).reallyExit(1);
+const die = () => originalOf(/** @type {any} */ (process).reallyExit)(1);
 
 /** @param {number} fd @returns {import('./wire.js').Transport} */
 function blocking(fd) {
-  const [readSync, writeSync] = [originalOf(fs.readSync), originalOf(fs.writeSync)];
   const room = Buffer.allocUnsafe(1 << 16);
   /** @type {<T>(transfer: () => T) => T} */
   const orDie = (transfer) => {
@@ -34,51 +33,29 @@ function blocking(fd) {
   };
 }
 
-/** @param {ProgramRun} run */
-function takeOutput(run) {
-  for (const [fd, name] of /** @type {const} */ ([
-    [1, 'stdout'],
-    [2, 'stderr'],
-  ])) {
-    // prettier-ignore
-    const decoder = new TextDecoder('utf8', { ignoreBOM: true });
-    const stream = new Writable({
-      write(bytes, _encoding, done) {
-        run.print(decoder.decode(bytes, { stream: true }));
-        done();
-      },
-    });
-    Object.assign(stream, { fd, _isStdio: true, end: () => stream });
-    Object.defineProperty(process, name, { get: () => stream, configurable: true });
-  }
-  for (const name of ['writeSync', 'writeFileSync']) {
-    const write = /** @type {any} */ (fs)[name];
-    /** @type {any} */ (fs)[name] = (/** @type {any[]} */ ...values) => {
-      if (values[0] !== 1 && values[0] !== 2) return write(...values);
-      const [, data, from, size] = values;
-      const isPart = typeof data !== 'string' && typeof from === 'number';
-      const bytes = Buffer.from(data).subarray(isPart ? from : 0, isPart && size ? from + size : undefined); // prettier-ignore
-      run.print(String(bytes));
-      return bytes.length;
-    };
-  }
-}
+/** The order to end may come wherever the process waits. */
+class ProgramWire extends Wire {
+  /** @type {import('./journal.js').Journal | undefined} */
+  journal;
 
-/** @param {ProgramRun} run */
-function takeProcess(run) {
-  const { emit } = process;
-  /** @type {any} */ (process).emit = (/** @type {any[]} */ ...values) => {
-    if (values[0] !== 'uncaughtException' || values.length < 3)
-      return Reflect.apply(emit, process, values);
-    run.report(values[1], values[2]);
-    return true;
-  };
-  process.exit = (code) => /** @type {never} */ (run.exit(code));
-  patch(process, 'setUncaughtExceptionCaptureCallback', (_run, [callback]) => {
-    if (callback) run.refuse('capturing uncaught exceptions, as `domain` does,');
-  });
-  patch(Atomics, 'waitAsync', () => run.refuse('Atomics.waitAsync'));
-  Object.defineProperty(process, Symbol.for('evsim.choose'), { value: run.choose.bind(run) });
+  /** @param {number} ms */
+  peek(ms) {
+    const order = super.peek(ms);
+    if (typeof order === 'string' || order.kind !== ORDER.end) return order;
+    this.take();
+    this.putLast(CALL.ended, {});
+    this.flush();
+    let text = '';
+    try {
+      aside(() => this.journal?.undo());
+    } catch (/** @type {any} */ error) {
+      text = `cannot put back the files that a run changed: ${error.message}`;
+      writeSync(2, `evsim: warning: ${text}\n`);
+    }
+    this.putLast(CALL.ended, { a: 1, text });
+    super.peek(ms);
+    return die();
+  }
 }
 
 /** @param {ProgramRun} run */
@@ -91,6 +68,8 @@ function watch(run) {
         // Node marks each promise for a hook, and the marks would be printed with it.
         for (const mark of Object.getOwnPropertySymbols(resource))
           Object.defineProperty(resource, mark, { enumerable: false });
+      } else if (type === 'TickObject') {
+        bequeath(resource, here());
       } else if (type === 'Test') {
         run.tests.push(resource);
       } else if (currentRun()) {
@@ -117,19 +96,22 @@ function examine(wire, file) {
 
 /** @param {number} fd */
 function serve(fd) {
-  const wire = new Wire(blocking(fd));
+  const wire = new ProgramWire(blocking(fd));
   // Node's own listener would print the process's id.
   process.removeAllListeners('warning');
   require('./shims.js');
+  require('./random.js').installInCrypto();
+  installRefusals();
+  mendPatches();
   new Stepper(wire, {
     patience: Infinity,
     wait() {},
     begin(order) {
       if (order.kind === ORDER.examine) return void examine(wire, order.text);
       const run = new ProgramRun(wire, order);
-      prepareEntry(run.rules.script);
-      takeOutput(run);
-      takeProcess(run);
+      wire.journal = run.journal;
+      prepareEntry(run);
+      surround(run);
       watch(run);
       return run;
     },

@@ -1,11 +1,19 @@
 // A run of a whole program: its output, its errors and its exit.
 'use strict';
 const { AsyncResource, executionAsyncResource } = require('node:async_hooks');
+const path = require('node:path');
 const { types } = require('node:util');
-const { runEntry } = require('./entry.js');
+const { FOR_A_RUNNER, noticeFile, runEntry, withEvsim } = require('./entry.js');
+const { Journal } = require('./journal.js');
+const { aside } = require('./patch.js');
 const { here } = require('./places.js');
 const { Run, describe } = require('./run.js');
 const { CALL, ID } = require('./wire.js');
+
+/** Of an operation's paths, the one that is only read; and those that change whole folders. */
+const ONLY_READS_FIRST = /^(copyFile|cp|symlink)$/;
+const CHANGES_ALL = /^(cp|rename|rm|rmdir)$/;
+const RUNNER_GLOBAL = /^(afterAll|afterEach|beforeAll|beforeEach|describe|expect|it|jest|test|vi) is not defined$/; // prettier-ignore
 
 const { emit } = process;
 /** @type {any} */
@@ -17,7 +25,10 @@ class ProgramRun extends Run {
   /** @type {Promise<unknown> | null | undefined} The first of the run; null while it is looked for. */
   firstPromise;
   callbacksInStep = 0;
+  journal = new Journal();
 
+  /** @type {Set<string>} */
+  #toldFiles = new Set();
   #partLine = '';
   #exitCode = 0;
   /** @type {Record<number, boolean>} */
@@ -62,6 +73,44 @@ class ProgramRun extends Run {
     this.ask(CALL.exit, { a: this.#exitCode, place: this.site('process.exit') });
   }
 
+  /** Ends the process with no word to its listeners. @param {number} code @param {string} name */
+  die(code, name) {
+    if (this.#partLine !== '') this.print('\n');
+    process.removeAllListeners('exit');
+    this.#catchUp();
+    this.ask(CALL.exit, { a: code, place: this.site(name) });
+  }
+
+  /** `-o` must spare what the program uses, and the packages that say how. @param {string} file */
+  #tellFile(file) {
+    if (this.#toldFiles.has(file)) return;
+    this.#toldFiles.add(file);
+    for (const text of [file, path.join(file, 'package.json')]) this.tell(CALL.file, { text });
+    this.#tellFile(path.dirname(file));
+  }
+
+  /** @param {Buffer} source */
+  asModule(source) {
+    return withEvsim(source);
+  }
+
+  /** @type {Run['workOnFiles']} */
+  workOnFiles(name, { paths, writes }, work) {
+    const files = paths.filter(path.isAbsolute);
+    if (this.rules.watchesFiles) for (const file of files) this.#tellFile(file);
+    if (!writes && files.length > 0) aside(() => noticeFile(files[0]));
+    if (name === 'mkdtemp') {
+      const folder = work();
+      aside(() => this.journal.noteNew(path.resolve(String(folder))));
+      return folder;
+    }
+    for (const file of writes ? files.slice(ONLY_READS_FIRST.test(name) ? 1 : 0) : [])
+      aside(() => this.journal.save(file, CHANGES_ALL.test(name)));
+    if (this.journal.isFull)
+      this.stop('the program changes more than 256 MiB of files that were there before it, and evsim could not put them back for the next run'); // prettier-ignore
+    return work();
+  }
+
   /** @param {string} text */
   print(text) {
     const lines = (this.#partLine + text).split('\n');
@@ -86,6 +135,8 @@ class ProgramRun extends Run {
     if (origin === 'uncaughtException' && !this.isCutShort)
       Reflect.apply(emit, process, ['uncaughtExceptionMonitor', error, origin]);
     this.#uncaught = [error, origin];
+    if (error instanceof ReferenceError && RUNNER_GLOBAL.test(error.message) && !this.hasLoaded)
+      this.ask(CALL.refuse, { ...this.thrown(error), text: `${error.message}: ${FOR_A_RUNNER}` });
     if (error?.code === 'ERR_ASSERTION' && process.listenerCount('uncaughtException') === 0)
       this.tell(CALL.fail, { ...this.thrown(error), text: this.#masked(String(error.message)) });
     return false;
@@ -103,7 +154,12 @@ class ProgramRun extends Run {
 
   /** @param {string} what */
   refuse(what, place = here()) {
-    const text = `${what} is not modelled in a whole program; in a test, everyOrder can run it through io.wrap`;
+    const advice = 'in a test, everyOrder can run it through io.wrap';
+    this.stop(`${what} is not modelled in a whole program; ${advice}`, place);
+  }
+
+  /** Ends the run with no verdict. @param {string} text */
+  stop(text, place = here()) {
     this.ask(CALL.refuse, { place: this.wire.site('', place), text });
   }
 

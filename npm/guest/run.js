@@ -7,6 +7,7 @@ const { AsyncResource } = require('node:async_hooks');
 const { inspect, types } = require('node:util');
 const { aside, context, originalOf } = require('./patch.js');
 const { here, placeInStack } = require('./places.js');
+const { noteVersion } = require('./pool.js');
 const { CALL, ID, ORDER } = require('./wire.js');
 
 /** @typedef {import('./places.js').Place} Place */
@@ -48,6 +49,8 @@ class Run {
   /** Whether a file for import() is read as the program runs, and not as it is loaded. */
   hasLoaded = false;
   lastReading = 0;
+  /** Of the clocks that have fractions. */
+  fineReadings = 0;
   draws = 0;
   /** @type {Set<import('./pool.js').Trip>} Those whose work is yet to be done. */
   trips = new Set();
@@ -57,19 +60,19 @@ class Run {
   temporaryNames = [];
   /** @type {Map<number, import('./timers.js').Timeout>} Those that are known by a number. */
   numberedTimers = new Map();
+  /** @type {Map<number, () => void>} Callbacks that wait for real work, and who waits for them. */
+  realWork = new Map();
 
   /** @type {(((value: number) => void) | undefined)[]} */
   #callbacks = [];
   /** @type {number[]} */
   #freeIds = [];
   #nextId = ID.firstFree;
-  /** @type {{ what: string, isSo: () => boolean, place: Place | undefined }[]} */
-  #suspects = [];
 
   /** @param {Wire} wire @param {Order} begin */
   constructor(wire, begin) {
     this.wire = wire;
-    /** @type {{ script: string, filesInOneTrip: number, importsThroughPool: number }} */
+    /** @type {{ script: string, filesInOneTrip: number, importsThroughPool: number, watchesFiles: number }} */
     this.rules = JSON.parse(begin.text);
     this.isInDetail = begin.a !== 0;
     this.mostSteps = begin.b || Infinity;
@@ -98,6 +101,13 @@ class Run {
       if (order.kind === ORDER.answer) return order;
       this.call({ ...order, b: 0 });
     }
+  }
+
+  /** Milliseconds since the run began. @param {string} name @param {boolean} isDate */
+  readClock(name, isDate) {
+    const answer = this.ask(CALL.now, { a: Number(isDate), place: this.site(name) });
+    // A loop that waits for the clock must end even in a run that was given up.
+    return (this.lastReading = answer?.a ?? this.lastReading + 1);
   }
 
   /** The engine's number for the call in progress. @param {string} name */
@@ -136,6 +146,16 @@ class Run {
     this.#freeIds.push(id);
   }
 
+  /** The callback `id` cannot be called until the result has been. @param {number} id */
+  beginRealWork(id) {
+    this.realWork.set(id, () => {});
+    return () => {
+      const go = this.realWork.get(id);
+      this.realWork.delete(id);
+      go?.();
+    };
+  }
+
   /** Returns whether a drain is to follow. @param {Order} order */
   call({ id, a, b }) {
     try {
@@ -152,9 +172,7 @@ class Run {
 
   /** Ends a callback or a drain. @type {(kind: number, fields: Fields, isLast: boolean) => void} */
   endWith(kind, fields, isLast) {
-    if (this.#suspects.length > 0)
-      for (const { what, isSo, place } of this.#suspects.splice(0))
-        if (isSo()) this.refuse(what, place);
+    for (const trip of this.trips) noteVersion(trip);
     if (this.isOver) return;
     if (isLast) this.wire.putLast(kind, fields);
     else this.wire.put(kind, fields);
@@ -175,8 +193,18 @@ class Run {
 
   /** @param {ReturnType<typeof import('./escapes.js').escapeBy>} escape */
   notice(escape) {
-    if (escape?.isSo) this.#suspects.push({ ...escape, isSo: escape.isSo, place: here() });
+    if (escape?.adopt) escape.adopt(this);
     else if (escape) this.refuse(escape.what);
+  }
+
+  /** Does some work on files. @type {<T>(name: string, touch: import('./pool.js').Touch, work: () => T) => T} */
+  workOnFiles(_name, _touch, work) {
+    return work();
+  }
+
+  /** What Node's loader is to take for the text of an ES module. @param {Buffer} source */
+  asModule(source) {
+    return source;
   }
 
   /** Performs a request for real, if this kind of run does. @returns {Promise<Response> | undefined} */
@@ -264,6 +292,11 @@ class Stepper {
         context.stepping = undefined;
         this.#batch++;
         return order === 'silent' ? this.#client.wait(this.go) : this.stop();
+      }
+      if (order.kind === ORDER.call && this.run?.realWork.has(order.id)) {
+        context.stepping = undefined;
+        this.#batch++;
+        return void this.run.realWork.set(order.id, this.go);
       }
       this.#wire.take();
       if (order.kind <= ORDER.begin) {

@@ -4,6 +4,7 @@ const { mendPatches } = require('./patch.js');
 
 require('./timers.js').install();
 require('./clock.js').install();
+require('./random.js').install();
 require('./fetch.js').install();
 require('./pool.js').install();
 require('./files.js').install();

@@ -4,7 +4,7 @@ const events = require('node:events');
 const timers = require('node:timers');
 const promises = require('node:timers/promises');
 const { aside, patch } = require('./patch.js');
-const { here } = require('./places.js');
+const { callerInNode, here } = require('./places.js');
 const { CALL } = require('./wire.js');
 
 /** @typedef {import('./run.js').Run} Run */
@@ -59,32 +59,79 @@ class Handle {
   }
 }
 
+/** Node links what waits, so such an object cannot be turned into JSON. @type {WeakMap<Run, Immediate>} */
+const lastImmediates = new WeakMap();
+
 class Immediate extends Handle {
-  /** With this, Node's own clearImmediate leaves its counts alone. */
-  _destroyed = true;
+  /** @type {Immediate | null} */
+  _idleNext = null;
+  /** @type {Immediate | null} */
+  _idlePrev = null;
+  /** @type {Callable | null} */
+  _onImmediate;
 
   /** @param {Run} run @param {Callable} callback @param {unknown[]} values */
   constructor(run, callback, values) {
     super(run);
+    this._onImmediate = callback;
+    const last = lastImmediates.get(run);
+    if (last?._onImmediate) [this._idlePrev, last._idleNext] = [last, this];
+    lastImmediates.set(run, this);
     const fields = { place: run.site('setImmediate'), text: nameOf(callback) };
     Handle.start(this, CALL.immediate, fields, () => {
-      Handle.finish(this);
+      this.#finish();
       Reflect.apply(callback, this, values);
     });
   }
+  #finish() {
+    this._onImmediate = null;
+    Handle.finish(this);
+  }
+  /** Node's own clearImmediate, if it was saved before the shims, asks this first. */
+  get _destroyed() {
+    if (callerInNode() === 'node:timers') this[Symbol.dispose]();
+    return this._onImmediate === null;
+  }
+  hasRef() {
+    return super.hasRef() && this._onImmediate !== null;
+  }
   [Symbol.dispose]() {
     Handle.tell(this, CALL.cancel, 'clearImmediate');
-    Handle.finish(this);
+    this.#finish();
   }
 }
 
 class Timeout extends Handle {
+  _idleTimeout = 1;
+  /** @type {object | null} */
+  _idlePrev = null;
+  /** @type {object | null} */
+  _idleNext = null;
+  _idleStart = 0;
+  /** @type {unknown[] | undefined} */
+  _timerArgs;
+  /** @type {number | null} */
+  _repeat = null;
   _destroyed = false;
+  /** @type {Callable | null} */
+  #callback;
   #run;
   #start;
   #isRefreshed = false;
   #isCleared = false;
   #number = 0;
+
+  /** Node's own clearTimeout, if it was saved before the shims, works through this. @type {PropertyDescriptor & ThisType<Timeout>} */
+  static #onTimeout = {
+    enumerable: true,
+    get() {
+      return this.#callback;
+    },
+    set(callback) {
+      if (typeof callback === 'function') this.#callback = callback;
+      else this.close();
+    },
+  };
 
   /**
    * @param {Run} run
@@ -94,42 +141,50 @@ class Timeout extends Handle {
   constructor(run, name, [callback, delay, ...values], repeats = false) {
     super(run);
     this.#run = run;
-    this._idleTimeout = delay * 1 || 1;
+    this.#callback = callback;
+    Object.defineProperty(this, '_onTimeout', Timeout.#onTimeout);
+    const ms = delay === undefined ? 1 : delay * 1;
     // Node's own timer gives the warning.
-    if (this._idleTimeout >= 2 ** 31) aside(() => clearTimeout(timers.setTimeout(() => {}, delay)));
+    if (!(ms >= 0 && ms < 2 ** 31)) aside(() => clearTimeout(timers.setTimeout(() => {}, ms)));
+    else this._idleTimeout = Math.max(ms, 1);
+    if (values.length > 0) this._timerArgs = values;
     this._repeat = repeats ? this._idleTimeout : null;
     const place = run.wire.site(name, here());
     const fields = { place, a: this._idleTimeout, b: Number(repeats), text: nameOf(callback) };
     const fire = () => {
       this.#isRefreshed = repeats;
+      this.#link(false);
       try {
-        Reflect.apply(callback, this, values);
+        Reflect.apply(/** @type {Callable} */ (this.#callback), this, values);
       } finally {
         if (!this.#isRefreshed) this.#finish();
+        else this.#link(!this.#isCleared);
       }
     };
     this.#start = () => run.admits(this) && Handle.start(this, CALL.timer, fields, fire);
     this.#start();
+    this.#link(true);
+  }
+  /** @param {boolean} isWaiting */
+  #link(isWaiting) {
+    this._idlePrev = this._idleNext = isWaiting ? { _idleNext: this, _idlePrev: this } : null;
   }
   #finish() {
+    this.#link(false);
     this._destroyed = true;
     Handle.finish(this);
-  }
-  // Node's own clearTimeout, if it was saved before the shims, works through this.
-  get _onTimeout() {
-    return this.#isCleared ? null : this.#start;
-  }
-  set _onTimeout(_nothing) {
-    this.close();
   }
   refresh() {
     this.#isRefreshed = true;
     this._destroyed = this.#isCleared;
+    this.#link(!this.#isCleared);
     if (!this.#isCleared && !Handle.tell(this, CALL.refresh, 'refresh')) this.#start();
     return this;
   }
   close() {
     this.#isCleared = true;
+    this.#callback = null;
+    if (!this._destroyed) this._idleTimeout = -1;
     this.#run.numberedTimers.delete(this.#number);
     Handle.tell(this, CALL.cancel, 'clearTimeout');
     this.#finish();

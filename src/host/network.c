@@ -5,38 +5,6 @@ enum {
     LONGEST_URL = 120
 };
 
-/* `*` matches any run of characters. */
-static bool matches(EvStr pattern, EvStr text)
-{
-    size_t at = 0, after_star = 0, star_took = 0;
-    for (size_t i = 0; i < text.size;) {
-        if (at < pattern.size && pattern.bytes[at] == '*') {
-            after_star = ++at;
-            star_took = i;
-        } else if (at < pattern.size && pattern.bytes[at] == text.bytes[i]) {
-            at++, i++;
-        } else if (after_star != 0) {
-            at = after_star;
-            i = ++star_took;
-        } else {
-            return false;
-        }
-    }
-    while (at < pattern.size && pattern.bytes[at] == '*')
-        at++;
-    return at == pattern.size;
-}
-
-/* The first that matches, or NULL. */
-static const EvRoute *find_route(const EvWorld *world, EvStr url)
-{
-    for (size_t i = 0; i < world->routes.count; i++) {
-        if (matches(world->routes.items[i].pattern, url))
-            return &world->routes.items[i];
-    }
-    return NULL;
-}
-
 /* The counts stop at the last turn, so that states which differ only beyond it are equal. */
 static EvAlternatives take_turn(EvSim *sim, const EvRoute *route)
 {
@@ -119,7 +87,7 @@ static uint32_t choose_reply(EvSim *sim, const EvRoute *route, EvSite site, cons
 EvTask *ev_fetch(EvLoop *loop, EvHandle callback, EvStr url, EvSite site)
 {
     EvSim *sim = loop->sim;
-    const EvRoute *route = find_route(sim->world, url);
+    const EvRoute *route = ev_find_route(sim->world, url);
     const char *subject = name_request(sim, url);
     if (sim->settings.faults == 0 && !can_fail(sim->world, route))
         ev_sim_take(sim, EV_TOOK_NO_FAILURE, site.span);

@@ -143,6 +143,8 @@ typedef struct {
 
 /* A world in which nothing is declared, and which has no host yet. */
 EvWorld ev_world_empty(void);
+/* The first that fits the URL, or NULL. */
+const EvRoute *ev_find_route(const EvWorld *world, EvStr url);
 EvReply ev_reply(const EvWorld *world, uint32_t number);
 /* Frees what it owns. */
 void ev_world_release(EvWorld *world);

@@ -136,10 +136,11 @@ static void listen(const Call *call)
                        ev_site("process.on", call->site.span)));
 }
 
+/* No clock that a program can read ticks with the loop's, so each may be ahead as the date may. */
 static double read_clock(const Call *call)
 {
     EvSpan span = call->site.span;
-    int64_t ms = call->head.a != 0 ? ev_date_now(call->loop, span) : ev_now(call->loop, span);
+    int64_t ms = ev_date_now(call->loop, span);
     ev_sim_count(call->sim, ev_readings(call->loop) % READINGS_PER_STEP == 0, &span);
     return (double)ms;
 }
@@ -173,6 +174,8 @@ static void serve_question(const Call *call)
         number = ev_fault(loop, EV_REPLY_LOST, call->site, NULL);
     } else if (call->head.kind == EV_CALL_EFFECT) {
         number = has_taken_effect(call);
+    } else if (call->head.kind == EV_CALL_ROUTED) {
+        number = ev_find_route(call->sim->world, call->text) != NULL;
     } else if (call->head.kind == EV_CALL_REPLY) {
         EvReply reply = ev_reply(call->sim->world, (uint32_t)call->head.a);
         number = reply.status;
@@ -193,6 +196,9 @@ static void serve(const Call *call)
     double a = call->head.a, b = call->head.b;
     switch (call->head.kind) {
     case EV_CALL_TIMER:
+        /* Real code may take far longer than any jitter, and no clock need be read to show it. */
+        if (!call->remote->session->is_test)
+            ev_sim_take(call->sim, EV_TOOK_TIME, call->site.span);
         keep(call, id,
              ev_set_timer(loop, callback_for(call, id, EV_IS_TASK), a, b != 0, call->site));
         break;
@@ -202,7 +208,10 @@ static void serve(const Call *call)
     case EV_CALL_TRIP:
         keep(call, id, ev_word_cell(callback_for(call, id, EV_IS_TASK)));
         ev_request_at_once(loop, ev_cell_word(thing(call, id)),
-                           a != 0 ? (EvWindow){0, 0} : trip_window, call->site);
+                           a == 0   ? trip_window
+                           : a == 1 ? (EvWindow){0, 0}
+                                    : EV_ANYTIME,
+                           call->site);
         break;
     case EV_CALL_FETCH:
         ev_fetch(loop, callback_for(call, id, EV_IS_TASK), call->text, call->site);
@@ -242,6 +251,9 @@ static void serve(const Call *call)
     case EV_CALL_FAIL:
         if (call->realm->failure == 0)
             call->realm->failure = call->number + 1;
+        break;
+    case EV_CALL_WORK:
+        ev_clock_work(call->sim, (int64_t)(a * 1000), call->site.span);
         break;
     case EV_CALL_EXIT_CODE:
         ev_set_exit_code(loop, (int)a);

@@ -42,6 +42,8 @@ static _Noreturn void become_node(const char *source, int end, int report)
 #ifdef __linux__
     /* Elsewhere it ends when it next finds the channel closed. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* An interrupt from the terminal is for us, who then let it put its files back. */
+    setpgid(0, 0);
 #endif
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     dup2(nothing, STDIN_FILENO);

@@ -185,8 +185,12 @@ static void finish(EvGuest *base, EvLoop *loop)
                        ev_message_text(&remote->session->calls.items[realm->failure - 1]));
 }
 
+/* Another world may be about to use the same files. */
 static void close_guest(EvGuest *base)
 {
+    EvSession *session = ((EvRemote *)base)->session;
+    if (!session->is_test && !session->is_unused)
+        ev_node_stop(session);
     free(base);
 }
 

@@ -4,7 +4,11 @@
 enum {
     MS_BETWEEN_CHECKS = 50,
     /* A process that says nothing for so many seconds is taken to hang. */
-    PATIENCE = 20
+    PATIENCE = 20,
+    /* For a process that is cut short in a callback to come to the order that ends it. */
+    MS_OF_GRACE = 1000,
+    /* For any other, and for putting files back. */
+    MS_TO_END = 60000
 };
 
 static const char boot[] = {
@@ -37,6 +41,21 @@ static const struct {
     {"./files.js", (const char[]){
 #include "npm/guest/files.js.inc"
     }},
+    {"./folders.js", (const char[]){
+#include "npm/guest/folders.js.inc"
+    }},
+    {"./jobs.js", (const char[]){
+#include "npm/guest/jobs.js.inc"
+    }},
+    {"./journal.js", (const char[]){
+#include "npm/guest/journal.js.inc"
+    }},
+    {"./links.js", (const char[]){
+#include "npm/guest/links.js.inc"
+    }},
+    {"./outside.js", (const char[]){
+#include "npm/guest/outside.js.inc"
+    }},
     {"./patch.js", (const char[]){
 #include "npm/guest/patch.js.inc"
     }},
@@ -54,6 +73,9 @@ static const struct {
     }},
     {"./program.js", (const char[]){
 #include "npm/guest/program.js.inc"
+    }},
+    {"./random.js", (const char[]){
+#include "npm/guest/random.js.inc"
     }},
     {"./run.js", (const char[]){
 #include "npm/guest/run.js.inc"
@@ -87,31 +109,6 @@ static EvChannel *launch(const EvSession *session)
     return channel;
 }
 
-void ev_node_stop(EvSession *session)
-{
-    if (session->channel != NULL)
-        ev_channel_stop(session->channel);
-    session->channel = NULL;
-    session->sending.count = session->received.count = session->read = 0;
-    session->own_sites.count = 0;
-}
-
-int ev_node_start(EvSession *session, const EvSettings *settings)
-{
-    if (session->channel != NULL && (session->is_test || session->is_unused))
-        return 1;
-    ev_node_stop(session);
-    session->channel = session->spare != NULL ? session->spare : launch(session);
-    /* Starting takes most of a short run's time, so the next process gets ready meanwhile. */
-    session->spare = session->runs > 1 && !session->is_test ? launch(session) : NULL;
-    session->is_unused = true;
-    EV_PUSH(session->own_sites, 0);
-    EvMessage hello;
-    if (session->channel == NULL || ev_node_receive(session, settings, &hello) != NULL)
-        return 0;
-    return (int)hello.head.a;
-}
-
 void ev_node_order(EvSession *session, const EvMessage *order)
 {
     ev_append(&session->sending, (EvStr){(const char *)&order->head, sizeof order->head});
@@ -131,6 +128,60 @@ static bool take(EvSession *session, EvMessage *call)
     call->text = start + sizeof call->head;
     session->read += sizeof call->head + call->head.size;
     return true;
+}
+
+/* Whatever the process still has to say of its run is passed over. */
+static void put_files_back(EvSession *session, int ms)
+{
+    ev_node_order(session, &(EvMessage){.head.kind = EV_ORDER_END});
+    ev_channel_send(session->channel, ev_buffer_str(&session->sending));
+    do {
+        for (EvMessage call; take(session, &call);) {
+            if (call.head.kind != EV_CALL_ENDED)
+                continue;
+            ms = MS_TO_END;
+            if (call.head.a == 0)
+                continue;
+            if (session->inconstancy.count == 0)
+                ev_append(&session->inconstancy, ev_message_text(&call));
+            return;
+        }
+    } while (ev_channel_receive(session->channel, &session->received, ms) == EV_CHANNEL_GOT);
+}
+
+/* With no time to wait, the files are left as they are. */
+static void stop(EvSession *session, int ms)
+{
+    if (session->channel != NULL) {
+        if (!session->is_test && !session->is_unused && ms > 0)
+            put_files_back(session, ms);
+        ev_channel_stop(session->channel);
+    }
+    session->channel = NULL;
+    session->live = EV_NO_STEP;
+    session->sending.count = session->received.count = session->read = 0;
+    session->own_sites.count = 0;
+}
+
+void ev_node_stop(EvSession *session)
+{
+    stop(session, session->keeps_files ? 0 : MS_TO_END);
+}
+
+int ev_node_start(EvSession *session, const EvSettings *settings)
+{
+    if (session->channel != NULL && (session->is_test || session->is_unused))
+        return 1;
+    stop(session, MS_TO_END);
+    session->channel = session->spare != NULL ? session->spare : launch(session);
+    /* Starting takes most of a short run's time, so the next process gets ready meanwhile. */
+    session->spare = session->runs > 1 && !session->is_test ? launch(session) : NULL;
+    session->is_unused = true;
+    EV_PUSH(session->own_sites, 0);
+    EvMessage hello;
+    if (session->channel == NULL || ev_node_receive(session, settings, &hello) != NULL)
+        return 0;
+    return (int)hello.head.a;
 }
 
 static const char *wait_for_bytes(EvSession *session, const EvSettings *settings)
@@ -168,12 +219,15 @@ const char *ev_node_receive(EvSession *session, const EvSettings *settings, EvMe
         } else if (call->head.kind == EV_CALL_PLACE) {
             uint32_t site = ev_session_site(session, call);
             EV_PUSH(session->own_sites, site);
+        } else if (call->head.kind == EV_CALL_FILE) {
+            EvStr path = ev_names_keep(&session->texts, ev_message_text(call));
+            ev_guard_note(session->world->sources.guard, path.bytes);
         } else {
             call->head.place = session->own_sites.items[call->head.place];
             return NULL;
         }
         if (failure != NULL) {
-            ev_node_stop(session);
+            stop(session, session->keeps_files ? 0 : MS_OF_GRACE);
             return failure;
         }
     }

@@ -125,9 +125,12 @@ static bool examine_script(EvSession *session, EvDiags *diags)
 
 static void write_settings(EvSession *session)
 {
+    const EvGuard *guard = session->world->sources.guard;
     const EvNodeVersion *version = &ev_hosts[session->world->hosts[0]].node;
-    ev_appendf(&session->settings, "{\"filesInOneTrip\":%d,\"importsThroughPool\":%d,\"script\":",
-               version->files_in_one_trip, version->module_in_poll);
+    ev_appendf(&session->settings,
+               "{\"filesInOneTrip\":%d,\"importsThroughPool\":%d,\"watchesFiles\":%d,\"script\":",
+               version->files_in_one_trip, version->module_in_poll,
+               guard != NULL && guard->is_watching);
     ev_append_quoted(&session->settings, ev_str(session->world->script));
     ev_appendf(&session->settings, "}");
 }
@@ -154,6 +157,11 @@ bool ev_remote_prepare_test(EvWorld *world, EvDiags *diags)
 bool ev_remote_serves(const EvWorld *world)
 {
     return world->release_guest_data == release;
+}
+
+void ev_remote_keep_files(EvWorld *world)
+{
+    ((EvSession *)world->guest_data)->keeps_files = true;
 }
 
 void ev_remote_repeat(EvWorld *world, bool in_detail)

@@ -20,6 +20,9 @@ EvGuest *ev_remote_open(EvSim *sim);
 /* Whether the world was prepared by one of the functions above. */
 bool ev_remote_serves(const EvWorld *world);
 
+/* What a program writes is put back after each run, unless this was called. */
+void ev_remote_keep_files(EvWorld *world);
+
 /* The next run is really made, though its steps are known, and is refused if one of them differs.
  * In detail, a test's run tells what it prints and the arguments of its calls. */
 void ev_remote_repeat(EvWorld *world, bool in_detail);

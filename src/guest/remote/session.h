@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     EvWorld *world;
     bool is_test;
+    bool keeps_files;  /* What a program's last run writes is left as it is. */
     EvBuffer settings; /* For EV_ORDER_BEGIN. */
 
     /* node.c */
@@ -51,6 +52,7 @@ typedef struct {
     EV_VEC(EvMessage) calls;
     EV_VEC(uint32_t) route;
     uint32_t live; /* The step that Node is at. */
+    uint32_t newest;
     uint64_t runs;
     bool will_repeat, is_repeating, is_in_detail;
     EvBuffer inconstancy;
@@ -66,6 +68,7 @@ static inline EvStr ev_message_text(const EvMessage *message)
 /* Gives the session a channel whose Node can begin a run, and returns that Node's major version if
  * it is new. Returns 0 if none starts. */
 int ev_node_start(EvSession *session, const EvSettings *settings);
+/* A program's files are first put back. If that fails, `inconstancy` says so. */
 void ev_node_stop(EvSession *session);
 /* Orders are sent when a call is next waited for. */
 void ev_node_order(EvSession *session, const EvMessage *order);

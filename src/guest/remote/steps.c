@@ -78,9 +78,8 @@ static _Noreturn void refuse_inconstancy(EvSession *session, EvSim *sim, const E
         ev_appendf(out, "%s",
                    session->is_test
                        ? ""
-                       : ". Each run must start alike: remove the files that one leaves behind, "
-                         "and keep what evsim does not control, such as process.pid or "
-                         "crypto.randomUUID(), out of the output");
+                       : ". Each run must start alike: keep what evsim does not control, such as "
+                         "process.pid or the time of a file, from steering it or being printed");
     }
     if (span.start == 0)
         span = session->sites.items[old->head.place].span;
@@ -110,6 +109,8 @@ static void start_afresh(EvSession *session, EvSim *sim)
         ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "%s",
                     reason != NULL ? reason : "Node could not be started again");
     }
+    if (session->inconstancy.count > 0)
+        ev_sim_refuse(sim, (EvSpan){0}, "%s", ev_buffer_text(&session->inconstancy));
     session->is_unused = false;
     ev_node_order(session, &(EvMessage){{.kind = EV_ORDER_BEGIN,
                                          .size = (uint32_t)session->settings.count,
@@ -141,8 +142,8 @@ static void make_new_run(EvSession *session, EvSim *sim, uint32_t goal)
 {
     session->is_in_detail = session->is_repeating = false;
     /* What the first run leaves behind may hide all that a search would vary. */
-    if (session->runs++ == 1 && session->live != EV_NO_STEP)
-        lead_to(session, sim, session->live);
+    if (session->runs++ == 1 && session->newest != EV_FIRST_STEP)
+        lead_to(session, sim, session->newest);
     lead_to(session, sim, goal);
 }
 
@@ -191,5 +192,5 @@ uint32_t ev_session_step(EvSession *session, EvSim *sim, uint32_t from, EvMessag
         EV_PUSH(session->calls, call);
     } while (!EV_LAST(session->calls).head.is_last);
     EV_PUSH(session->steps, step);
-    return session->live = ev_names_add(&session->edges, key);
+    return session->live = session->newest = ev_names_add(&session->edges, key);
 }

@@ -31,7 +31,8 @@ typedef enum {
     EV_ORDER_BEGIN,   /* A new run, with settings in JSON; a: tell it in detail. It has no reply. */
     EV_ORDER_CALL,    /* Callback `id` with a; b: then drain, unless it throws. */
     EV_ORDER_DRAIN,
-    EV_ORDER_ANSWER /* To the question in hand: a, and the text. */
+    EV_ORDER_ANSWER, /* To the question in hand: a, and the text. */
+    EV_ORDER_END     /* Of a program, wherever it waits: put back the files that it changed. */
 } EvOrderKind;
 
 /* X(id, what the code did, for a message; NULL if the name of its place says that) */
@@ -44,7 +45,7 @@ typedef enum {
     X(THREW,     "threw")                   /* the callback is over, by the error in the text */ \
     X(TIMER,     NULL)                      /* after a ms; b: it repeats */ \
     X(IMMEDIATE, NULL) \
-    X(TRIP,      NULL)                      /* to the thread pool; a: it takes no time */ \
+    X(TRIP,      NULL)                      /* to the thread pool; a: 1 if it takes no time, 2 if any */ \
     X(FETCH,     NULL)                      /* of the text */ \
     X(OPERATION, NULL)                      /* a wrapped call of a to b ms: `id` is called with 0 as it takes effect, then with 1 */ \
     X(CANCEL,    "cleared a timer") \
@@ -69,7 +70,12 @@ typedef enum {
     X(EFFECT,    NULL)                      /* has trip `id` done its work by now? */ \
     X(REPLY,     "got a response")          /* the status and body of reply a */ \
     X(REPORT,    "threw")                   /* an error left a microtask; a: a tick, which ends the drain */ \
-    X(EXIT,      "called process.exit")     /* with code a */
+    X(EXIT,      "ended the process")       /* with code a */ \
+    X(ROUTED,    "called fetch with")       /* does a `network` line answer the text? */ \
+    /* No questions. */ \
+    X(WORK,      NULL)                      /* blocks the thread for a ms */ \
+    X(FILE,      "")                        /* the program uses the file at the text */ \
+    X(ENDED,     "")                        /* a: the files are back, unless the text says why not */
 
 #define EV_CALL_ID(id, did) EV_CALL_##id,
 typedef enum { EV_WIRE_CALLS(EV_CALL_ID) EV_CALL_KINDS } EvCallKind;

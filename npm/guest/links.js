@@ -1,0 +1,44 @@
+// The several names that one file may have. Call these aside from a run.
+'use strict';
+const fs = require('node:fs');
+const path = require('node:path');
+
+const MOST_LINKS = 40;
+
+/** @type {<T>(look: () => T) => T | undefined} */
+function ifPossible(look) {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} file */
+const factsOf = (file) => ifPossible(() => fs.lstatSync(file, { throwIfNoEntry: false }));
+
+/** The path, with no link but perhaps its last part. @param {string} file @returns {string} */
+function direct(file) {
+  const folder = path.dirname(file);
+  if (folder === file) return file;
+  const real = ifPossible(() => fs.realpathSync.native(folder)) ?? direct(folder);
+  return path.join(real, path.basename(file));
+}
+
+/** The direct path, and then each that a link leads on to. @param {string} given */
+function chainOf(given) {
+  const chain = [direct(given)];
+  for (let [file] = chain; chain.length < MOST_LINKS && factsOf(file)?.isSymbolicLink();)
+    chain.push((file = direct(path.resolve(path.dirname(file), fs.readlinkSync(file)))));
+  return chain;
+}
+
+/** Two paths that lead to the same file share one of these. @param {string} given */
+function aliasesOf(given) {
+  if (!path.isAbsolute(given)) return [given];
+  const chain = chainOf(given);
+  const facts = factsOf(chain[chain.length - 1]);
+  return facts?.isFile() ? [...chain, `inode ${facts.dev} ${facts.ino}`] : chain;
+}
+
+module.exports = { aliasesOf, chainOf, direct, factsOf, ifPossible };
