@@ -38,7 +38,7 @@ describe('it fails', () =>
     'a relative URL that no line answers': ["fetch('/b')", /Failed to parse/, scenario('network "/a" ""')],
     'a timer that may fire before its time by performance.now': [
       "const start = performance.now(); setTimeout(() => assert(performance.now() - start >= 10, 'early'), 10)",
-      /early[^]*1 ms ahead/,
+      /early[^]*performance\.now/,
     ],
     'a slow zlib': [race("require('zlib').gzip('a', () => (isDone = true))"), /late[^]*zlib/],
     'a slow digest': [

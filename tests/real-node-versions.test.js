@@ -60,6 +60,14 @@ for (const [major, host] of Object.entries(HOSTS)) {
       assert.equal(status, 1);
     });
 
+    test('a read may find a file that a write has emptied', () => {
+      const source = `const fs = require('fs'); fs.writeFileSync('x', '1');
+        fs.writeFile('x', '2', () => {}); JSON.parse(fs.readFileSync('x', 'utf8'));`;
+      const { status, stdout, stderr } = check('a.cjs', source);
+      assert.match(stdout + stderr, /Unexpected end of JSON/);
+      assert.equal(status, 1);
+    });
+
     if (node.major !== ownNode.major && !process.env.EVSIM_EVERY_NODE) return;
     for (const script of filesIn('tests/scenarios/js').filter(isScript)) {
       const seen = observations(script).filter((it) => it.hosts.includes(host));

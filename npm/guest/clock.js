@@ -18,7 +18,7 @@ const timekeeper = () => currentRun() ?? context.clockOf?.();
 const patchClock = (owner, key, shim) => patch(owner, key, shim, timekeeper);
 
 /** @param {Run} run */
-const date = (run, name = 'Date.now') => run.epoch.date + run.readClock(name, true);
+const date = (run, name = 'Date.now') => run.epoch.date + Math.floor(run.readClock(name, true));
 
 /**
  * The engine counts whole milliseconds, but no real reading is whole, or equal to the one before.
@@ -28,7 +28,9 @@ const date = (run, name = 'Date.now') => run.epoch.date + run.readClock(name, tr
 function nanoseconds(run, name) {
   // Node's test runner times each test for its report. That need not make the time matter.
   if (callerInNode().includes('test_runner')) return run.epoch.uptime * NS_PER_MS;
-  const ms = run.epoch.uptime + run.readClock(name, false);
+  const reading = run.readClock(name, false);
+  // One that is ahead of the timers' clock lies in the later half of its millisecond.
+  const ms = run.epoch.uptime + Math.floor(reading) + (Number.isInteger(reading) ? 0 : 0.5);
   const count = ++run.fineReadings;
   return ms * NS_PER_MS + Math.floor(((NS_PER_MS / 2) * count) / (count + 500));
 }

@@ -63,12 +63,14 @@ function isMisused(name, values) {
   return false;
 }
 
-/** @type {(run: Run, name: string, values: any[]) => import('./pool.js').Touch} */
+/** @type {(run: Run, name: string, values: any[]) => import('./touches.js').Touch} */
 function touchOf(run, name, values) {
-  const files = name === 'close' ? [] : values.slice(0, movers.has(name) ? 2 : 1);
+  const files = values.slice(0, movers.has(name) ? 2 : 1);
   const onlyOpens =
     name === 'open' && ['r', 'rs', 'sr', fs.constants.O_RDONLY].includes(values[1] ?? 'r');
   return {
+    name,
+    fd: typeof values[0] === 'number' ? values[0] : undefined,
     paths: files.map((file) => pathOf(run, file)),
     writes: !readers.has(name) && !onlyOpens,
   };
@@ -153,14 +155,17 @@ function piecesOf(data, encoding) {
 /** @type {(run: Run, name: string, values: any[], isPromised: boolean) => Steps} */
 function stepsOf(run, name, values, isPromised) {
   const [file, second, third] = values;
-  const { filesInOneTrip } = run.rules;
-  if (!filesInOneTrip && name === 'readFile') return readFile(run, file, spelt(second));
+  /** Newer Nodes make all the calls for a small file on one trip. @param {Steps} parts */
+  const joined = (parts) =>
+    run.rules.filesInOneTrip ? oneTrip({ ...step(run, name, ...values), parts }) : parts;
+  if (name === 'readFile') return joined(readFile(run, file, spelt(second)));
   if (name === 'writeFile' || name === 'appendFile') {
     const options = spelt(third);
     const flag = options.flag ?? (name === 'appendFile' ? 'a' : 'w');
     const isLong = isPromised && Buffer.byteLength(second, options.encoding) > PIECE;
     const pieces = isLong ? piecesOf(second, options.encoding) : [second];
-    if (isLong || !filesInOneTrip) return writeFile(run, file, pieces, { ...options, flag });
+    const parts = writeFile(run, file, pieces, { ...options, flag });
+    return isLong ? parts : joined(parts);
   }
   return oneTrip(step(run, name, ...values));
 }

@@ -15,7 +15,7 @@ const WITH_BUFFER = ['read', 'readv', 'write', 'writev'];
 
 /** @type {(name: string) => Shim} */
 const atOnce = (name) => (run, values, original) => {
-  if (run.trips.size > 0) giveWay(run, touchOf(run, name, values), run.site(`fs.${name}Sync`));
+  giveWay(run, touchOf(run, name, values), `fs.${name}Sync`);
   return carryOut(run, name, values, () => original(...values));
 };
 
@@ -42,8 +42,10 @@ const withCallback = (name) => (run, all, original) => {
 
 /** Node's loader of ES modules reads through `fs.promises`. @type {Shim} */
 function readModule(run, [file, options]) {
-  const work = () =>
-    run.asModule(carryOut(run, 'readFile', [file], () => fs.readFileSync(file, options)));
+  const work = () => {
+    giveWay(run, touchOf(run, 'readFile', [file]), 'import');
+    return run.asModule(carryOut(run, 'readFile', [file], () => fs.readFileSync(file, options)));
+  };
   if (!run.rules.importsThroughPool || !run.hasLoaded)
     return new Promise((resolve) => resolve(work()));
   return promiseOf(run, 'import', emptyTrip(work));

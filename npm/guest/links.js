@@ -33,12 +33,4 @@ function chainOf(given) {
   return chain;
 }
 
-/** Two paths that lead to the same file share one of these. @param {string} given */
-function aliasesOf(given) {
-  if (!path.isAbsolute(given)) return [given];
-  const chain = chainOf(given);
-  const facts = factsOf(chain[chain.length - 1]);
-  return facts?.isFile() ? [...chain, `inode ${facts.dev} ${facts.ino}`] : chain;
-}
-
-module.exports = { aliasesOf, chainOf, direct, factsOf, ifPossible };
+module.exports = { chainOf, direct, factsOf, ifPossible };

@@ -2,36 +2,26 @@
 // and at once, by then. A trip may have done its work before something else looks at the same file.
 'use strict';
 const { executionAsyncResource } = require('node:async_hooks');
-const { sep } = require('node:path');
-const { aliasesOf } = require('./links.js');
 const { aside, patch } = require('./patch.js');
 const { bequeath, callerInNode, here } = require('./places.js');
+const { fieldsOf, mayContend } = require('./touches.js');
 const { CALL } = require('./wire.js');
 
 /**
  * @typedef {import('./run.js').Run} Run
- * @typedef {{ paths: string[], writes: boolean }} Touch The files that some work deals with.
- * @typedef {Touch & { work: (bytes?: Buffer) => any, bytes?: Buffer }} Step `bytes` are what it
- *   writes, if the program can still change them.
- * @typedef {Generator<Step, unknown, any>} Steps Yields each trip, and gets what its work gave.
- * @typedef {{ id: number, step: Step, place: number, versions: Buffer[], outcome?: [failed: boolean, any] }} Trip
+ * @typedef {import('./touches.js').Touch} Touch
+ * @typedef {Touch & { work: (bytes?: Buffer) => any, bytes?: Buffer, parts?: Steps }} Step One system
+ *   call, or else all its `parts`. `bytes` are what it writes, if the program can still change them.
+ * @typedef {Generator<Step, unknown, any>} Steps Yields each step, and gets what its work gave.
+ * @typedef {[failed: boolean, result: any]} Outcome
+ * @typedef {{ id: number, place: number, step: Step, next: Step, versions: Buffer[], outcome?: Outcome }} Trip
  */
 
-/** @type {(inner: string, outer: string) => boolean} */
-const isWithin = (inner, outer) => inner === outer || inner.startsWith(outer + sep);
-
-/** @type {(a: Touch, b: Touch) => boolean} */
-function conflict(a, b) {
-  if (!(a.writes || b.writes) || a.paths.length === 0 || b.paths.length === 0) return false;
-  const [ours, theirs] = aside(() => [a, b].map(({ paths }) => paths.flatMap(aliasesOf)));
-  return ours.some((one) => theirs.some((other) => isWithin(one, other) || isWithin(other, one)));
-}
-
-/** Lets the engine put the work of trips that are out before `touch`. @type {(run: Run, touch: Touch, place: number) => void} */
-function giveWay(run, touch, place) {
-  for (const trip of run.trips)
-    if (conflict(trip.step, touch) && run.ask(CALL.effect, { id: trip.id, place })?.a)
-      perform(run, trip);
+/** Lets the engine put the work of trips that are out before `touch`. @type {(run: Run, touch: Touch, site: string | number) => void} */
+function giveWay(run, touch, site) {
+  if (!mayContend(run, touch)) return;
+  const place = typeof site === 'string' ? run.site(site) : site;
+  run.ask(CALL.effect, { place, ...fieldsOf(run, touch) });
 }
 
 /** The pool may read a buffer at any moment, so each state that it is seen in counts. @param {Trip} trip */
@@ -39,19 +29,37 @@ function noteVersion({ step: { bytes }, versions }) {
   if (bytes && !versions.at(-1)?.equals(bytes)) versions.push(Buffer.from(bytes));
 }
 
-/** @param {Run} run @param {Trip} trip */
-function perform(run, trip) {
-  run.trips.delete(trip);
-  giveWay(run, trip.step, trip.place);
-  noteVersion(trip);
-  const { id, place, versions } = trip;
-  const older = versions.slice(0, -1).find(() => run.ask(CALL.effect, { id, place })?.a);
+/** Returns the next of the steps, or how they have ended. @type {(steps: Steps, outcome: Outcome) => Step | Outcome} */
+function resume(steps, [failed, result]) {
   try {
-    trip.outcome = [false, aside(() => trip.step.work(older))];
+    const next = failed ? steps.throw(result) : steps.next(result);
+    return next.done ? [false, next.value] : next.value;
   } catch (error) {
-    trip.outcome = [true, error];
+    return [true, error];
   }
-  return trip.outcome;
+}
+
+/** Makes the next system call of a trip. Returns whether it has more. @type {(run: Run, trip: Trip) => boolean} */
+function advance(run, trip) {
+  const { step, next, place, versions } = trip;
+  noteVersion(trip);
+  const changes = next.bytes ? versions.length - 1 : 0;
+  const missed = changes > 0 && run.ask(CALL.missed, { a: changes, place })?.a;
+  /** @type {Step | Outcome} */
+  let outcome;
+  try {
+    outcome = [false, aside(() => next.work(missed ? versions[changes - missed] : undefined))];
+  } catch (error) {
+    outcome = [true, error];
+  }
+  if (step.parts) outcome = resume(step.parts, outcome);
+  if (Array.isArray(outcome)) {
+    trip.outcome = outcome;
+    run.trips.delete(trip.id);
+  } else {
+    trip.next = outcome;
+  }
+  return !trip.outcome;
 }
 
 /**
@@ -66,24 +74,24 @@ function travel(run, name, steps, done) {
   const place = run.wire.site(name, origin);
   /** @param {Step} step */
   function depart(step) {
+    const next = /** @type {Step} */ (step.parts?.next().value ?? step);
     /** @type {Trip} */
-    const trip = { step, place, versions: [], id: run.enrolOnce(() => arrive(trip)) };
-    run.trips.add(trip);
+    const trip = { step, next, place, versions: [], id: run.enrolOnce(() => arrive(trip)) };
+    run.tell(CALL.trip, { id: trip.id, place, ...fieldsOf(run, step) });
+    run.trips.set(trip.id, trip);
     noteVersion(trip);
-    run.tell(CALL.trip, { id: trip.id, place });
   }
   /** @param {Trip} trip */
   function arrive(trip) {
     bequeath(executionAsyncResource(), origin);
-    const [failed, value] = trip.outcome ?? perform(run, trip);
-    let next;
-    try {
-      next = failed ? steps.throw(value) : steps.next(value);
-    } catch (error) {
-      return done(true, error);
+    run.trips.delete(trip.id);
+    while (!trip.outcome) {
+      giveWay(run, trip.next, place);
+      advance(run, trip);
     }
-    if (next.done) done(false, next.value);
-    else depart(next.value);
+    const next = resume(steps, trip.outcome);
+    if (Array.isArray(next)) done(...next);
+    else depart(next);
   }
   depart(/** @type {Step} */ (steps.next().value));
 }
@@ -122,4 +130,4 @@ function install() {
   }
 }
 
-module.exports = { emptyTrip, giveWay, install, noteVersion, oneTrip, promiseOf, travel };
+module.exports = { advance, emptyTrip, giveWay, install, noteVersion, oneTrip, promiseOf, travel };

@@ -7,7 +7,7 @@ const { AsyncResource } = require('node:async_hooks');
 const { inspect, types } = require('node:util');
 const { aside, context, originalOf } = require('./patch.js');
 const { here, placeInStack } = require('./places.js');
-const { noteVersion } = require('./pool.js');
+const { advance, noteVersion } = require('./pool.js');
 const { CALL, ID, ORDER } = require('./wire.js');
 
 /** @typedef {import('./places.js').Place} Place */
@@ -52,8 +52,10 @@ class Run {
   /** Of the clocks that have fractions. */
   fineReadings = 0;
   draws = 0;
-  /** @type {Set<import('./pool.js').Trip>} Those whose work is yet to be done. */
-  trips = new Set();
+  /** @type {Map<number, import('./pool.js').Trip>} Those whose work is yet to be done. */
+  trips = new Map();
+  /** @type {Map<string, string>} What the engine knows the parts of paths by. */
+  fileNames = new Map();
   /** @type {Map<number, string>} */
   openFiles = new Map();
   /** @type {string[]} What mkdtemp made up. */
@@ -99,7 +101,9 @@ class Run {
       }
       this.wire.take();
       if (order.kind === ORDER.answer) return order;
-      this.call({ ...order, b: 0 });
+      const trip = order.kind === ORDER.work && this.trips.get(order.id);
+      if (order.kind !== ORDER.work) this.call({ ...order, b: 0 });
+      else this.wire.putLast(CALL.returned, { a: Number(trip && advance(this, trip)) });
     }
   }
 
@@ -172,7 +176,7 @@ class Run {
 
   /** Ends a callback or a drain. @type {(kind: number, fields: Fields, isLast: boolean) => void} */
   endWith(kind, fields, isLast) {
-    for (const trip of this.trips) noteVersion(trip);
+    for (const trip of this.trips.values()) noteVersion(trip);
     if (this.isOver) return;
     if (isLast) this.wire.putLast(kind, fields);
     else this.wire.put(kind, fields);
@@ -197,7 +201,7 @@ class Run {
     else if (escape) this.refuse(escape.what);
   }
 
-  /** Does some work on files. @type {<T>(name: string, touch: import('./pool.js').Touch, work: () => T) => T} */
+  /** Does some work on files. @type {<T>(name: string, touch: import('./touches.js').Touch, work: () => T) => T} */
   workOnFiles(_name, _touch, work) {
     return work();
   }

@@ -12,7 +12,7 @@
 
 const HEADER = 32;
 
-const ORDER = { examine: 0, begin: 1, call: 2, drain: 3, answer: 4, end: 5 };
+const ORDER = { examine: 0, begin: 1, call: 2, drain: 3, answer: 4, end: 5, work: 6 };
 const TRIP = { usual: 0, noTime: 1, anyTime: 2 };
 const ID = { main: 1, uncaught: 2, beforeExit: 3, exit: 4, firstFree: 5 };
 // prettier-ignore
@@ -21,7 +21,7 @@ const CALL = {
   operation: 9, cancel: 10, refresh: 11, reference: 12, channel: 13, setPort: 14, send: 15,
   close: 16, listen: 17, log: 18, fail: 19, exitCode: 20, awaits: 21, refuse: 22, starve: 23,
   now: 24, random: 25, choose: 26, fault: 27, effect: 28, reply: 29, report: 30, exit: 31,
-  routed: 32, work: 33, file: 34, ended: 35,
+  routed: 32, work: 33, file: 34, ended: 35, missed: 36,
 };
 
 class Wire {

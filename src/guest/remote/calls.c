@@ -8,9 +8,6 @@ enum {
     VALUE_SHIFT = 3 /* With the low bit set, a thrown value is no cell. */
 };
 
-/* A trip to the thread pool. It has an end so that the clock can be read after it. */
-static const EvWindow trip_window = {0, 100};
-
 typedef struct {
     EvRemote *remote;
     EvSim *sim;
@@ -136,27 +133,43 @@ static void listen(const Call *call)
                        ev_site("process.on", call->site.span)));
 }
 
-/* No clock that a program can read ticks with the loop's, so each may be ahead as the date may. */
 static double read_clock(const Call *call)
 {
     EvSpan span = call->site.span;
-    int64_t ms = ev_date_now(call->loop, span);
+    double ms =
+        call->head.a != 0 ? (double)ev_date_now(call->loop, span) : ev_fine_now(call->loop, span);
     ev_sim_count(call->sim, ev_readings(call->loop) % READINGS_PER_STEP == 0, &span);
-    return (double)ms;
+    return ms;
 }
 
-static bool has_taken_effect(const Call *call)
+static EvTouch touch_of(const Call *call)
 {
-    const EvRemoteCallback *trip = thing(call, call->head.id);
-    EvSite work = ev_remote_site(call->remote, (uint32_t)trip->call);
-    EvBuffer *subject = &call->sim->scratch;
-    subject->count = 0;
-    ev_appendf(subject, "the %s at ", work.name);
-    ev_append_line(subject, &call->sim->world->sources, work.span);
-    return ev_choose(call->sim, &(EvChoice){.kind = EV_CHOICE_EFFECT,
-                                            .most = 1,
-                                            .site = call->site,
-                                            .subject = ev_buffer_text(subject)}) != 0;
+    size_t first = strnlen(call->text.bytes, call->text.size);
+    size_t skipped = first + (first < call->text.size);
+    return (EvTouch){
+        {{call->text.bytes, first}, {call->text.bytes + skipped, call->text.size - skipped}},
+        (unsigned)call->head.b};
+}
+
+static void start_trip(const Call *call)
+{
+    EvHandle callback = callback_for(call, call->head.id, EV_IS_TASK);
+    EvTouch touch = touch_of(call);
+    if (call->head.a == 0)
+        ev_pool_trip(call->loop, callback, &touch, call->site);
+    else
+        ev_request_at_once(call->loop, callback, call->head.a == 1 ? (EvWindow){0, 0} : EV_ANYTIME,
+                           call->site);
+}
+
+static bool do_work(void *context, EvHandle handle)
+{
+    const Call *call = context;
+    const EvRemoteCallback *trip = ev_word_cell(handle);
+    ev_remote_order(call->remote, call->loop,
+                    (EvMessage){.head = {.kind = EV_ORDER_WORK, .id = trip->id}});
+    uint32_t end = ev_remote_serve_to_end(call->remote, call->loop);
+    return call->remote->session->calls.items[end].head.a != 0;
 }
 
 static void serve_question(const Call *call)
@@ -173,7 +186,10 @@ static void serve_question(const Call *call)
     } else if (call->head.kind == EV_CALL_FAULT) {
         number = ev_fault(loop, EV_REPLY_LOST, call->site, NULL);
     } else if (call->head.kind == EV_CALL_EFFECT) {
-        number = has_taken_effect(call);
+        EvTouch touch = touch_of(call);
+        ev_pool_give_way(loop, &touch, call->site, do_work, &(Call[]){*call});
+    } else if (call->head.kind == EV_CALL_MISSED) {
+        number = (double)ev_pool_missed_changes(loop, (size_t)call->head.a, call->site);
     } else if (call->head.kind == EV_CALL_ROUTED) {
         number = ev_find_route(call->sim->world, call->text) != NULL;
     } else if (call->head.kind == EV_CALL_REPLY) {
@@ -206,12 +222,7 @@ static void serve(const Call *call)
         keep(call, id, ev_set_immediate(loop, callback_for(call, id, EV_IS_TASK), call->site));
         break;
     case EV_CALL_TRIP:
-        keep(call, id, ev_word_cell(callback_for(call, id, EV_IS_TASK)));
-        ev_request_at_once(loop, ev_cell_word(thing(call, id)),
-                           a == 0   ? trip_window
-                           : a == 1 ? (EvWindow){0, 0}
-                                    : EV_ANYTIME,
-                           call->site);
+        start_trip(call);
         break;
     case EV_CALL_FETCH:
         ev_fetch(loop, callback_for(call, id, EV_IS_TASK), call->text, call->site);

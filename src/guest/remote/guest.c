@@ -18,9 +18,9 @@ void ev_remote_order(EvRemote *remote, EvLoop *loop, EvMessage order)
     realm->next_call = remote->session->steps.items[realm->step].first_call;
 }
 
-/* Serves calls up to the one that ends a callback or a drain, and returns that one's number. */
-static uint32_t serve_to_end(Guest *guest, EvLoop *loop)
+uint32_t ev_remote_serve_to_end(EvRemote *remote, EvLoop *loop)
 {
+    Guest *guest = (Guest *)remote;
     EvRemoteRealm *realm = ev_realm(loop);
     for (;;) {
         uint32_t number = realm->next_call;
@@ -52,7 +52,7 @@ static void trace_coming_drain(Guest *guest, const EvRemoteRealm *realm)
 static void finish_drain(Guest *guest, EvLoop *loop)
 {
     EvRemoteRealm *realm = ev_realm(loop);
-    uint32_t end = serve_to_end(guest, loop);
+    uint32_t end = ev_remote_serve_to_end(&guest->remote, loop);
     const EvWireHeader *call = &guest->remote.session->calls.items[end].head;
     realm->needs_drain = call->a != 0;
     realm->is_throwing = call->kind == EV_CALL_REPORT;
@@ -66,7 +66,7 @@ static void pay_answer(Guest *guest, EvLoop *loop)
     EvRemoteRealm *realm = ev_realm(loop);
     while (realm->owes_answer) {
         ev_remote_order(&guest->remote, loop, (EvMessage){.head.kind = EV_ORDER_ANSWER});
-        uint32_t end = serve_to_end(guest, loop);
+        uint32_t end = ev_remote_serve_to_end(&guest->remote, loop);
         realm->owes_answer = guest->remote.session->calls.items[end].head.kind == EV_CALL_REPORT;
         if (realm->owes_answer)
             ev_report_uncaught(loop, ev_remote_thrown(&guest->remote, end));
@@ -112,7 +112,7 @@ static EvThrown call(EvGuest *base, EvLoop *loop, EvHandle handle, EvArg arg)
                                          .a = value,
                                          .b = callback->role != EV_IS_LISTENER}});
     realm->needs_drain = true;
-    uint32_t end = serve_to_end(guest, loop);
+    uint32_t end = ev_remote_serve_to_end(&guest->remote, loop);
     if (remote->session->calls.items[end].head.kind == EV_CALL_THREW)
         return ev_remote_thrown(remote, end);
     if (callback->role == EV_IS_EFFECT) {

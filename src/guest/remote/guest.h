@@ -44,6 +44,8 @@ typedef struct {
 
 /* Gives an order from the run's step, which moves on. */
 void ev_remote_order(EvRemote *remote, EvLoop *loop, EvMessage order);
+/* Serves calls up to the one that ends a callback or a drain, and returns that one's number. */
+uint32_t ev_remote_serve_to_end(EvRemote *remote, EvLoop *loop);
 
 /* ---- calls.c ---- */
 

@@ -86,6 +86,9 @@ static const struct {
     {"./timers.js", (const char[]){
 #include "npm/guest/timers.js.inc"
     }},
+    {"./touches.js", (const char[]){
+#include "npm/guest/touches.js.inc"
+    }},
     {"./wire.js", (const char[]){
 #include "npm/guest/wire.js.inc"
     }},

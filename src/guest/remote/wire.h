@@ -5,7 +5,8 @@
  * where Node must wait: at a question, or with nothing left to run.
  *
  * Both are a header and then `size` bytes of UTF-8. Node gives each callback, task and port an
- * `id`, and may use it again once the thing is over. */
+ * `id`, and may use it again once the thing is over. An EvTouch is its uses in b, and its paths in
+ * the text with a NUL between. */
 #ifndef EV_REMOTE_WIRE_H
 #define EV_REMOTE_WIRE_H
 
@@ -32,7 +33,8 @@ typedef enum {
     EV_ORDER_CALL,    /* Callback `id` with a; b: then drain, unless it throws. */
     EV_ORDER_DRAIN,
     EV_ORDER_ANSWER, /* To the question in hand: a, and the text. */
-    EV_ORDER_END     /* Of a program, wherever it waits: put back the files that it changed. */
+    EV_ORDER_END,    /* Of a program, wherever it waits: put back the files that it changed. */
+    EV_ORDER_WORK    /* Make the next system call of trip `id`. RETURNED's a: it has more. */
 } EvOrderKind;
 
 /* X(id, what the code did, for a message; NULL if the name of its place says that) */
@@ -45,7 +47,7 @@ typedef enum {
     X(THREW,     "threw")                   /* the callback is over, by the error in the text */ \
     X(TIMER,     NULL)                      /* after a ms; b: it repeats */ \
     X(IMMEDIATE, NULL) \
-    X(TRIP,      NULL)                      /* to the thread pool; a: 1 if it takes no time, 2 if any */ \
+    X(TRIP,      NULL)                      /* to the thread pool; a: 1 if it takes no time, 2 if any; with a touch */ \
     X(FETCH,     NULL)                      /* of the text */ \
     X(OPERATION, NULL)                      /* a wrapped call of a to b ms: `id` is called with 0 as it takes effect, then with 1 */ \
     X(CANCEL,    "cleared a timer") \
@@ -67,7 +69,7 @@ typedef enum {
     X(RANDOM,    NULL)                      /* a is the usual number */ \
     X(CHOOSE,    NULL)                      /* among a values */ \
     X(FAULT,     NULL)                      /* does it fail, and how? */ \
-    X(EFFECT,    NULL)                      /* has trip `id` done its work by now? */ \
+    X(EFFECT,    NULL)                      /* does the work of any trip come before this touch? */ \
     X(REPLY,     "got a response")          /* the status and body of reply a */ \
     X(REPORT,    "threw")                   /* an error left a microtask; a: a tick, which ends the drain */ \
     X(EXIT,      "ended the process")       /* with code a */ \
@@ -75,7 +77,8 @@ typedef enum {
     /* No questions. */ \
     X(WORK,      NULL)                      /* blocks the thread for a ms */ \
     X(FILE,      "")                        /* the program uses the file at the text */ \
-    X(ENDED,     "")                        /* a: the files are back, unless the text says why not */
+    X(ENDED,     "")                        /* a: the files are back, unless the text says why not */ \
+    X(MISSED,    NULL)                      /* a question: how many of a changes to a buffer came after its write? */
 
 #define EV_CALL_ID(id, did) EV_CALL_##id,
 typedef enum { EV_WIRE_CALLS(EV_CALL_ID) EV_CALL_KINDS } EvCallKind;
