@@ -220,6 +220,7 @@ bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted
 {
     Shrinker shrinker = begin(witnesser, wanted, schedule);
     if (path != NULL) {
+        witnesser->sim->guest->traits.reads_time = witnesser->reads_time;
         journal_path(witnesser, path);
         wish_for_solution(witnesser);
         if (!attempt(&shrinker, SIZE_MAX))

@@ -11,10 +11,11 @@
 #include "search/path.h"
 #include "sim/snapshot.h"
 
-/* Set the first two members and zero the rest, which is working space. */
+/* Set the first three members and zero the rest, which is working space. */
 typedef struct {
     const EvSettings *settings;
     EvGoal *goal;
+    bool reads_time; /* The trait, as it was when the path was found. */
     EvSim *sim;
     EvJournal *journal;
     EvSnapshot snapshot;

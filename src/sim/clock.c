@@ -83,6 +83,9 @@ static int64_t pin_difference(EvSim *sim, EvTime a, EvTime b, EvSpan span)
 int64_t ev_clock_pin(EvSim *sim, EvTime *time, EvSpan span)
 {
     EvTime origin = ev_root(sim)->origin;
+    sim->guest->traits.reads_time = true;
+    if (ev_is_never(origin))
+        ev_sim_halt(sim, EV_END_ABANDONED, span, "%s", "");
     int64_t ms = pin_difference(sim, *time, origin, span);
     *time = ev_after(origin, ms);
     return ms;

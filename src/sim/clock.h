@@ -66,7 +66,8 @@ static inline int64_t ev_likely_ms(EvTime time)
     return ev_time_offset(time);
 }
 
-/* The time as a number, for the program to see. A search tries each value that it can have. */
+/* The time as a number, for the program to see. A search tries each value that it can have. It
+ * sets the guest's trait `reads_time`, and abandons a search's run that began without it. */
 int64_t ev_clock_pin(EvSim *sim, EvTime *time, EvSpan span);
 
 /* The first of due + period, due + 2 * period, ... that is after `now`. */

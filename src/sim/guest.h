@@ -97,7 +97,9 @@ typedef struct {
     bool is_costly;         /* A run takes far longer than the engine's own part of it. */
     bool runs_alone; /* It acts on the real world, so no two of its runs may be made at once. */
     bool has_threads;
-    bool reads_time;   /* It may read the time as a number. */
+    /* It is known to read the time as a number, so a search must tell early from late. A guest that
+     * cannot say leaves it unset, and the search starts again if a run sets it. */
+    bool reads_time;
     bool has_document; /* It can reach the document, though no element is declared. */
     bool is_sketch; /* It stands for another program: only its claims say what its exit code should
                        be. */
