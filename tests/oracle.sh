@@ -22,6 +22,7 @@ agree crowds "${ORACLE_SCENARIOS:-60}"
 agree timers "${ORACLE_SCENARIOS:-200}"
 if has_quickjs; then
     agree scripts "${ORACLE_SCRIPTS:-60}"
+    agree stores each
 else
     skip "the search agrees with brute force on scripts" "built without QuickJS"
 fi

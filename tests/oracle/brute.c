@@ -28,6 +28,7 @@ typedef struct {
     bool can_be[MOST_CLAIMS][2]; /* False, and true. */
     bool can_fail;               /* An assertion. */
     uint64_t runs;
+    EvAccount *account; /* It made those runs, and then replays the search's schedules. */
 } Truth;
 
 static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
@@ -66,7 +67,7 @@ static bool brute_force(const EvSettings *settings, uint64_t most_runs, Truth *t
 {
     const EvWorld *world = settings->world;
     Odometer odometer = {.chooser = {answer}};
-    EvAccount *account = ev_account_new(settings);
+    EvAccount *account = truth->account = ev_account_new(settings);
     EvClaimWatch watch = ev_claim_watch(world->claims.items, world->claims.count);
     EvSim *sim = account->sim;
     EvBuffer key = {0};
@@ -89,7 +90,8 @@ static bool brute_force(const EvSettings *settings, uint64_t most_runs, Truth *t
             truth->can_be[i][ev_claim_is_true(&watch, sim, i)] = true;
     } while (++truth->runs < most_runs && turn(&odometer));
     truth->longest_task_us = account->longest_task.us;
-    ev_account_free(account);
+    sim->chooser = NULL;
+    sim->watcher = &account->watcher;
     free(odometer.wheels.items);
     free(key.items);
     return truth->runs < most_runs;
@@ -111,7 +113,7 @@ static void take_by_word(EvAccount *account, const EvSchedule *schedule, EvBuffe
 static void check_outcomes(const EvSearchSettings *settings, const Truth *truth, EvBuffer *faults)
 {
     EvOutcomes *outcomes = ev_explore(settings);
-    EvAccount *account = ev_account_new(&settings->run);
+    EvAccount *account = truth->account;
     EvNames listed = {0};
     EvLines lines = {0};
     EvBuffer key = {0}, replayed = {0};
@@ -139,7 +141,6 @@ static void check_outcomes(const EvSearchSettings *settings, const Truth *truth,
     free(lines.items);
     free(key.items);
     free(replayed.items);
-    ev_account_free(account);
     ev_outcomes_free(outcomes);
 }
 
@@ -163,19 +164,31 @@ static void check_claims(const EvSearchSettings *settings, const Truth *truth, E
     ev_judgement_free(&judgement);
 }
 
+/* These settings take no samples, which could find what the search has lost. */
+static void check_searches(const EvSettings *run, const Truth *truth, EvBuffer *faults)
+{
+    /* Starting a costly guest takes longer than searching with it. Its programs take turns at the
+     * two ways to search, and are judged only if there is something to judge. */
+    bool is_thorough = !truth->account->sim->guest->traits.is_costly;
+    for (unsigned is_eager = 0; is_eager <= 1; is_eager++) {
+        EvSearchSettings settings = {.run = *run, .is_eager = is_eager};
+        if (!is_thorough && is_eager != truth->runs % 2)
+            continue;
+        check_outcomes(&settings, truth, faults);
+        if (is_thorough || truth->can_fail || run->world->claims.count > 0)
+            check_claims(&settings, truth, faults);
+    }
+}
+
 Trial hold_against_brute_force(const EvSettings *run, uint64_t most_runs, EvBuffer *faults)
 {
     Truth truth = {0};
     Trial trial = {0};
     if (brute_force(run, most_runs, &truth)) {
-        /* These settings take no samples, which could find what the search has lost. */
-        for (int is_eager = 0; is_eager <= 1; is_eager++) {
-        EvSearchSettings settings = {.run = *run, .is_eager = is_eager};
-        check_outcomes(&settings, &truth, faults);
-        check_claims(&settings, &truth, faults);
-}
+        check_searches(run, &truth, faults);
         trial = (Trial){truth.runs, truth.outcomes.list.count};
     }
+    ev_account_free(truth.account);
     ev_names_free(&truth.outcomes);
     return trial;
 }

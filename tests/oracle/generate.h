@@ -7,10 +7,9 @@
 /* Appends the scenario that `seed` stands for. */
 void generate_scenario(EvBuffer *text, uint64_t seed);
 
-/* The same, with requests that differ only in their times; and with timers of equal delay. */
+/* The same, with requests that differ only in their times; with requests that have no window; and
+ * with timers of equal delay. */
 void generate_twins(EvBuffer *text, uint64_t seed);
-
-/* Requests with no window. */
 void generate_crowd(EvBuffer *text, uint64_t seed);
 void generate_timers(EvBuffer *text, uint64_t seed);
 
@@ -18,10 +17,13 @@ void generate_timers(EvBuffer *text, uint64_t seed);
 enum {
     USES_BROWSER = 1,
     USES_FILES = 2,
-    USES_OLD_NODES = 4
+    USES_OLD_NODES = 4,
+    USES_MODULES = 8
 };
 
 /* Appends a script, and the directives that go with it, all but `script`. */
 void generate_script(EvBuffer *directives, EvBuffer *script, uint64_t seed, unsigned uses);
+/* One whose runs differ only in what one store holds. Seeds go through the stores in turn. */
+void generate_store_script(EvBuffer *directives, EvBuffer *script, uint64_t seed, unsigned uses);
 
 #endif

@@ -2,7 +2,7 @@
  *
  * Holds the search against brute force (brute.h) on random programs of one of the kinds below. A
  * program with too many runs is passed over, and does not count. Scripts are written to the working
- * folder. */
+ * folder. A COUNT of `each` is one for each store (stores.h). */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -12,6 +12,7 @@
 #include "guest/evl/vm/vm.h"
 #include "guest/quickjs/js.h"
 #include "guest/remote/remote.h"
+#include "stores.h"
 
 typedef struct {
     const char *name;
@@ -24,13 +25,24 @@ typedef struct {
     uint64_t most_runs;
 } Kind;
 
+/* An opener has no argument to carry it. */
+static EvJsRuntimeCode *runtime_code;
+
+static EvGuest *open_quickjs(EvSim *sim)
+{
+    return ev_js_open_sharing(sim, &runtime_code);
+}
+
 static const Kind kinds[] = {
     {"scenarios", .scenario = generate_scenario, .open_guest = ev_vm_open, .most_runs = 5000},
     {"twins", .scenario = generate_twins, .open_guest = ev_vm_open, .most_runs = 5000},
     {"crowds", .scenario = generate_crowd, .open_guest = ev_vm_open, .most_runs = 5000},
     {"timers", .scenario = generate_timers, .open_guest = ev_vm_open, .most_runs = 5000},
-    {"scripts", .script = generate_script, .uses = USES_BROWSER | USES_FILES | USES_OLD_NODES,
-     .prepare = ev_js_prepare, .open_guest = ev_js_open, .most_runs = 600},
+    {"scripts", .script = generate_script,
+     .uses = USES_BROWSER | USES_FILES | USES_OLD_NODES | USES_MODULES, .prepare = ev_js_prepare,
+     .open_guest = open_quickjs, .most_runs = 600},
+    {"stores", .script = generate_store_script, .prepare = ev_js_prepare,
+     .open_guest = open_quickjs, .most_runs = 600},
     {"node", .script = generate_script, .uses = USES_FILES, .prepare = ev_remote_prepare,
      .open_guest = ev_remote_open, .most_runs = 40},
 };
@@ -113,8 +125,8 @@ int main(int argc, char **argv)
         fprintf(stderr, "usage: oracle KIND COUNT [FIRST-SEED]\n");
         return 2;
     }
-    uint64_t wanted = strtoull(argv[2], NULL, 10),
-             seed = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
+    uint64_t wanted = strcmp(argv[2], "each") == 0 ? store_count : strtoull(argv[2], NULL, 10);
+    uint64_t seed = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
     uint64_t compared = 0, passed_over = 0, racy = 0, runs = 0, wrong = 0;
     for (; compared < wanted; seed++) {
         Trial trial = try_seed(kind, seed, &wrong);
@@ -126,5 +138,6 @@ int main(int argc, char **argv)
     printf("%" PRIu64 " %s (%" PRIu64 " racy, %" PRIu64 " runs): %" PRIu64 " disagree; %" PRIu64
            " more passed over\n",
            compared, kind->name, racy, runs, wrong, passed_over);
+    ev_js_runtime_code_free(runtime_code);
     return wrong > 0;
 }

@@ -9,7 +9,7 @@
 
 typedef struct {
     Grower grower;
-    bool is_browser, has_files;
+    bool is_browser, is_module, has_files;
     int store_count;
 } Generator;
 
@@ -45,7 +45,7 @@ static const char *const on_node[] = {
     "process.stdout.write(choose(#, #))",
     "if (choose(false, true)) process.exit(+#)",
     "if (choose(false, true)) throw new Error(#)",
-    "require('assert')(choose(true, false))",
+    "assert(choose(true, false))",
     ("{ process.once('unhandledRejection', k => puts[0](k)); "
      "const p = Promise.reject(choose(+#, +#)); setTimeout(() => p.catch(() => {}), $) }"),
 };
@@ -68,11 +68,23 @@ static const char *const with_files[] = {
     "fs.appendFile('a', #, () => @)",
     "fs.readFile('a', 'utf8', (error, text) => puts[0](+text % 9))",
     "fs.stat('a', (error, facts) => puts[0](facts?.size ?? 9))",
-    "fs.stat(__filename, () => @)",
-    "fs.stat(__filename, () => buffer[0]++)",
+    "fs.stat('b', () => @)",
+    "fs.stat('b', () => buffer[0]++)",
     "setImmediate(() => buffer[0]++)",
+    "fs.rename('a', 'b', error => puts[0](error ? 1 : 2))",
+    "fs.rm('a', error => puts[0](error ? 1 : 2))",
+    "fs.writeFile('b', #, {flag: 'wx'}, error => puts[0](error ? 1 : 2))",
+    "fs.existsSync('a') && fs.renameSync('a', 'b')",
+    "buffer[0] = choose(50, 51)",
     "fs.writeFileSync('a', #)",
     "console.log(read('a'))",
+};
+
+static const char *const at_top_level[] = {
+    "export let kept = choose(+#, +#); await new Promise(go => setTimeout(go, $)); puts[0](kept)",
+    "puts[0](choose(+#, +#) + await fetch('/plain').then(() => 0, () => 1))",
+    "if (choose(false, true)) await fetch('/plain').catch(() => {}); await 0; @",
+    "for await (const k of [choose(+#, +#), fetch('/plain').then(() => 1, () => 2)]) puts[0](k)",
 };
 
 static void open_block(Grower *grower)
@@ -122,6 +134,45 @@ static void write_directives(Generator *generator, unsigned uses)
                    generator->is_browser ? "painted box \"2\"" : "exit 1");
 }
 
+static void write_store(EvBuffer *script, size_t index)
+{
+    ev_appendf(script, "{ let put, get; %s; puts.push(put); gets.push(get) }\n", stores[index]);
+}
+
+/* `before` is code that runs first. */
+static void write_printing(EvBuffer *script, const char *before, int time)
+{
+    ev_appendf(script,
+               "setTimeout(async () => { %sfor (const get of gets) "
+               "console.log(String(await get())) }, %d);\n",
+               before, time);
+}
+
+static void write_import(const Generator *generator, const char *names, const char *module)
+{
+    ev_appendf(generator->grower.text,
+               generator->is_module ? "import %s from '%s';\n" : "const %s = require('%s');\n",
+               names, module);
+}
+
+static void write_preamble(Generator *generator)
+{
+    EvBuffer *script = generator->grower.text;
+    write_import(generator, "{choose}", "evsim");
+    if (!generator->is_browser)
+        write_import(generator, "assert", "assert");
+    ev_appendf(script, "const puts = [], gets = [];\n");
+    for (int i = 0; i < generator->store_count; i++)
+        write_store(script, (size_t)roll(&generator->grower, store_count));
+    if (!generator->has_files)
+        return;
+    write_import(generator, "fs", "fs");
+    ev_appendf(script, "const buffer = Buffer.from('1');\n"
+                       "const read = name => { try { return fs.readFileSync(name, 'utf8') } "
+                       "catch (error) { return error.code } };\n"
+                       "fs.writeFileSync('a', '0');\n");
+}
+
 void generate_script(EvBuffer *directives, EvBuffer *script, uint64_t seed, unsigned uses)
 {
     Generator generator = {.grower = {.text = directives,
@@ -132,25 +183,27 @@ void generate_script(EvBuffer *directives, EvBuffer *script, uint64_t seed, unsi
     Grower *grower = &generator.grower;
     generator.is_browser = (uses & USES_BROWSER) != 0 && roll(grower, 4) == 0;
     generator.has_files = (uses & USES_FILES) != 0 && !generator.is_browser && roll(grower, 3) == 0;
+    generator.is_module = (uses & USES_MODULES) != 0 && roll(grower, 4) == 0;
     generator.store_count = 1 + (roll(grower, 4) == 0);
     write_directives(&generator, uses);
 
     grower->text = script;
     grower->statements_left = 2 + roll(grower, 3);
-    ev_appendf(script, "const {choose} = require('evsim'), puts = [], gets = [];\n");
-    for (int i = 0; i < generator.store_count; i++)
-        ev_appendf(script, "{ let put, get; %s; puts.push(put); gets.push(get) }\n",
-                   stores[roll(grower, store_count)]);
-    if (generator.has_files)
-        ev_appendf(script, "const fs = require('fs'), buffer = Buffer.from('1');\n"
-                           "const read = name => { try { return fs.readFileSync(name, 'utf8') } "
-                           "catch (error) { return error.code } };\n"
-                           "fs.writeFileSync('a', '0');\n");
+    write_preamble(&generator);
     add_statements(grower);
-    ev_appendf(
-        script,
-        "setTimeout(async () => { %sfor (const get of gets) console.log(String(await get())) "
-        "}, %d);\n",
-        generator.has_files ? "console.log(read('a'), read('b')); " : "",
-        generator.has_files ? 1 : 12);
+    write_printing(script, generator.has_files ? "console.log(read('a'), read('b')); " : "",
+                   generator.has_files ? 1 : 12);
+    if (generator.is_module)
+        expand(grower, PICK(grower, at_top_level));
+}
+
+void generate_store_script(EvBuffer *directives, EvBuffer *script, uint64_t seed, unsigned uses)
+{
+    (void)uses;
+    ev_appendf(directives, "host node\njitter 0\n");
+    ev_appendf(script, "const {choose} = require('evsim'), puts = [], gets = [];\n");
+    write_store(script, seed % store_count);
+    ev_appendf(script, "puts[0](choose(1, 2, 3));\n"
+                       "setTimeout(() => choose(false, true) && puts[0](choose(4, 5)), 1);\n");
+    write_printing(script, "", 2);
 }

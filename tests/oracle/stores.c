@@ -25,6 +25,10 @@ const char *const stores[] = {
     "put = k => globalThis.kept = k; get = () => globalThis.kept",
     "(0, eval)('var declared'); put = k => (0, eval)('declared = ' + k); get = () => declared",
     "put = k => Array.prototype.at.kept = k; get = () => [].at.kept",
+    "put = k => k % 2 && delete Math.cosh; get = () => !Math.cosh",
+    ("put = k => k % 2 && Object.setPrototypeOf(Reflect, null); "
+     "get = () => Reflect instanceof Object"),
+    "put = k => k % 2 && Object.freeze(JSON); get = () => Object.isFrozen(JSON)",
     "let s; put = k => s = Math[k % 2 ? 'floor' : 'ceil']; get = () => s?.(0.5)",
     "put = k => { if (k % 2) Math.random() }; get = () => Math.random()",
     /* Objects. */
@@ -68,6 +72,16 @@ const char *const stores[] = {
     "const s = new WeakMap, key = {}; put = k => s.set(key, k); get = () => s.get(key)",
     ("const s = new WeakSet, all = [{}, {}]; put = k => { s.add(all[k % 2]); "
      "s.delete(all[1 - k % 2]) }; get = () => s.has(all[0])"),
+    ("const s = new WeakMap, key = {}; put = k => { const inner = {}; s.set(inner, k); "
+     "s.set(key, inner) }; get = () => s.get(s.get(key))"),
+    ("const s = new WeakMap, key = {}; put = k => s.set(key, new WeakMap([[key, k]])); "
+     "get = () => s.get(key)?.get(key)"),
+    "const s = new WeakMap; put = k => s.set(Math, k); get = () => s.get(Math)",
+    ("const s = new WeakMap; put = k => s.set(Symbol.asyncIterator, k); "
+     "get = () => s.get(Symbol.asyncIterator)"),
+    ("const s = new Set([0, 1]); put = k => { s.delete(k % 2); s.add(k % 2) }; "
+     "get = () => [...s]"),
+    "const s = new Uint8Array(2000); put = k => s[1999] = k; get = () => s[1999]",
     "const s = new Uint8Array(20); put = k => s[19] = k; get = () => s[19]",
     ("const s = new DataView(new ArrayBuffer(8)); put = k => s.setFloat64(0, k); "
      "get = () => s.getFloat64(0)"),

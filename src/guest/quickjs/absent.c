@@ -17,3 +17,14 @@ EvGuest *ev_js_open(EvSim *sim)
     (void)sim;
     abort();
 }
+
+EvGuest *ev_js_open_sharing(EvSim *sim, EvJsRuntimeCode **shared)
+{
+    (void)shared;
+    return ev_js_open(sim);
+}
+
+void ev_js_runtime_code_free(EvJsRuntimeCode *code)
+{
+    (void)code;
+}

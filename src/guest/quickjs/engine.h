@@ -33,7 +33,6 @@ typedef struct {
     uint32_t place_count, free_place;
     uint64_t code_version; /* Differs between any two sets of loaded code. */
     JSValue events;        /* The objects of the events in dispatch, outermost first. */
-    EvHash glimpses;
 
     /* Texts, which key.c names one by one. */
     char *line; /* Output that no line end has followed yet. */
@@ -106,7 +105,8 @@ typedef struct {
     const char *project;
     const char *workspace; /* The monorepo that the project is part of, or else the project. */
     EV_VEC(EvJsScript) scripts;
-    EvJsCode units[EV_JS_MOST_UNITS];
+    EvJsCode *units;                  /* EV_JS_MOST_UNITS of them. */
+    struct EvJsRuntimeCode *own_code; /* NULL if they are shared. */
     /* The units that have loaded without calling on the loop: which, how many, and how many of
      * them are in `boot`. */
     bool is_pure[EV_JS_MOST_UNITS];
@@ -270,11 +270,6 @@ extern const EvJsNative ev_js_task_natives[], ev_js_event_natives[], ev_js_world
 
 /* natives_world.c: prints what no line end has followed. */
 void ev_js_flush(EvJs *js, EvLoop *loop);
-/* natives_tasks.c: calls back after `count` trips to the thread pool, one after another. */
-void ev_js_make_trips(EvJs *js, EvHandle callback, EvHandle step, int count, EvSite site);
-/* A handle that is a cell stands for such trips. This takes a step, and then starts the next trip
- * and returns 0, or returns the callback if the step was the last. */
-EvHandle ev_js_next_trip(EvJs *js, EvHandle handle);
 /* natives_events.c: the object for the event that is being dispatched. */
 JSValue ev_js_event_object(EvJs *js, EvEvent *event);
 

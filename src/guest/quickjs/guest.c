@@ -95,7 +95,8 @@ static void make_runtime(EvJs *js)
     js->context = JS_NewContext(runtime);
     if (!ev_js_peek_open(&js->peek, js->context, ev_js_call_async))
         ev_sim_refuse(js->sim, (EvSpan){0},
-                      "evsim cannot work with the QuickJS that it was built with; it needs release " QJS_RELEASE);
+                      "evsim cannot work with the QuickJS that it was built with; it needs "
+                      "release " QJS_RELEASE);
     JS_SetContextOpaque(js->context, js);
     JS_SetRuntimeOpaque(runtime, js);
     JS_SetGCThreshold(runtime, FIRST_COLLECTION);
@@ -172,7 +173,7 @@ static JSValue argument(EvJs *js, const EvLoop *loop, EvArg arg, JSValue callbac
         if (ev_js_integer(js, JS_GetPropertyStr(js->context, callback, "length")) == 0)
             break;
         return JS_NewFloat64(js->context,
-                               (double)ev_clock_pin(js->sim, arg.time, ev_running_site(loop).span));
+                             (double)ev_clock_pin(js->sim, arg.time, ev_running_site(loop).span));
     case EV_ARG_NONE:
         break;
     }
@@ -184,8 +185,6 @@ static EvThrown call(EvGuest *guest, EvLoop *loop, EvHandle handle, EvArg arg)
     EvJs *js = (EvJs *)guest;
     if (ev_is_outermost(loop))
         JS_UpdateStackTop(JS_GetRuntime(js->context));
-    if (ev_word_is_cell(handle))
-        handle = ev_js_next_trip(js, handle);
     const EvJsSlot *slot = ev_js_slot(js, handle);
     if (slot == NULL)
         return (EvThrown){0};
@@ -289,6 +288,7 @@ static void close_guest(EvGuest *guest)
     ev_js_key_free(js->key);
     ev_js_memory_free(&js->memory);
     ev_js_close_modules(js);
+    ev_js_runtime_code_free(js->own_code);
     ev_names_free(&js->names);
     ev_diags_free(&js->diags);
     ev_js_trace_free(js);
@@ -315,12 +315,33 @@ static const EvGuestType type = {
     .walk = ev_js_walk,
 };
 
-EvGuest *ev_js_open(EvSim *sim)
+struct EvJsRuntimeCode {
+    EvJsCode units[EV_JS_MOST_UNITS];
+};
+
+void ev_js_runtime_code_free(EvJsRuntimeCode *code)
 {
+    for (size_t i = 0; code != NULL && i < EV_JS_MOST_UNITS; i++)
+        free(code->units[i].items);
+    free(code);
+}
+
+EvGuest *ev_js_open_sharing(EvSim *sim, EvJsRuntimeCode **shared)
+{
+    if (*shared == NULL)
+        *shared = ev_alloc(sizeof **shared);
     EvJs *js = ev_alloc(sizeof *js);
-    js->guest = (EvGuest){
-        &type,
-        {.has_outside_state = true, .is_costly = true, .reads_time = true, .has_document = true}};
+    js->units = (*shared)->units;
+    js->guest =
+        (EvGuest){&type, {.has_outside_state = true, .is_costly = true, .has_document = true}};
     js->sim = js->memory.sim = sim;
     return &js->guest;
+}
+
+EvGuest *ev_js_open(EvSim *sim)
+{
+    EvJsRuntimeCode *code = NULL;
+    EvGuest *guest = ev_js_open_sharing(sim, &code);
+    ((EvJs *)guest)->own_code = code;
+    return guest;
 }

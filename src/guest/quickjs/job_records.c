@@ -148,7 +148,7 @@ static EvSite call_of(EvJs *js, const EvJsJob *job, EvSite cause)
     }
     /* Only a module's body has reactions that no `then` attached and no `await`. */
     if (cause.origin == EV_FROM_ASYNC_RETURN || cause.origin == EV_FROM_EXCEPTION)
-        return ev_site("end of module", cause.span);
+        return (EvSite){"end of module", cause.span, EV_FROM_MODULE_END};
     if (job->run == js->peek.import_job)
         return ev_site("import", ev_js_here(js));
     return ev_site(job->run == ev_js_callback_job ? "queueMicrotask" : "promise job", cause.span);

@@ -14,4 +14,12 @@ bool ev_js_prepare(EvWorld *world, EvDiags *diags);
 /* An EvGuestOpener, for a scenario that was prepared. */
 EvGuest *ev_js_open(EvSim *sim);
 
+/* The compiled code of evsim's own JavaScript, which is the same for every script. Compiling it is
+ * most of a guest's start, so one thread's guests may share it. */
+typedef struct EvJsRuntimeCode EvJsRuntimeCode;
+
+/* `*shared` starts as NULL. Release it after the last guest. */
+EvGuest *ev_js_open_sharing(EvSim *sim, EvJsRuntimeCode **shared);
+void ev_js_runtime_code_free(EvJsRuntimeCode *code);
+
 #endif

@@ -108,8 +108,6 @@ void ev_js_close_modules(EvJs *js)
         free(js->scripts.items[i].additions.items);
         free(js->scripts.items[i].requests.items);
     }
-    for (size_t i = 0; i < EV_JS_MOST_UNITS; i++)
-        free(js->units[i].items);
     free(js->scripts.items);
 }
 

@@ -83,12 +83,6 @@ NATIVE(queue_microtask)
 
 /* ---- The thread pool ---- */
 
-EvHandle ev_js_next_trip(EvJs *js, EvHandle handle)
-{
-    (void)js;
-    return handle;
-}
-
 /* From a call's name and the two ends of its span. */
 static EvSite site_in(EvJs *js, const JSValue *args)
 {

@@ -339,6 +339,7 @@ void ev_js_reach_survey(EvJsReach *reach, JSValue hidden)
     EvJsWalk *walk = &reach->walk;
     const QjsLink *ring = &context_of(walk)->runtime->collectable;
     ev_js_survey_begin(walk, reach->memory);
+    uint64_t unknowns_met = reach->unknowns_met;
     reach->weak_maps.count = 0;
     ev_js_put_node(walk, JS_VALUE_GET_PTR(hidden), visit_nothing);
     ev_js_put_node(walk, reach->context, visit_context);
@@ -349,6 +350,7 @@ void ev_js_reach_survey(EvJsReach *reach, JSValue hidden)
     while (ev_js_reach_on(reach)) {
     }
     reach->sealed_weak_maps = reach->weak_maps.count;
+    reach->has_sealed_unknown = reach->unknowns_met != unknowns_met;
     ev_js_survey_end(walk);
 }
 
@@ -361,6 +363,7 @@ void ev_js_reach_begin(EvJsReach *reach)
     for (size_t i = 0; i < reach->weak_maps.count; i++)
         reach->weak_maps.items[i].last_key = 0;
     ev_js_walk_begin(walk);
+    ev_js_put(walk, reach->has_sealed_unknown ? ++reach->unknowns_met : 0);
     put_value(walk, runtime->exception);
     ev_js_put(walk, (uint64_t)runtime->module_clock);
     for (const QjsLink *link = context->modules.next; link != &context->modules; link = link->next)

@@ -32,6 +32,7 @@ typedef struct EvJsReach {
     EV_VEC(EvJsWeakEntry) weak_entries; /* Working space. */
     EvNames codes;                      /* The digest of each function's code. */
     uint64_t unknowns_met;
+    bool has_sealed_unknown;
 } EvJsReach;
 
 /* Surveys every object there is, but for `hidden`, whose contents never count. */
