@@ -65,7 +65,11 @@ async function forceOrders(name, trial, tally) {
   }
 }
 
-/** @param {Scenario} scenario @param {Tally} tally @param {{racy: number, shrinkMs: number, tellsUnusual?: boolean, records?: boolean}} limits */
+/**
+ * @param {Scenario} scenario @param {Tally} tally
+ * @param {{racy: number, shrinkMs: number, tellsUnusual?: boolean, records?: boolean}} limits
+ * @returns {Promise<void>}
+ */
 async function measure({ name, text }, tally, limits) {
   const { runtime } = tally;
   const trial = await prepare(text, runtime);

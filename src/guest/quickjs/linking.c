@@ -146,12 +146,13 @@ void ev_js_watch_module(EvJs *js)
     EvLoop *loop = js->sim->loop;
     JSValue promise = js->state->module;
     JSPromiseStateEnum state = JS_PromiseState(js->context, promise);
+    /* How soon the host reports a failure depends on whether the module was waiting until now. */
+    if (state == JS_PROMISE_REJECTED) {
+        ev_js_track_rejection(js->context, promise, JS_UNDEFINED, true, js);
+        JS_Throw(js->context, JS_PromiseResult(js->context, promise));
+        ev_module_failed(loop, ev_js_catch(js, JS_UNDEFINED));
+    }
     ev_set_module_waits(loop, state == JS_PROMISE_PENDING);
-    if (state != JS_PROMISE_REJECTED)
-        return;
-    ev_js_track_rejection(js->context, promise, JS_UNDEFINED, true, js);
-    JS_Throw(js->context, JS_PromiseResult(js->context, promise));
-    ev_module_failed(loop, ev_js_catch(js, JS_UNDEFINED));
 }
 
 /* The script's own frames must be the only ones, or QuickJS's doings could pass for the script's.
