@@ -2,6 +2,9 @@
 // which the test's thread must when the body asks the engine for the time.
 'use strict';
 const { availableParallelism } = require('node:os');
+const { originalOf } = require('../guest/patch.js');
+
+const wait = originalOf(Atomics.wait);
 
 const SIZE = 1 << 18;
 /** Each counter has a cache line to itself. They count bytes, and wrap around. */
@@ -11,11 +14,14 @@ const CLOSED = 32;
 const COUNTERS = 192;
 /** The other side mostly answers sooner than a sleeping thread would wake. */
 const SPINS = (availableParallelism?.() ?? 2) > 1 ? 4000 : 0;
+/** On a busy machine it does not. After so many misses in a row, only one read in so many spins. */
+const MISSES = { allowed: 8, betweenTries: 64 };
 
 /** One direction. */
 class Ring {
   #counters;
   #bytes;
+  #misses = 0;
 
   /** @param {SharedArrayBuffer} memory */
   constructor(memory) {
@@ -30,7 +36,7 @@ class Ring {
       const [written, read] = [counters[WRITTEN], Atomics.load(counters, READ)];
       const start = written & (SIZE - 1);
       const count = Math.min(bytes.length - at, SIZE - start, SIZE - ((written - read) | 0));
-      if (count === 0) Atomics.wait(counters, READ, read, 1);
+      if (count === 0) wait(counters, READ, read, 1);
       this.#bytes.set(count === bytes.length ? bytes : bytes.subarray(at, at + count), start);
       Atomics.store(counters, WRITTEN, written + count);
       Atomics.notify(counters, WRITTEN);
@@ -42,12 +48,12 @@ class Ring {
   read(ms) {
     const counters = this.#counters;
     const read = counters[READ];
-    for (let spins = SPINS; spins > 0 && Atomics.load(counters, WRITTEN) === read; spins--);
+    if (Atomics.load(counters, WRITTEN) === read) this.#spin(read);
     while (Atomics.load(counters, WRITTEN) === read) {
       if (Atomics.load(counters, CLOSED) !== 0) return 'closed';
       // A close that comes just now wakes nobody, so no wait is long.
       const slice = Math.min(ms, 50);
-      if (Atomics.wait(counters, WRITTEN, read, slice) === 'timed-out' && (ms -= slice) <= 0)
+      if (wait(counters, WRITTEN, read, slice) === 'timed-out' && (ms -= slice) <= 0)
         return 'silent';
     }
     const start = read & (SIZE - 1);
@@ -56,6 +62,13 @@ class Ring {
     bytes.set(this.#bytes.subarray(start, start + count));
     Atomics.store(counters, READ, read + count);
     return bytes;
+  }
+
+  /** @param {number} read */
+  #spin(read) {
+    if (++this.#misses > MISSES.allowed && this.#misses % MISSES.betweenTries !== 0) return;
+    for (let spins = SPINS; spins > 0; spins--)
+      if (Atomics.load(this.#counters, WRITTEN) !== read) return void (this.#misses = 0);
   }
 
   /** Resolves once there may be something to read. */

@@ -43,7 +43,7 @@ function argumentsFor(options, file) {
     schedule,
     jitter,
     faults,
-    timeout,
+    timeout: timeout && `${timeout}ms`,
     output: options.page,
     'max-steps': MOST_STEPS,
   };
@@ -61,8 +61,9 @@ async function everyOrder(body, options = {}) {
   const file = here()?.path ?? 'test';
   if (typeof body !== 'function') throw new TypeError('everyOrder takes a function, then options');
   checkOptions('everyOrder', options, RULES);
-  if (options.prove && options.runs)
-    throw new TypeError('everyOrder: give `prove` or `runs`, not both');
+  for (const name of /** @type {const} */ (['runs', 'schedule']))
+    if (options.prove && options[name])
+      throw new TypeError(`everyOrder: give \`prove\` or \`${name}\`, not both`);
   if (currentRun())
     throw words.noVerdict(
       'it was called within a run. Call it from a test that Node runs directly.',

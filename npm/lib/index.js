@@ -1,4 +1,4 @@
-// The library. index.d.ts describes it, and docs/real-node.md is its reference.
+// The library. index.d.ts describes it, and docs/testing.md is its reference.
 'use strict';
 const CHOOSE = Symbol.for('evsim.choose');
 

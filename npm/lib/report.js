@@ -33,6 +33,24 @@ function section(heading, lines) {
   return [[heading, ...shown.map((line) => line.replace(/^/gm, '  '))].join('\n')];
 }
 
+/**
+ * All the wrapped calls if they are few, or else those with the first argument of one that is blamed.
+ * @type {(history: import('./test-run.js').TestRun['history'], departures: string[]) => string[]}
+ */
+function callsSection(history, departures) {
+  const heading = 'The wrapped calls of that run, as they took effect';
+  const textOf = (/** @type {{ text: string }} */ { text }) => text;
+  if (history.length <= MOST_LINES) return section(`${heading}:`, history.map(textOf));
+  const blamed = history.filter(({ call }) => departures.some((line) => line.includes(call)));
+  const keys = new Set(blamed.map(({ key }) => key).filter((key) => key !== undefined));
+  const related = history.filter(({ key }) => keys.has(key));
+  const others = history.length - related.length;
+  return section(
+    `${heading}${others > 0 ? `, less ${others} with other arguments` : ''}:`,
+    related.map(textOf),
+  );
+}
+
 /** @type {(findings: Findings, session: Session, options: Options) => Error} */
 function failureOf({ schedule, departures, runs }, session, options) {
   const failure = session.run?.failure;
@@ -44,6 +62,7 @@ function failureOf({ schedule, departures, runs }, session, options) {
     ...(departures.length > 0
       ? section('It fails when:', departures)
       : ['It fails in the usual order, with nothing late.']),
+    ...callsSection(session.run?.history ?? [], departures),
     ...section('That run printed:', session.run?.printed ?? []),
     ...(plainReply ? [`Note: ${plainReply}.`] : []),
     [
@@ -69,6 +88,8 @@ function assumptionsOf({ jitter, givens }, session) {
 /** @type {(findings: Findings, session: Session, options: Options) => import('./index.js').Result} */
 function conclude(findings, session, options) {
   const { runs, cut } = findings;
+  const doubt = findings.hasFailed && session.run?.doubt();
+  if (doubt) throw words.noVerdict(doubt);
   if (findings.inconstancy !== '') throw words.noVerdict(words.leaked(findings.inconstancy));
   if (!findings.fits) throw words.noVerdict(words.misfit);
   if (findings.hasFailed) throw failureOf(findings, session, options);

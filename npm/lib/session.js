@@ -5,19 +5,19 @@ const path = require('node:path');
 const timers = require('node:timers');
 const { Worker } = require('node:worker_threads');
 const { WORKER_LIMITS, loadEngine } = require('../engine/node.js');
-const { aside, context, mendPatches, originalOf, realProcess } = require('../guest/patch.js');
+const { aside, mendPatches, originalOf, realProcess } = require('../guest/patch.js');
 const { here } = require('../guest/places.js');
 const { Stepper } = require('../guest/run.js');
 const { CALL, Wire } = require('../guest/wire.js');
 const { channelEnd, channelMemory } = require('./channel.js');
+const { FakeFinder } = require('./fakes.js');
+const { Precedent } = require('./leaks.js');
 const { TestRun } = require('./test-run.js');
-const { sessions, watch } = require('./watch.js');
+const { watch } = require('./watch.js');
 const words = require('./words.js');
 
 /** @typedef {import('../guest/places.js').Place} Place */
 
-require('../guest/shims.js');
-const shim = globalThis.setTimeout;
 const [realTimeout, realClear] = [originalOf(timers.setTimeout), originalOf(timers.clearTimeout)];
 
 /** In real milliseconds: for the engine before Node's loop may turn, and for a wrapped call. */
@@ -37,6 +37,8 @@ class Session {
   strayTimers = [];
   /** @type {NodeJS.Timeout | undefined} */
   watchdog;
+  precedent = new Precedent();
+  fakes = new FakeFinder();
   epoch = { date: originalOf(Date.now)(), uptime: Math.ceil(realProcess.uptime() * 1000) };
 
   #memory = channelMemory();
@@ -48,9 +50,6 @@ class Session {
   /** @type {WeakMap<object, Place | undefined>} */
   #promisePlaces = new WeakMap();
   #placesLeft = 0;
-  #checkedTimers = shim;
-  /** @type {boolean | undefined} While a setTimeout is tried: whether it reached the shim. */
-  #probe;
   #isOver = false;
 
   /** @param {() => unknown} body @param {number | undefined} timeout */
@@ -60,7 +59,6 @@ class Session {
     const begin = AsyncResource.bind((/** @type {import('../guest/wire.js').Order} */ order) => {
       const run = new TestRun(this, order);
       this.#placesLeft = !this.run || run.isInDetail ? PLACED_PROMISES : 0;
-      sessions.set(run, this);
       return run;
     });
     this.#stepper = new Stepper(this.wire, {
@@ -99,6 +97,7 @@ class Session {
       return await new Promise((resolve, reject) => {
         this.#abort = (error) => (this.#stop(), reject(error));
         worker.on('error', this.#abort).on('message', (written) => {
+          if (this.#isOver) return;
           const hasPassed = this.run?.hasSettled && !this.run.failure;
           this.watchdog = realTimeout(resolve, hasPassed ? 0 : LINGER, written);
         });
@@ -135,45 +134,20 @@ class Session {
     if (this.#placesLeft-- > 0) this.#promisePlaces.set(promise, here());
   }
 
+  /** What Node chains to a promise has no place of its own. @type {(promise: object, parent: object) => void} */
+  inheritPlace(promise, parent) {
+    if (this.#placesLeft > 0 && !this.#promisePlaces.get(promise))
+      this.#promisePlaces.set(promise, this.#promisePlaces.get(parent));
+  }
+
   /** Code of a run is running, and the engine did not order that. @param {object} resource */
   noteResumed(resource) {
     if (!this.#isOver) this.refuse(words.resumed(this.#promisePlaces.get(resource)));
   }
 
-  /** @param {Place | undefined} place */
-  noteDropped(place) {
-    if (!this.assumptions.has('pending')) this.assumptions.set('pending', words.dropped(place));
-  }
-
-  /** @param {import('./test-run.js').Operation} operation */
-  noteInfallible(operation) {
-    if (!this.assumptions.has('faults'))
-      this.assumptions.set('faults', words.infallible(operation));
-  }
-
-  /** @param {string} url @param {Place | undefined} place */
-  notePlainReply(url, place) {
-    if (!this.assumptions.has('network'))
-      this.assumptions.set('network', words.plainReply(url, place));
-  }
-
-  isProbing() {
-    if (this.#probe === undefined) return false;
-    return (this.#probe = true);
-  }
-
-  /** Whatever lies on top of the shim must call it, as a spy does. @param {TestRun} run */
-  checkTimers(run) {
-    const current = globalThis.setTimeout;
-    if (current === shim || current === this.#checkedTimers || 'mock' in current) return;
-    this.#checkedTimers = current;
-    const { stepping } = context;
-    context.stepping = run;
-    this.#probe = false;
-    clearTimeout(current(() => {}));
-    if (!this.#probe) this.refuse(words.fakeTimers);
-    this.#probe = undefined;
-    context.stepping = stepping;
+  /** The first of each kind is kept. @param {string} kind @param {() => string} say */
+  assume(kind, say) {
+    if (!this.assumptions.has(kind)) this.assumptions.set(kind, say());
   }
 }
 

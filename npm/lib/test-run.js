@@ -1,33 +1,34 @@
 // One run of a test's body.
 //
 // Once the body has settled, what it left pending may still fail. So the run goes on for a while,
-// but starts no more timers.
+// but without its intervals, and with few new timers.
 'use strict';
 const { format, inspect } = require('node:util');
 const { nameFor } = require('../guest/fetch.js');
-const { aside, context, originalOf } = require('../guest/patch.js');
+const { OWNER, aside } = require('../guest/patch.js');
 const { here } = require('../guest/places.js');
 const { Run } = require('../guest/run.js');
 const { CALL, ID } = require('../guest/wire.js');
+const { partsOf } = require('./data.js');
+const { Loans } = require('./leaks.js');
+const { Operation, currentWork } = require('./operation.js');
 const words = require('./words.js');
 
 /** @typedef {import('../guest/places.js').Place} Place */
 /** @typedef {import('../guest/timers.js').Timeout} Timeout */
-/** @typedef {{ name: string, place: Place | undefined }} Operation */
 
-const timers = require('node:timers');
-const [realTimeout, realClear] = [originalOf(timers.setTimeout), originalOf(timers.clearTimeout)];
-
-const FAULT = { none: 0, requestLost: 1, replyLost: 2 };
 const TASKS_AFTER_BODY = 100;
-const LONGEST_ARGUMENTS = 40;
-const LOCAL = /^https?:\/\/(localhost|127(\.\d+){3}|\[::1\])([:/]|$)/i;
+/** From each place. Enough for a few retries, and little for a timer that sets itself for ever. */
+const TIMERS_AFTER_BODY = 5;
+/** So that work which spins until a time does end. */
+const READINGS_PER_MS = 1000;
+const LOCAL = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-/** `db.get("tea")`: the arguments that are short enough to tell calls apart by. @type {(name: string, values: unknown[]) => string} */
-function spell(name, values) {
-  const shown = values.map((value) => (Object(value) === value ? '…' : inspect(value))).join(', ');
-  return /[^…, ]/.test(shown) && shown.length <= LONGEST_ARGUMENTS ? `${name}(${shown})` : '';
-}
+/** @param {object} promise */
+const isPending = (promise) =>
+  /^[^{]*{\s*<pending>/.test(
+    inspect(promise, { depth: 0, customInspect: false, maxStringLength: 0 }),
+  );
 
 class TestRun extends Run {
   /** @type {{ error: unknown, how: 'body' | 'uncaught' | 'rejection' } | undefined} The first. */
@@ -35,19 +36,28 @@ class TestRun extends Run {
   hasSettled = false;
   /** @type {string[]} In detail: what it has printed. */
   printed = [];
+  /** @type {{ call: string, key: unknown, text: string }[]} In detail: the wrapped calls that took effect. */
+  history = [];
+  /** @type {Set<Operation>} Those that have not taken effect. */
+  waiting = new Set();
+  loans = new Loans();
 
-  #session;
   /** @type {Map<Timeout, Place | undefined>} */
   #intervals = new Map();
-  /** @type {Set<Operation>} Those that have not taken effect. */
-  #waiting = new Set();
+  /** @type {Map<Place | undefined, number>} */
+  #lateTimers = new Map();
+  /** @type {Map<any, Place | undefined>} Promises from outside that it has waited for. */
+  #foreign = new Map();
+  /** @type {Operation[]} */
+  #synchronous = [];
   #tasksLeft = TASKS_AFTER_BODY;
 
   /** @param {import('./session.js').Session} session @param {import('../guest/wire.js').Order} begin */
   constructor(session, begin) {
     super(session.wire, begin);
-    this.#session = session;
+    this.session = session;
     this.epoch = session.epoch;
+    session.precedent.begin();
     this.enrol(() => {
       this.tell(CALL.awaits, { a: 1 });
       new Promise((resolve) => resolve(session.startBody())).then(
@@ -62,9 +72,27 @@ class TestRun extends Run {
     this.hasSettled = true;
     this.tell(CALL.awaits, {});
     for (const [interval, place] of this.#intervals) {
-      if (!interval._destroyed && interval.hasRef()) this.#session.noteDropped(place);
+      if (!interval._destroyed && interval.hasRef()) this.#drop(place);
       interval.close();
     }
+    const doubt = this.doubt();
+    if (doubt && !this.isOver) this.session.refuse(doubt);
+  }
+
+  /** Why the way that the body has ended, or got stuck, cannot be believed. */
+  doubt() {
+    const ignored = this.#synchronous.find((operation) => !operation.isAwaited);
+    if (ignored) return words.notAwaited(ignored);
+    for (const [promise, place] of this.#foreign) {
+      if (aside(() => isPending(promise)))
+        return promise[OWNER] ? words.leaked(words.stalePromise(place)) : words.foreign(place);
+    }
+    return undefined;
+  }
+
+  /** @param {Place | undefined} place */
+  #drop(place) {
+    this.session.assume('pending', () => words.dropped(place));
   }
 
   /** @param {unknown} error @param {'body' | 'uncaught' | 'rejection'} how */
@@ -82,30 +110,51 @@ class TestRun extends Run {
 
   /** @param {Timeout} timer */
   admits(timer) {
-    if (this.#session.isProbing()) return false;
-    if (this.hasSettled) this.#session.noteDropped(here());
-    else if (timer._repeat) this.#intervals.set(timer, here());
-    return !this.hasSettled;
+    if (this.session.fakes.isProbing()) return false;
+    if (!this.hasSettled) {
+      if (timer._repeat) this.#intervals.set(timer, here());
+      return true;
+    }
+    const place = here();
+    const count = this.#lateTimers.get(place) ?? 0;
+    this.#lateTimers.set(place, count + 1);
+    const isAdmitted = !timer._repeat && !this.failure && count < TIMERS_AFTER_BODY;
+    if (!isAdmitted) this.#drop(place);
+    return isAdmitted;
   }
 
   /** @param {import('../guest/wire.js').Order} order */
   call(order) {
+    this.session.precedent.hear(order.id);
     if (!this.hasSettled || this.#tasksLeft-- > 0) return super.call(order);
-    this.#session.noteDropped([...this.#waiting][0]?.place);
+    this.#drop([...this.waiting][0]?.place);
     this.wire.putLast(CALL.exit, {});
     this.isOver = true;
     return true;
   }
 
+  /** @type {Run['tell']} */
+  tell(kind, fields) {
+    if (!this.session.fakes.isProbing()) super.tell(kind, fields);
+  }
+
+  /** @type {Run['ask']} */
+  ask(kind, fields) {
+    const answer = super.ask(kind, fields);
+    if (answer) this.session.precedent.hear(answer.a);
+    return answer;
+  }
+
   /** @type {Run['endWith']} */
   endWith(kind, fields, isLast) {
-    if (kind === CALL.drained) this.#session.checkTimers(this);
+    if (kind === CALL.drained && this.session.fakes.findsAny(this))
+      this.session.refuse(words.fakeTimers);
     super.endWith(kind, fields, isLast);
   }
 
   /** @param {string} what */
   refuse(what, place = here()) {
-    this.#session.refuse(words.escaped(what, place));
+    this.session.refuse(words.escaped(what, place));
   }
 
   /** @param {unknown[]} values */
@@ -115,72 +164,48 @@ class TestRun extends Run {
     this.tell(CALL.log, { place: this.site(''), text });
   }
 
-  /**
-   * A wrapped call is two events: it takes effect, and later its caller hears.
-   * @param {string} name
-   * @param {unknown[]} values
-   * @param {import('./wrap.js').Manner} manner
-   * @param {() => unknown} work
-   * @param {() => Error} faultError
-   */
-  operate(name, values, { takes, mayFail }, work, faultError = () => words.faultIn(name)) {
-    const operation = { name, place: here() };
-    const place = this.wire.site(name, operation.place);
-    const text = this.isInDetail ? spell(name, values) : '';
-    const fault = (mayFail && this.ask(CALL.fault, { place, text })?.a) || FAULT.none;
-    if (!mayFail) this.#session.noteInfallible(operation);
-    /** @type {[failed: boolean, result: unknown]} */
-    let outcome = [true, fault === FAULT.none ? undefined : faultError()];
-    return new Promise((resolve, reject) => {
-      const id = this.enrol((isAnswer) => {
-        this.#waiting.delete(operation);
-        if (isAnswer) {
-          this.release(id);
-          (outcome[0] ? reject : resolve)(outcome[1]);
-        } else if (fault !== FAULT.requestLost) {
-          this.#perform(operation, values, work, (...real) => {
-            if (fault === FAULT.none) outcome = real;
-          });
-        }
-      });
-      this.#waiting.add(operation);
-      this.tell(CALL.operation, { id, place, a: takes[0], b: takes[1], text });
-    });
+  /** Real work asks only once, since how often it reads the time may vary. @type {Run['readClock']} */
+  readClock(name, isDate) {
+    const operation = currentWork();
+    if (!operation) return super.readClock(name, isDate);
+    operation.reading ??= super.readClock(name, isDate);
+    return operation.reading + Math.floor(operation.readings++ / READINGS_PER_MS);
   }
 
-  /**
-   * Does the real work, as code outside the run. The step lasts until it has settled.
-   * @type {(operation: Operation, values: unknown[], work: () => any, done: (failed: boolean, result: unknown) => void) => void}
-   */
-  #perform(operation, values, work, done) {
-    const session = this.#session;
-    /** @type {NodeJS.Timeout | undefined} */
-    let watchdog;
-    this.isHeld = true;
-    this.onHold = () => {
-      const complain = () => session.refuse(words.blocked(operation, [...this.#waiting]));
-      session.watchdog = watchdog = realTimeout(complain, session.patience);
-    };
-    const settle = (/** @type {boolean} */ failed) => (/** @type {unknown} */ result) => {
-      done(failed, result);
-      if (!watchdog) return void (this.isHeld = false);
-      realClear(watchdog);
-      session.resume(this);
-    };
-    context.stepping = undefined;
-    aside(() => {
-      new Promise((resolve) => {
-        const result = work();
-        if (typeof values.at(-1) === 'function' && typeof result?.then !== 'function')
-          session.refuse(words.takesCallback(operation));
-        resolve(result);
-      }).then(settle(false), settle(true));
-    });
+  /** The body has begun to wait for a promise that this run did not make. @param {object} promise */
+  noteForeign(promise) {
+    if (!this.#foreign.has(promise) && aside(() => isPending(promise)))
+      this.#foreign.set(promise, here());
+  }
+
+  /** @type {(operation: Operation, result: unknown, changed: Map<unknown, Operation>) => void} */
+  noteResult(operation, result, changed) {
+    const { session } = this;
+    if (this.isOver) return;
+    if (operation.isSynchronous && !operation.isAwaited) {
+      if (this.hasSettled) session.refuse(words.notAwaited(operation));
+      this.#synchronous.push(operation);
+    }
+    const difference = session.precedent.compare(result);
+    if (difference) session.refuse(words.leaked(words.otherResult(operation, difference)));
+    for (const part of changed.size > 0 ? partsOf(result).keys() : []) {
+      const lender = changed.get(part);
+      if (lender) session.refuse(words.shared(lender, operation));
+    }
+  }
+
+  /** @param {import('./operation.js').Request} request */
+  operate(request) {
+    const operation = new Operation(this, request);
+    const outer = currentWork();
+    if (outer) outer.inner ??= operation;
+    return operation.start();
   }
 
   /** A server on this machine is really asked, as if `fetch` were wrapped. @type {Run['fetch']} */
   fetch(url, request, isMock) {
-    if (!isMock && !LOCAL.test(url)) return void this.#session.notePlainReply(url, here());
+    if (!isMock && !LOCAL.test(new URL(url).hostname))
+      return void this.session.assume('network', () => words.plainReply(url, here()));
     const work = async () => {
       const response = await request();
       if (isMock) return response;
@@ -193,11 +218,10 @@ class TestRun extends Run {
       });
     };
     const fault = () => new TypeError('fetch failed', { cause: words.faultIn('fetch') });
-    const manner = /** @type {import('./wrap.js').Manner} */ ({
-      takes: [0, Infinity],
-      mayFail: true,
-    });
-    return /** @type {Promise<Response>} */ (this.operate(nameFor(url), [], manner, work, fault));
+    const name = nameFor(url);
+    return /** @type {Promise<Response>} */ (
+      this.operate({ name, values: [], takes: [0, Infinity], mayFail: true, work, fault })
+    );
   }
 }
 

@@ -1,17 +1,19 @@
 // What is watched while any call of everyOrder is in progress, and let go after the last: async
 // resources, errors that reach the process, and output.
 'use strict';
-const { createHook, executionAsyncResource } = require('node:async_hooks');
+const { AsyncResource, createHook, executionAsyncResource } = require('node:async_hooks');
 const net = require('node:net');
+const { promiseHooks } = require('node:v8');
 const { escapeBy } = require('../guest/escapes.js');
 const { OWNER, aside, context, currentRun, realProcess } = require('../guest/patch.js');
+const { callerInNode } = require('../guest/places.js');
+const { PROMISED, currentWork } = require('./operation.js');
 
 /** @typedef {import('./test-run.js').TestRun} TestRun */
-/** @typedef {import('./session.js').Session} Session */
 /** @typedef {(run: TestRun, values: any[], callThrough: () => any) => any} Handler */
 
-/** @type {WeakMap<object, Session>} */
-const sessions = new WeakMap();
+const testRun = () => /** @type {TestRun | undefined} */ (currentRun());
+
 let watchers = 0;
 /** @type {(() => void)[]} */
 const undoings = [];
@@ -19,24 +21,35 @@ const undoings = [];
 const hook = createHook({
   /** @param {any} resource */
   init(_id, type, _trigger, resource) {
-    const run = currentRun();
+    const run = testRun();
     if (!run) {
       if (context.stepping) resource[OWNER] = null;
+      else if (!(resource instanceof AsyncResource)) currentWork()?.noteResource(type, resource);
       return;
     }
     resource[OWNER] = run;
-    if (type === 'PROMISE') return sessions.get(run)?.notePromise(resource);
+    if (type === 'PROMISE') return run.session.notePromise(resource);
     const escape = escapeBy(type, resource);
-    if (escape && type === 'Timeout') sessions.get(run)?.strayTimers.push(resource);
+    if (escape && type === 'Timeout') run.session.strayTimers.push(resource);
     run.notice(escape);
   },
   before() {
     if (context.stepping || context.isAside) return;
     const resource = /** @type {any} */ (executionAsyncResource());
     const run = resource[OWNER];
-    if (run && !run.isHeld) sessions.get(run)?.noteResumed(resource);
+    if (run && !run.isHeld) run.session.noteResumed(resource);
   },
 });
+
+/** Hears of each `await` and `then`. @type {(promise: object, parent: any) => void} */
+function noteChained(promise, parent) {
+  if (!parent) return;
+  if (parent[PROMISED]) parent[PROMISED].isAwaited = true;
+  const owner = parent[OWNER];
+  if (!context.stepping || owner === null) return;
+  if (owner === context.stepping) owner.session.inheritPlace(promise, parent);
+  else testRun()?.noteForeign(parent);
+}
 
 /** Until the watch ends, has `handler` take the calls of a run. @type {(owner: any, key: string, handler: Handler, runOf?: (values: any[]) => any) => void} */
 function intercept(owner, key, handler, runOf = currentRun) {
@@ -86,11 +99,23 @@ function start() {
     });
   }
   // A socket that was open already makes no resource.
-  intercept(net.Socket.prototype, 'write', (run, _values, callThrough) => {
-    run.refuse('a write to a socket');
-    return callThrough();
+  const refuseWrite = /** @type {Handler} */ (
+    (run, _values, callThrough) => (run.refuse('a write to a socket'), callThrough())
+  );
+  intercept(net.Socket.prototype, 'write', refuseWrite, () => {
+    const operation = currentWork();
+    if (operation) operation.isReal = true;
+    return currentRun();
   });
+  context.clockOf = () => {
+    const operation = currentWork();
+    return operation && !operation.isReal && !callerInNode() ? operation.run : undefined;
+  };
   hook.enable();
+  undoings.push(/** @type {() => void} */ (promiseHooks.onInit(noteChained)), () => {
+    hook.disable();
+    context.clockOf = undefined;
+  });
 }
 
 /** Returns what ends this watch. */
@@ -98,9 +123,8 @@ function watch() {
   if (watchers++ === 0) start();
   return () => {
     if (--watchers > 0) return;
-    hook.disable();
     for (const undo of undoings.splice(0).reverse()) undo();
   };
 }
 
-module.exports = { sessions, watch };
+module.exports = { watch };

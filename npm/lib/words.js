@@ -3,7 +3,7 @@
 const { inBrackets } = require('../guest/places.js');
 
 /** @typedef {import('../guest/places.js').Place | undefined} Place */
-/** @typedef {import('./test-run.js').Operation} Operation */
+/** @typedef {import('./operation.js').Operation} Operation */
 
 /** @param {Operation} operation */
 const called = ({ name, place }) => name + inBrackets(place);
@@ -12,6 +12,7 @@ const REGISTER =
   'A function that was saved before evsim was loaded is still the real one. Import evsim first, or preload evsim/register (node --import evsim/register; setupFiles in Vitest and Jest).';
 const WRAP =
   'Make the call through io.wrap, so that evsim decides when it takes effect and when it answers, or make it before everyOrder.';
+const UNWRAP = 'Leave a lock, a queue or a long poll unwrapped, and wrap what lies beneath it.';
 
 module.exports = {
   /** The code's own failure is not what stopped it. @param {string} message */
@@ -35,10 +36,29 @@ module.exports = {
   resumed: (place) =>
     `the body waited for a promise${inBrackets(place)} that something outside the run settled: a socket that was open already, import(), or work that began before everyOrder.\n${WRAP}`,
 
-  /** @type {(operation: Operation, others: Operation[]) => string} */
-  blocked: (operation, others) =>
-    `the wrapped call ${called(operation)} does not finish. evsim runs one wrapped call at a time, so one that waits for another${others.length > 0 ? `, such as ${called(others[0])},` : ''} waits for ever.\n` +
-    'Leave a lock, a queue or a long poll unwrapped, and wrap what lies beneath it. If the call is only slow, give a longer `timeout`.',
+  /** @param {Place} place */
+  foreign: (place) =>
+    `the body waited${inBrackets(place)} for a promise that was made before everyOrder and is still pending, so evsim cannot say when it settles.\nAwait it before everyOrder, make it inside the body, or get it from a call through io.wrap.`,
+
+  /** @type {(operation: Operation, other: Operation | undefined) => string} */
+  blocked: (operation, other) =>
+    `the wrapped call ${called(operation)} does not finish. evsim runs one wrapped call at a time, so one that waits for another${other ? `, such as ${called(other)},` : ''} waits for ever.\n${UNWRAP} If the call is only slow, give a longer \`timeout\`.`,
+
+  /** @type {(operation: Operation, inner: Operation) => string} */
+  nested: (operation, inner) =>
+    `the wrapped call ${called(operation)} waits for another, ${called(inner)}, and evsim runs one at a time.\nWrap only the inner one. If the outer one is a transaction, let its callback use the unwrapped object.`,
+
+  /** @param {Operation} operation */
+  notAwaited: (operation) =>
+    `the wrapped call ${called(operation)} is synchronous, but io.wrap makes it return a promise, which the body did not await.\nCall it on the object itself, or await it.`,
+
+  /** @type {(operation: Operation, place: Place) => string} */
+  timerInWork: (operation, place) =>
+    `the wrapped call ${called(operation)} left a timer running${inBrackets(place)}. What a wrapped call does is real, so that timer would not fire in the run's time.\nStore when the thing expires and compare that with Date.now(), or set the timer outside the wrapped call.`,
+
+  /** @type {(lender: Operation, operation: Operation) => string} */
+  shared: (lender, operation) =>
+    `the body changed an object that it got from ${called(lender)}, and ${called(operation)} saw the change before any call had saved it. A real store hands out copies, so this one hides lost updates.\nHave the wrapped object return structuredClone of what it holds.`,
 
   /** @param {Operation} operation */
   takesCallback: (operation) =>
@@ -50,6 +70,14 @@ module.exports = {
   /** @param {string} difference */
   leaked: (difference) =>
     `${difference}.\nState leaks from one run to the next. Create what the body changes inside it, reset caches at its start, and do lazy set-up before everyOrder.`,
+
+  /** @param {Place} place */
+  stalePromise: (place) =>
+    `the body waited${inBrackets(place)} for a promise that an earlier run left pending`,
+
+  /** @type {(operation: Operation, results: string[]) => string} */
+  otherResult: (operation, [first, later]) =>
+    `two runs with the same order of events differ: ${called(operation)} gave ${first} in one, and ${later} in a later one`,
 
   misfit:
     'the schedule does not fit this body: it was made for another test, or before an edit.\nRemove `schedule` to search again.',
@@ -86,6 +114,14 @@ module.exports = {
 
   /** @param {Place} place */
   dropped: (place) => `work that went on after the body had ended${inBrackets(place)} was dropped`,
+
+  /** @param {Operation} operation */
+  atomic: (operation) =>
+    `each wrapped call, such as ${called(operation)}, takes effect at one instant`,
+
+  /** @type {(operation: Operation, place: Place) => string} */
+  leftRealTimer: (operation, place) =>
+    `a timer that a package set within ${called(operation)}${place === operation.place ? '' : inBrackets(place)} ran in real time`,
 
   /** @param {Operation} operation */
   infallible: (operation) =>

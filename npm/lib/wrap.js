@@ -2,6 +2,7 @@
 'use strict';
 const { EventEmitter } = require('node:events');
 const { currentRun } = require('../guest/patch.js');
+const { currentWork } = require('./operation.js');
 const { checkOptions, isTime } = require('./options.js');
 
 /** @typedef {import('./test-run.js').TestRun} TestRun */
@@ -45,8 +46,8 @@ function standIn(target, self, name, manner) {
   return new Proxy(!isFunction && Object.isFrozen(target) ? Object.create(target) : target, {
     apply(_target, caller, values) {
       const work = () => Reflect.apply(target, self ?? caller, values);
-      const run = /** @type {TestRun | undefined} */ (currentRun());
-      return run ? run.operate(name, values, manner, work) : work();
+      const run = /** @type {TestRun | undefined} */ (currentRun()) ?? currentWork()?.run;
+      return run ? run.operate({ name, values, work, ...manner }) : work();
     },
     get(_target, key) {
       const value = target[key];

@@ -123,6 +123,11 @@ void ev_append_line(EvBuffer *buffer, const EvSources *sources, EvSpan span)
         ev_appendf(buffer, "an unknown line");
         return;
     }
+    if (sources->cites_paths) {
+        ev_append_visible(buffer, ev_str(place.file->path));
+        ev_appendf(buffer, ":%u", place.line);
+        return;
+    }
     if (sources->files.count > 1) {
         ev_append_visible(buffer, ev_str(ev_file_name(sources, place.file)));
         ev_append_char(buffer, ' ');

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     EV_VEC(EvFile *) files;
     EvArena arena;
-    EvGuard *guard; /* Hears of each file that is added. Tell it of any other that is read. */
+    EvGuard *guard;   /* Hears of each file that is added. Tell it of any other that is read. */
+    bool cites_paths; /* Lines are named as a stack names them, which an editor can follow. */
 } EvSources;
 
 typedef struct {
@@ -49,7 +50,8 @@ EvStr ev_span_text(const EvSources *sources, EvSpan span);
 EvStr ev_line_text(const EvFile *file, uint32_t line);
 /* The shortest end of its path that tells it from the other files: "lib/index.js". */
 const char *ev_file_name(const EvSources *sources, const EvFile *file);
-/* Appends "line 4", or "util.js line 4" where the set has several files. */
+/* Appends "line 4", or "util.js line 4" where the set has several files, or
+ * "src/util.js:4" where it cites paths. */
 void ev_append_line(EvBuffer *buffer, const EvSources *sources, EvSpan span);
 
 #endif

@@ -203,6 +203,7 @@ static EvExit inquire(const EvOptions *options, EvScenario *scenario)
 EvExit ev_command_every_order(const EvOptions *options)
 {
     EvScenario *scenario = ev_scenario_for_script(options->operands.items[0], &options->overrides);
+    scenario->world.sources.cites_paths = true;
     EvDiags diags = {0};
     bool is_ready = ev_remote_prepare_test(&scenario->world, &diags);
     ev_print_diags(&diags, &scenario->world);

@@ -1,0 +1,193 @@
+// A wrapped call. It is two events: it takes effect, and later its caller hears.
+//
+// It takes effect by doing its real work, as code outside the run, while the run is held. Work that
+// would make that picture false is refused.
+'use strict';
+const { executionAsyncResource } = require('node:async_hooks');
+const timers = require('node:timers');
+const { inspect } = require('node:util');
+const { aside, context, originalOf } = require('../guest/patch.js');
+const { frames, here, inBrackets } = require('../guest/places.js');
+const { CALL } = require('../guest/wire.js');
+const { show } = require('./data.js');
+const words = require('./words.js');
+
+/** @typedef {import('../guest/places.js').Place} Place */
+/** @typedef {import('./test-run.js').TestRun} TestRun */
+
+/**
+ * @typedef {object} Request
+ * @property {string} name
+ * @property {unknown[]} values The arguments.
+ * @property {readonly [number, number]} takes
+ * @property {boolean} mayFail
+ * @property {() => unknown} work
+ * @property {() => Error} [fault] What the caller gets if the call is made to fail.
+ */
+
+const [realTimeout, realClear] = [originalOf(timers.setTimeout), originalOf(timers.clearTimeout)];
+
+/** On a resource: the operation whose work made it. */
+const WORK = Symbol('evsim.work');
+/** On the promise that a caller gets: its operation. */
+const PROMISED = Symbol('evsim.operation');
+
+const FAULT = { none: 0, requestLost: 1, replyLost: 2 };
+const LONGEST_ARGUMENTS = 40;
+const IN_MEMORY = /^(PROMISE|TickObject|Microtask)$/;
+const FRAMES_OF_OTHERS = /^node:|[\\/]npm[\\/](lib|guest)[\\/]/;
+
+/** `db.get('tea')`, if the arguments are short enough to tell calls apart by. @param {Request} request */
+function spell({ name, values }) {
+  const shown = values.map((value) => (Object(value) === value ? '…' : inspect(value))).join(', ');
+  return /[^…, ]/.test(shown) && shown.length <= LONGEST_ARGUMENTS ? `${name}(${shown})` : '';
+}
+
+function isCalledByUser() {
+  const files = frames().map((frame) => frame.getFileName());
+  const caller = files.find((file) => file && !FRAMES_OF_OTHERS.test(file));
+  return Boolean(caller && !/[\\/]node_modules[\\/]/.test(caller));
+}
+
+/** The operation whose real work the calling code is part of. @returns {Operation | undefined} */
+function currentWork() {
+  const operation = /** @type {any} */ (executionAsyncResource())[WORK];
+  return operation?.isWorking ? operation : undefined;
+}
+
+class Operation {
+  place = here();
+  isWorking = false;
+  /** Its work has reached a socket, a file or a thread. */
+  isReal = false;
+  isAwaited = false;
+  /** Its target returned a value at once, which the caller may have expected. */
+  isSynchronous = false;
+  /** @type {Operation | undefined} The first wrapped call that its work made. */
+  inner;
+  /** @type {number | undefined} The time, once its work has asked. */
+  reading;
+  readings = 0;
+
+  #request;
+  #spelt = '';
+  /** @type {[failed: boolean, result: unknown]} */
+  #outcome = [true, undefined];
+  /** @type {{ timer: any, place: Place | undefined, isUsers: boolean }[]} */
+  #timers = [];
+
+  /** @param {TestRun} run @param {Request} request */
+  constructor(run, request) {
+    this.run = run;
+    this.name = request.name;
+    this.#request = request;
+  }
+
+  /** Tells the engine, and returns what the caller is to wait for. */
+  start() {
+    const { run } = this;
+    const { name, takes, mayFail, fault: makeFault = () => words.faultIn(name) } = this.#request;
+    const place = run.wire.site(name, this.place);
+    const text = (this.#spelt = run.isInDetail ? spell(this.#request) : '');
+    const fault = (mayFail && run.ask(CALL.fault, { place, text })?.a) || FAULT.none;
+    if (!mayFail) run.session.assume('faults', () => words.infallible(this));
+    if (fault !== FAULT.none) this.#outcome = [true, makeFault()];
+    const promise = new Promise((resolve, reject) => {
+      const id = run.enrol((isAnswer) => {
+        run.waiting.delete(this);
+        if (isAnswer) {
+          run.release(id);
+          const [failed, result] = this.#outcome;
+          if (!failed) run.loans.lend(this, result);
+          (failed ? reject : resolve)(result);
+        } else if (fault === FAULT.requestLost) {
+          this.#record(() => 'was lost on its way');
+        } else {
+          this.#perform(fault === FAULT.none);
+        }
+      });
+      run.waiting.add(this);
+      run.tell(CALL.operation, { id, place, a: takes[0], b: takes[1], text });
+    });
+    return Object.defineProperty(promise, PROMISED, { value: this });
+  }
+
+  /** Its work has made an asynchronous resource. @param {string} type @param {any} resource */
+  noteResource(type, resource) {
+    resource[WORK] = this;
+    if (IN_MEMORY.test(type)) return;
+    if (type !== 'Timeout' && type !== 'Immediate') this.isReal = true;
+    else if (!this.isReal)
+      this.#timers.push({ timer: resource, place: here(), isUsers: isCalledByUser() });
+  }
+
+  /** The run's step lasts until the work has settled. @param {boolean} isHeard */
+  #perform(isHeard) {
+    const { run } = this;
+    const { session } = run;
+    const { values, work } = this.#request;
+    /** @type {NodeJS.Timeout | undefined} */
+    let watchdog;
+    run.isHeld = this.isWorking = true;
+    run.onHold = () => {
+      const complain = () => session.refuse(words.blocked(this, [...run.waiting][0]));
+      if (this.inner) session.refuse(words.nested(this, this.inner));
+      else session.watchdog = watchdog = realTimeout(complain, session.patience);
+    };
+    const changed = run.loans.recall(values);
+    const settle = (/** @type {boolean} */ failed) => (/** @type {unknown} */ result) => {
+      this.isWorking = false;
+      if (isHeard) this.#outcome = [failed, result];
+      this.#record(() => {
+        if (!isHeard) return 'took effect, but its reply was lost';
+        return failed
+          ? `threw ${show(result)}`
+          : result === undefined
+            ? ''
+            : `gave ${show(result)}`;
+      });
+      this.#checkTimers();
+      if (!failed) run.noteResult(this, result, changed);
+      if (!watchdog) return void (run.isHeld = false);
+      realClear(watchdog);
+      session.resume(run);
+    };
+    if (run.waiting.size > 0) session.assume('atomic', () => words.atomic(this));
+    context.stepping = undefined;
+    /** @type {any} */ (executionAsyncResource())[WORK] = this;
+    aside(() => {
+      new Promise((resolve) => {
+        const result = /** @type {any} */ (work());
+        if (typeof result?.then !== 'function') {
+          if (typeof values.at(-1) === 'function') session.refuse(words.takesCallback(this));
+          this.isSynchronous = result !== undefined;
+        }
+        resolve(result);
+      }).then(settle(false), settle(true));
+    });
+  }
+
+  /** Adds to the history that a failure shows. @param {() => string} say */
+  #record(say) {
+    if (!this.run.isInDetail || this.run.failure) return;
+    const call = (this.#spelt || this.name) + inBrackets(this.place);
+    const key = this.#request.values[0];
+    this.run.history.push({ call, key, text: `${call} ${say()}`.trimEnd() });
+  }
+
+  /** A real timer never keeps step with the run's. A driver's own, for idle sockets, need not. */
+  #checkTimers() {
+    const { session } = this.run;
+    for (const { timer, place, isUsers } of this.#timers) {
+      if (timer._destroyed) continue;
+      if (!isUsers) {
+        session.assume('timers', () => words.leftRealTimer(this, place));
+        continue;
+      }
+      if ('_idleTimeout' in timer) session.strayTimers.push(timer);
+      session.refuse(words.timerInWork(this, place));
+    }
+  }
+}
+
+module.exports = { Operation, PROMISED, currentWork };
