@@ -116,6 +116,15 @@ for (const [what, text, files, args = onNode] of [
     },
   ],
   [
+    'require sees what the run wrote',
+    '1 2\n',
+    {
+      'app.js':
+        'const fs = require("fs"); fs.writeFileSync("a.json", "1"); fs.writeFileSync("b.js", "module.exports = 2"); console.log(require("./a.json"), require("./b"))',
+      'a.json': '0',
+    },
+  ],
+  [
     'a package can name itself',
     '3\n',
     {

@@ -20,7 +20,7 @@ for (const name of fs.readdirSync(parity).filter((it) => it.endsWith('js'))) {
 }
 
 const packages = path.join(root, 'tests/packages');
-for (const name of ['lodash.debounce', 'p-limit', 'async-mutex']) {
+for (const name of ['lodash', 'lodash.debounce', 'p-limit', 'async-mutex', 'vue']) {
   test(`${name} runs unmodified`, { skip: needsQuickJs.skip || needsPackage(name).skip }, () => {
     assert.match(printed(['check', path.join(packages, `${name}.evl`)]), /claims held/);
   });

@@ -23,9 +23,12 @@ function linesOf(family, surfaces) {
   return keysOf(surfaces.map(([, surface]) => surface)).map((owner) => {
     const members = keysOf(surfaces.map(([, surface]) => surface[owner] ?? {})).map((name) => {
       const having = surfaces.filter(([, surface]) => Object.hasOwn(surface[owner] ?? {}, name));
-      const type = having[having.length - 1][1][owner][name].replace(/ /g, '+');
-      const majors = having.length < surfaces.length ? `|${having.map(([major]) => major)}` : '';
-      return `${name}${type.startsWith('=') ? '' : ':'}${type}${majors}`;
+      const type = having[having.length - 1][1][owner][name];
+      // A version that has another tag inherits it.
+      const isTag = type.startsWith('=');
+      const alike = having.filter(([, surface]) => !isTag || surface[owner][name] === type);
+      const majors = alike.length < surfaces.length ? `|${alike.map(([major]) => major)}` : '';
+      return `${name}${isTag ? '' : ':'}${type.replace(/ /g, '+')}${majors}`;
     });
     return `${[family, owner, ...members].join(' ')}\n`;
   });

@@ -36,7 +36,7 @@ const BROWSER_DEPTH =
   KeyboardEvent MessageChannel MessageEvent MessagePort MouseEvent MutationObserver MutationRecord Node
   NodeList PointerEvent PromiseRejectionEvent Response Scheduler TaskController TaskPriorityChangeEvent
   TaskSignal Text TextDecoder TextEncoder URL URLSearchParams console crypto location navigator
-  performance`.split(/\s+/);
+  performance trustedTypes`.split(/\s+/);
 
 /** The language's own. */
 const LANGUAGE =

@@ -107,8 +107,7 @@ function readNodeDelay(delay) {
   errors.needType(delay, 'number', 'delay');
   if (Number.isInteger(delay) && delay >= 0 && delay < 2 ** 32) return delay;
   const range = Number.isInteger(delay) ? '>= 0 && <= 4294967295' : 'an integer';
-  const message = `The value of "delay" is out of range. It must be ${range}. Received ${delay}`;
-  throw errors.codedError('ERR_OUT_OF_RANGE', message, RangeError);
+  throw errors.outOfRange('delay', range, delay);
 }
 
 class AbortSignal extends events.EventTarget {

@@ -112,7 +112,7 @@ function needError(caught, operator, rest) {
   const isMessageOnly = typeof rest[0] === 'string' && rest.length === 1;
   const [wanted, message] = isMessageOnly ? [undefined, rest[0]] : rest;
   if (wanted != null && Object(wanted) !== wanted)
-    throw wrongType('error', 'function, object, Error or RegExp', wanted);
+    throw wrongType('error', 'function or an instance of Error, RegExp, or Object', wanted);
   if (isMessageOnly && (error === message || error?.message === message))
     throw misuse('ERR_AMBIGUOUS_ARGUMENT', 'The "error/message" argument is ambiguous');
   if (caught.length === 0) {
@@ -133,7 +133,7 @@ function needNoError(caught, operator, rest) {
   const [error] = caught;
   const [unwanted, message] = typeof rest[0] === 'string' ? [undefined, rest[0]] : rest;
   if (unwanted && typeof unwanted !== 'function' && !isPattern(unwanted))
-    throw wrongType('expected', 'function or RegExp', unwanted);
+    throw wrongType('expected', 'function or an instance of RegExp', unwanted);
   if (unwanted && !fits(error, unwanted)) throw error;
   const noun = operator === 'doesNotThrow' ? 'exception' : 'rejection';
   const text = `Got unwanted ${noun}: ${message ? `${message}: ` : ''}${show(error)}`;
@@ -159,7 +159,7 @@ async function rejectionOf(action) {
   const promise = typeof action === 'function' ? action() : action;
   if (typeof promise?.then !== 'function' || typeof promise.catch !== 'function') {
     throw promise === action
-      ? wrongType('promiseFn', 'function or Promise', action)
+      ? wrongType('promiseFn', 'function or an instance of Promise', action)
       : misuse('ERR_INVALID_RETURN_VALUE', 'The "promiseFn" function must return a Promise');
   }
   try {

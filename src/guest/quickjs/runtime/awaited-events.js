@@ -30,9 +30,10 @@ function signalIn(options) {
  * @param {any} signal
  * @param {(values: unknown[]) => void} onEvent
  * @param {Callback} onError
+ * @param {boolean} [once]
  * @returns {() => void} What stops it.
  */
-function subscribe(source, name, signal, onEvent, onError) {
+function subscribe(source, name, signal, onEvent, onError, once = false) {
   const isEmitter = typeof source?.on === 'function';
   if (!isEmitter && typeof source?.addEventListener !== 'function')
     throw errors.wrongType('emitter', 'EventEmitter', source);
@@ -40,8 +41,10 @@ function subscribe(source, name, signal, onEvent, onError) {
   const listener = (...values) => onEvent(values);
   const onAbort = () => onError(new errors.AbortError(signal));
   const hearsErrors = isEmitter && name !== 'error';
-  source[isEmitter ? 'on' : 'addEventListener'](name, listener);
-  if (hearsErrors) source.on('error', onError);
+  const add = once ? 'once' : 'on';
+  if (isEmitter) source[add](name, listener);
+  else source.addEventListener(name, listener, once ? { once } : undefined);
+  if (hearsErrors) source[add]('error', onError);
   const forget = signal && whenAborted(signal, onAbort);
   return () => {
     source[isEmitter ? 'removeListener' : 'removeEventListener'](name, listener);
@@ -62,7 +65,7 @@ async function once(source, name, options = {}) {
       stop();
       settle(value);
     };
-    const stop = subscribe(source, name, signal, ending(resolve), ending(reject));
+    const stop = subscribe(source, name, signal, ending(resolve), ending(reject), true);
   });
 }
 

@@ -46,7 +46,7 @@ module.exports = {
   /** @type {Callback} */
   resolve: (specifier, importer) => require('./imports').nameOf(specifier, importer),
   /** @type {Callback} */
-  planImport: (...facts) => require('./imports').planImport.apply(null, facts),
+  planImport: (...facts) => Reflect.apply(require('./imports').planImport, null, facts),
   /** @type {Callback} */
   standIn: (name) => require('./stand-ins').textOf(name),
   /** @type {Callback} */
@@ -57,5 +57,5 @@ module.exports = {
   /** @type {Callback} */
   getWithheld: (owner, name, type) => require('./withheld').get(owner, name, type),
   /** @type {Callback} */
-  setWithheld: (...facts) => require('./withheld').set.apply(null, facts),
+  setWithheld: (...facts) => Reflect.apply(require('./withheld').set, null, facts),
 };

@@ -3,10 +3,15 @@
 
 const { complete } = require('./unmodelled');
 
-const performance = complete(
-  { now: () => host.now(), timeOrigin: require('./language').startDate },
-  'performance',
-);
+/** @this {unknown} */
+function now() {
+  if (this !== performance && host.nodeMajor !== 18)
+    require('./interfaces').needReceiver(this, performance, 'Performance');
+  return host.now();
+}
+
+/** @type {object} */
+const performance = complete({ now, timeOrigin: require('./language').startDate }, 'performance');
 
 /** @param {number[]} since Seconds and nanoseconds. */
 function hrtime(since = [0, 0]) {

@@ -56,6 +56,7 @@ function shell(value, copy) {
  * @param {{transfer?: unknown[]} | unknown[]} [options]
  */
 function structuredClone(whole, options) {
+  require('./interfaces').needArguments(arguments.length, 'value');
   const transferred = (Array.isArray(options) ? options : options?.transfer) ?? [];
   if (transferred.length > 0) refuseUse('transferring an object');
   const copies = new Map();

@@ -2,6 +2,7 @@
 'use strict';
 
 const { DOMException } = require('./errors');
+const { needReceiver } = require('./interfaces');
 const { random, scramble } = require('./language');
 const { complete } = require('./unmodelled');
 
@@ -37,6 +38,20 @@ function getRandomValues(list) {
   return list;
 }
 
-const crypto = complete({ getRandomValues, randomUUID }, 'crypto');
+/** @type {any} Unlike the exports of `node:crypto`, its methods need their object. */
+const crypto = complete(
+  {
+    /** @param {unknown} list */
+    getRandomValues(list) {
+      needReceiver(this, crypto, 'Crypto');
+      return getRandomValues(list);
+    },
+    randomUUID() {
+      needReceiver(this, crypto, 'Crypto');
+      return randomUUID();
+    },
+  },
+  'crypto',
+);
 
 module.exports = { crypto, getRandomValues, randomUUID, webcrypto: crypto };

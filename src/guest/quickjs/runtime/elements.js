@@ -1,8 +1,9 @@
 // Elements. Those that the scenario declares have ids and no tags, so each can act as an <input>.
 'use strict';
 
+const { DOMException } = require('./errors');
 const events = require('./events');
-const { BY_HOST } = require('./interfaces');
+const { BY_HOST, needArguments } = require('./interfaces');
 const { Node, record } = require('./nodes');
 const { readSelector } = require('./selectors');
 const { complete, completeClass, refuse, refuseUse } = require('./unmodelled');
@@ -17,8 +18,11 @@ const CHANGED = Symbol('changed');
 /** Tags that add no members or behaviour. A name with a dash, which none defines, is one too. */
 const PLAIN_TAGS = /^(b|code|div|em|i|p|section|small|span|strong|\w+-[\w-]*)$/;
 
-/** @param {string} name */
-const dashed = (name) => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+/** The types of <input> whose value is any line of text. */
+const TEXT_TYPES = ['text', 'search', 'tel', 'password'];
+
+/** @type {Record<string, string>} */
+const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\u00a0': '&nbsp;' };
 
 /** @type {(node: {children: HTMLElement[]}) => HTMLElement[]} */
 const descendants = (node) => node.children.flatMap((child) => [child, ...descendants(child)]);
@@ -50,8 +54,8 @@ class HTMLElement extends Element {
   #target;
   #text = '';
   #attributes = new Map();
-  /** @type {object | undefined} */
-  #style;
+  /** @type {{classList?: object, dataset?: object, style?: object}} */
+  #views = {};
 
   /**
    * @param {symbol} key
@@ -91,14 +95,16 @@ class HTMLElement extends Element {
     return this.textContent;
   }
   set innerText(value) {
-    this.textContent = value;
+    if (/[\r\n]/.test(value)) refuseUse('`innerText` with a line break');
+    this.textContent = value === null ? '' : `${value}`;
   }
   get innerHTML() {
-    return this.textContent;
+    if (this.children.length > 0) refuseUse('`innerHTML` of an element that has children');
+    return this.textContent.replace(/[&<>\u00a0]/g, (it) => ENTITIES[it]);
   }
   set innerHTML(value) {
     if (/[<&]/.test(value)) host.refuse('`innerHTML` with markup is not modelled');
-    this.textContent = value;
+    this.textContent = value === null ? '' : `${value}`;
   }
 
   /** @param {Omit<Mutation, 'target'>} change */
@@ -122,9 +128,14 @@ class HTMLElement extends Element {
   hasAttribute(name) {
     return this.getAttribute(name) !== null;
   }
-  /** @type {(name: string, value: unknown) => void} */
-  setAttribute(name, value) {
-    this.#change(name, String(value));
+  /** @param {any[]} values A name and a value. */
+  setAttribute(...values) {
+    needArguments(values.length, 'name', 'value');
+    const name = `${values[0]}`;
+    if (!/^[^\s/=>]+$/.test(name))
+      throw new DOMException(`'${name}' is not a valid attribute name.`, 'InvalidCharacterError');
+    if (/^on/i.test(name) && name.toLowerCase() in this) refuseUse(`the attribute \`${name}\``);
+    this.#change(name, `${values[1]}`);
   }
   /** @param {string} name */
   removeAttribute(name) {
@@ -155,62 +166,29 @@ class HTMLElement extends Element {
   }
 
   get classList() {
-    const names = () => this.className.split(/\s+/).filter(Boolean);
-    const list = {
-      /** @param {string} name */
-      contains: (name) => names().includes(name),
-      /** @type {(...added: string[]) => void} */
-      add: (...added) => this.setAttribute('class', [...new Set([...names(), ...added])].join(' ')),
-      /** @type {(...gone: string[]) => void} */
-      remove: (...gone) => {
-        if (this.hasAttribute('class'))
-          this.className = names()
-            .filter((it) => !gone.includes(it))
-            .join(' ');
-      },
-      /** @type {(name: string, isOn?: boolean) => boolean} */
-      toggle(name, isOn = !list.contains(name)) {
-        if (Boolean(isOn) !== list.contains(name)) (isOn ? list.add : list.remove)(name);
-        return Boolean(isOn);
-      },
-    };
-    return complete(list, 'DOMTokenList.prototype');
+    return (this.#views.classList ??= require('./attribute-views').classListOf(this));
   }
   get dataset() {
-    /** @param {string | symbol} key */
-    const name = (key) => `data-${dashed(String(key))}`;
-    return new Proxy(Object.create(null), {
-      get: (_, key) => this.getAttribute(name(key)) ?? undefined,
-      has: (_, key) => this.hasAttribute(name(key)),
-      set: (_, key, value) => (this.setAttribute(name(key), value), true),
-      deleteProperty: (_, key) => (this.removeAttribute(name(key)), true),
-    });
+    return (this.#views.dataset ??= require('./attribute-views').datasetOf(this, this.#attributes));
   }
   get style() {
-    this.#style ??= new Proxy(Object.create(null), {
-      get: (rules, key) =>
-        typeof key === 'string' &&
-        /^(cssText|length|parentRule|item|[gs]etProperty.*|removeProperty)$/.test(key)
-          ? refuse(`style.${key}`)
-          : (rules[key] ?? ''),
-      set: (rules, key, value) => {
-        if (key === 'cssText') refuse('style.cssText');
-        if ((rules[key] ?? '') === String(value)) return true;
-        rules[key] = String(value);
-        const lines = Object.entries(rules).filter(([, text]) => text);
-        this.setAttribute('style', lines.map(([it, text]) => `${dashed(it)}: ${text};`).join(' '));
-        return true;
-      },
-    });
-    return this.#style;
+    return (this.#views.style ??= require('./attribute-views').styleOf(this));
+  }
+  set style(text) {
+    this.setAttribute('style', text);
   }
 }
+for (const name of Object.keys(host.members('Element.prototype') ?? {})) {
+  const member = Object.getOwnPropertyDescriptor(HTMLElement.prototype, name);
+  if (member) Object.defineProperty(Element.prototype, name, member);
+}
+completeClass(Element, 'children');
 completeClass(HTMLElement, 'children');
-complete(Element, 'Element');
 
 /** What a form's controls add. */
 class Control extends HTMLElement {
-  #value = '';
+  /** @type {string | undefined} */
+  #value;
   #lastInput = -1;
   #isCheckedSet = false;
 
@@ -230,16 +208,24 @@ class Control extends HTMLElement {
   }
   /** What the user last typed, unless the script has set it since. */
   get value() {
-    if (!this.isConnected) return this.#value;
-    const [index, typed] = host.lastInput(this.#cell);
-    return index === this.#lastInput ? this.#value : typed;
+    const [index, typed] = this.isConnected ? host.lastInput(this.#cell) : [-1, ''];
+    if (index !== this.#lastInput) return typed;
+    const value = this.#value ?? this.getAttribute('value');
+    if (this.type === 'checkbox') return value ?? 'on';
+    if (!TEXT_TYPES.includes(this.type))
+      refuseUse(`the value of an input of type \`${this.type}\``);
+    // A declared element may be a <textarea>.
+    return (this.isConnected ? value : value?.replace(/[\r\n]/g, '')) ?? '';
   }
   set value(value) {
     if (this.isConnected) [this.#lastInput] = host.lastInput(this.#cell);
-    this.#value = String(value);
+    this.#value = value === null ? '' : `${value}`;
   }
   get type() {
-    return this.getAttribute('type')?.toLowerCase() ?? 'text';
+    const type = this.getAttribute('type')?.toLowerCase() ?? '';
+    const others =
+      /^(button|checkbox|color|date(time-local)?|email|file|hidden|image|month|number|radio|range|reset|submit|time|url|week)$/;
+    return TEXT_TYPES.includes(type) || others.test(type) ? type : 'text';
   }
   set type(value) {
     this.setAttribute('type', value);

@@ -2,16 +2,17 @@
 // each name a function, or a list of two or more.
 'use strict';
 
+const limits = require('./limits');
 const { complete, defineLazily, refuseUse } = require('./unmodelled');
 
 /** @typedef {string | symbol} Name */
 
 const errorMonitor = Symbol('events.errorMonitor');
-let defaultLimit = 10;
 
 /** @param {unknown} listener */
 function needListener(listener) {
-  if (typeof listener !== 'function') require('./errors').needFunction(listener, 'listener');
+  if (typeof listener !== 'function')
+    throw require('./errors').wrongType('listener', 'function', listener);
 }
 
 /** @type {(limit: any, name: string) => number} */
@@ -19,7 +20,7 @@ function checkedLimit(limit, name) {
   const errors = require('./errors');
   errors.needType(limit, 'number', name);
   if (limit >= 0) return limit;
-  throw errors.codedError('ERR_OUT_OF_RANGE', `The value of "${name}" must be >= 0`, RangeError);
+  throw errors.outOfRange(name, '>= 0', limit);
 }
 
 /** @type {(emitter: any, name: Name) => any[]} A copy. */
@@ -34,21 +35,29 @@ function empty(emitter) {
   emitter._eventsCount = 0;
 }
 
+/** @type {(emitter: any, name: Name) => void} */
+function forget(emitter, name) {
+  if (--emitter._eventsCount === 0) empty(emitter);
+  else delete emitter._events[name];
+}
+
 /**
- * A function and no class, since older code calls it on an object of its own.
- * @type {any}
+ * @this {any}
  * @param {{captureRejections?: boolean}} [options]
  */
-const EventEmitter = function EventEmitter(options) {
+function start(options) {
   if (options?.captureRejections) refuseUse('`captureRejections`');
   if (this._events === undefined || this._events === Object.getPrototypeOf(this)._events)
     empty(this);
   this._maxListeners ||= undefined;
-};
+}
+
+/** @type {any} A function and no class, since older code calls it on an object of its own. */
+const EventEmitter = Object.defineProperty(start, 'name', { value: 'EventEmitter' });
 
 /** @type {(emitter: any, type: Name, list: any[]) => void} */
 function warnOfLeak(emitter, type, list) {
-  const limit = emitter._maxListeners ?? defaultLimit;
+  const limit = emitter._maxListeners ?? limits.usual;
   if (limit === 0 || list.length <= limit || Reflect.get(list, 'warned')) return;
   Reflect.set(list, 'warned', true);
   const whose = require('./inspect').inspect(emitter, { depth: -1 });
@@ -101,7 +110,7 @@ function unheard(value) {
 
 /** @type {Record<string, Callback> & ThisType<any>} */
 const methods = {
-  on(name, listener) {
+  addListener(name, listener) {
     return add(this, name, listener, false);
   },
   prependListener(name, listener) {
@@ -121,24 +130,20 @@ const methods = {
     const index = list.findLastIndex((it) => it === listener || it.listener === listener);
     if (index < 0) return this;
     if (list.length === 1) {
-      delete this._events[name];
-      this._eventsCount--;
+      forget(this, name);
     } else if (list.length === 2) this._events[name] = list[1 - index];
     else this._events[name].splice(index, 1);
     if (this._events.removeListener)
       this.emit('removeListener', name, (list.length === 1 && list[0].listener) || listener);
     return this;
   },
-  removeAllListeners(...names) {
+  removeAllListeners(only) {
     const all = methods.eventNames.call(this);
     const others = all.filter((/** @type {Name} */ it) => it !== 'removeListener');
-    for (const name of names.length > 0 ? [names[0]] : [...others, 'removeListener']) {
+    for (const name of arguments.length > 0 ? [only] : [...others, 'removeListener']) {
       if (this._events?.removeListener) {
         for (const listener of listOf(this, name).reverse()) this.removeListener(name, listener);
-      } else if (this._events?.[name] !== undefined) {
-        delete this._events[name];
-        this._eventsCount--;
-      }
+      } else if (this._events?.[name] !== undefined) forget(this, name);
     }
     return this;
   },
@@ -168,44 +173,51 @@ const methods = {
     return this;
   },
   getMaxListeners() {
-    return this._maxListeners ?? defaultLimit;
+    return this._maxListeners ?? limits.usual;
   },
 };
 Object.assign(EventEmitter.prototype, methods, {
   _events: undefined,
   _eventsCount: 0,
   _maxListeners: undefined,
-  addListener: methods.on,
+  on: methods.addListener,
   off: methods.removeListener,
 });
 
-/** @type {(source: any, name: string) => any} */
-function needEmitter(source, name) {
-  if (typeof source?.getMaxListeners === 'function') return source;
-  if (typeof source?.addEventListener === 'function')
-    refuseUse(`\`events.${name}\` of an EventTarget`);
-  throw require('./errors').wrongType('emitter', 'EventEmitter or EventTarget', source);
+/**
+ * An emitter, or what stands for an EventTarget as one.
+ * @type {(source: any, name?: string) => any}
+ */
+function asEmitter(source, name = 'emitter') {
+  if (source instanceof EventEmitter) return source;
+  const { isTarget, listenersOf, stateOf } = require('./events');
+  if (!isTarget(source) && typeof source?.listeners === 'function') return source;
+  if (!isTarget(source))
+    throw require('./errors').wrongType(name, 'EventEmitter or EventTarget', source);
+  return {
+    listeners: (/** @type {string} */ type) => listenersOf(source, type),
+    listenerCount: (/** @type {string} */ type) => listenersOf(source, type).length,
+    getMaxListeners: () => stateOf(source).limit,
+    setMaxListeners: (/** @type {number} */ limit) =>
+      Object.assign(stateOf(source), { limit, hasWarned: false }),
+  };
 }
 
 /** @type {Record<string, Callback>} */
 const statics = {
-  getEventListeners: (source, name) => needEmitter(source, 'getEventListeners').listeners(name),
-  getMaxListeners: (source) => needEmitter(source, 'getMaxListeners').getMaxListeners(),
-  listenerCount: (source, name) => needEmitter(source, 'listenerCount').listenerCount(name),
-  setMaxListeners(limit = defaultLimit, ...sources) {
+  getEventListeners: (source, name) => asEmitter(source).listeners(name),
+  getMaxListeners: (source) => asEmitter(source).getMaxListeners(),
+  listenerCount: (source, name) => asEmitter(source).listenerCount(name),
+  setMaxListeners(limit = limits.usual, ...sources) {
     checkedLimit(limit, 'setMaxListeners');
-    if (sources.length === 0) defaultLimit = limit;
-    for (const source of sources) {
-      // An EventTarget here warns at no number of listeners.
-      if (typeof source?.addEventListener !== 'function' || source.setMaxListeners)
-        needEmitter(source, 'setMaxListeners').setMaxListeners(limit);
-    }
+    if (sources.length === 0) limits.usual = limit;
+    for (const source of sources) asEmitter(source, 'eventTargets').setMaxListeners(limit);
   },
 };
 Object.assign(EventEmitter, statics, { EventEmitter, errorMonitor });
 Object.defineProperty(EventEmitter, 'defaultMaxListeners', {
-  get: () => defaultLimit,
-  set: (limit) => void (defaultLimit = checkedLimit(limit, 'defaultMaxListeners')),
+  get: () => limits.usual,
+  set: (limit) => void (limits.usual = checkedLimit(limit, 'defaultMaxListeners')),
   enumerable: true,
 });
 for (const name of ['addAbortListener', 'on', 'once'])

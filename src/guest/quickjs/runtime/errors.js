@@ -1,12 +1,20 @@
 // The errors that hosts throw.
 'use strict';
 
-const { completeClass } = require('./unmodelled');
+const { completeClass, put } = require('./unmodelled');
 
 /** The names that have a legacy code, which is their place here. */
 const CODED = `- IndexSize - HierarchyRequest WrongDocument InvalidCharacter - NoModificationAllowed NotFound
   NotSupported InUseAttribute InvalidState Syntax InvalidModification Namespace InvalidAccess -
   TypeMismatch Security Network Abort URLMismatch QuotaExceeded Timeout InvalidNodeType DataClone`;
+
+/** @type {(error: Error, heading: string) => void} */
+function setHeading(error, heading) {
+  const frames = String(error.stack)
+    .split('\n')
+    .filter((line) => line.startsWith('    at '));
+  put(error, 'stack', [heading, ...frames].join('\n'));
+}
 
 class DOMException extends Error {
   #name;
@@ -15,7 +23,7 @@ class DOMException extends Error {
     const options = host.isNode && Object(name) === name ? name : { name };
     super(`${message}`, options);
     this.#name = `${options.name}`;
-    this.stack = this.stack?.replace(/^Error/, this.#name);
+    setHeading(this, Error.prototype.toString.call(this));
   }
   get name() {
     return this.#name;
@@ -36,7 +44,16 @@ class AbortError extends Error {
   /** @param {{reason: unknown}} signal */
   constructor(signal) {
     super('The operation was aborted', { cause: signal.reason });
+    setHeading(this, `${this}`);
   }
+}
+
+/** Node makes these otherwise than the rest, and their text lacks the code. */
+const PLAIN_CODES = /^(?!ERR_)|^ERR_(CONSTRUCT_CALL_INVALID|INVALID_URL|UNHANDLED_REJECTION)$/;
+
+/** @this {Error & {code: string}} */
+function toString() {
+  return `${this.name} [${this.code}]: ${this.message}`;
 }
 
 /**
@@ -44,7 +61,11 @@ class AbortError extends Error {
  * @param {string} message
  */
 function codedError(code, message, Kind = Error) {
-  return Object.assign(new Kind(message), { code });
+  const error = Object.assign(new Kind(message), { code });
+  if (PLAIN_CODES.test(code)) return error;
+  put(error, 'toString', toString);
+  setHeading(error, `${error}`);
+  return error;
 }
 
 /** @param {any} value */
@@ -53,20 +74,36 @@ function received(value) {
   if (typeof value === 'function') return `function ${value.name}`;
   if (typeof value === 'object' && value.constructor?.name)
     return `an instance of ${value.constructor.name}`;
-  const shown = require('./inspect').inspect(value, { depth: -1 });
+  const isLong = typeof value === 'string' && value.length > 28;
+  const shown = require('./inspect').inspect(isLong ? `${value.slice(0, 25)}...` : value, {
+    depth: -1,
+  });
   return typeof value === 'object' ? shown : `type ${typeof value} (${shown})`;
 }
 
+/** A dotted name is that of an option. @param {string} name */
+const subject = (name) =>
+  name.includes(' ')
+    ? `The ${name}`
+    : `The "${name}" ${name.includes('.') ? 'property' : 'argument'}`;
+
 /**
  * @param {string} name
- * @param {string} wanted
+ * @param {string} wanted Types, or classes if it starts with a capital.
  * @param {unknown} value
  */
 function wrongType(name, wanted, value) {
-  const message = `The "${name}" argument must be of type ${wanted}. Received ${received(value)}`;
+  const kind = /^[A-Z]/.test(wanted) ? 'an instance of' : 'of type';
+  const message = `${subject(name)} must be ${kind} ${wanted}. Received ${received(value)}`;
   return host.isNode
     ? codedError('ERR_INVALID_ARG_TYPE', message, TypeError)
     : new TypeError(message);
+}
+
+/** @type {(name: string, range: string, value: unknown) => Error} */
+function outOfRange(name, range, value) {
+  const message = `The value of "${name}" is out of range. It must be ${range}. Received ${value}`;
+  return codedError('ERR_OUT_OF_RANGE', message, RangeError);
 }
 
 /** @type {(value: unknown, type: string, name: string) => void} */
@@ -82,4 +119,13 @@ function needFunction(value, name = 'callback') {
   if (typeof value !== 'function') throw wrongType(name, 'function', value);
 }
 
-module.exports = { DOMException, AbortError, codedError, wrongType, needFunction, needType };
+module.exports = {
+  AbortError,
+  DOMException,
+  codedError,
+  needFunction,
+  needType,
+  outOfRange,
+  setHeading,
+  wrongType,
+};

@@ -215,6 +215,11 @@ function eventKind(name, readers) {
 const orNull = (value) => value ?? null;
 /** @param {unknown} value */
 const asItIs = (value) => value;
+/** @param {unknown} value */
+function needed(value) {
+  if (value === undefined) throw new TypeError('Required member is undefined.');
+  return value;
+}
 const asText = (value = '') => `${value}`;
 
 const MessageEvent = eventKind('MessageEvent', {
@@ -224,14 +229,13 @@ const MessageEvent = eventKind('MessageEvent', {
   ports: (ports = []) => [...ports],
   source: orNull,
 });
-if (isOldNode) Reflect.deleteProperty(MessageEvent.prototype, Symbol.toStringTag);
 
 module.exports = {
   Event,
   CustomEvent: eventKind('CustomEvent', { detail: orNull }),
   MessageEvent,
   ErrorEvent: eventKind('ErrorEvent', { error: asItIs, message: asText }),
-  PromiseRejectionEvent: eventKind('PromiseRejectionEvent', { promise: asItIs, reason: asItIs }),
+  PromiseRejectionEvent: eventKind('PromiseRejectionEvent', { promise: needed, reason: asItIs }),
   eventKind,
   isUnderWay,
   settledState,

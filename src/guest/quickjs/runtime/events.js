@@ -13,6 +13,7 @@ const { Event, ErrorEvent } = kinds;
  * @property {any} callback
  * @property {boolean} captures
  * @property {Cell} cell
+ * @property {number} place Among those of its type, once some capture and some do not.
  * @property {() => void} [forget] Takes it from its signal.
  *
  * @typedef {object} TargetState
@@ -36,7 +37,6 @@ const { Event, ErrorEvent } = kinds;
  * @property {(event: any) => unknown} [unwrap] What a port's `on` passes in place of the event.
  */
 
-const USUAL_LIMIT = 10;
 const SCROLLING = ['touchstart', 'touchmove', 'wheel', 'mousewheel'];
 
 /** @type {WeakMap<object, TargetState>} */
@@ -55,12 +55,20 @@ function stateOf(object) {
  * @param {TargetState['onChange']} [onChange] Told when listeners come and go.
  */
 function adopt(object, cell, onChange) {
-  const limit = host.isNode ? USUAL_LIMIT : 0;
+  const limit = host.isNode ? require('./limits').usual : 0;
   states.set(object, { cell, listeners: new Map(), handlers: new Map(), limit, onChange });
 }
 
 /** @type {(target: object | undefined) => object[]} */
 const pathFrom = (target) => (target ? [target, ...pathFrom(stateOf(target).parent)] : []);
+
+/** @type {(passes?: Map<unknown, Listener>[]) => Listener[]} As they were added. */
+const inOrder = (passes = []) =>
+  passes.flatMap((pass) => [...pass.values()]).sort((a, b) => a.place - b.place);
+
+/** @type {(target: object, type: string) => unknown[]} */
+const listenersOf = (target, type) =>
+  inOrder(stateOf(target).listeners.get(type)).map((it) => it.callback);
 
 /** @type {(target: object, type: string) => number} */
 function countListeners(target, type) {
@@ -76,7 +84,8 @@ function noteChange(target, type, isAdded) {
   state.onChange?.(type, count, isAdded);
   if (!isAdded || state.limit === 0 || count <= state.limit || state.hasWarned) return;
   state.hasWarned = true;
-  const name = require('./inspect').inspect(target, { depth: -1 });
+  const shown = require('./inspect').inspect(target, { depth: -1 });
+  const name = shown === 'EventTarget {}' ? 'EventTarget' : shown.replace(/^(.*) \{\}$/, '[$1]');
   const limit = host.nodeMajor > 20 ? ` MaxListeners is ${state.limit}.` : '';
   const warning = new Error(
     `Possible EventTarget memory leak detected. ${count} ${type} listeners added to ${name}.` +
@@ -157,6 +166,7 @@ function listen(target, type, callback, how) {
   passes[+captures].set(callback, {
     callback,
     captures,
+    place: passes[+!captures].size > 0 ? (inOrder(passes).at(-1)?.place ?? 0) + 1 : 0,
     cell: host.listen(run, shown, cell, type, captures, name, resists),
     forget: signal && !host.isNode ? require('./abort').whenAborted(signal, remove) : undefined,
   });
@@ -339,6 +349,7 @@ module.exports = {
   isListener,
   isTarget: (/** @type {any} */ object) => states.has(object),
   listen,
+  listenersOf,
   pathFrom,
   setHandler,
   stateOf,

@@ -14,7 +14,7 @@ function fileURLToPath(url) {
   if (typeof url === 'string' && /^file:\/\/(\/[\w@-][\w@.-]*)+$/.test(url)) return url.slice(7);
   const { URL } = require('./url');
   if (typeof url !== 'string' && !(url instanceof URL))
-    throw require('./errors').wrongType('path', 'string or URL', url);
+    throw require('./errors').wrongType('path', 'string or an instance of URL', url);
   const { protocol, hostname, pathname } = new URL(url);
   if (protocol !== 'file:')
     throw invalid('ERR_INVALID_URL_SCHEME', 'The URL must be of scheme file');

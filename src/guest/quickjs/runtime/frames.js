@@ -2,7 +2,7 @@
 'use strict';
 
 const errors = require('./errors');
-const { BY_HOST, dictionary, needArguments, needHost } = require('./interfaces');
+const { BY_HOST, dictionary, needHost } = require('./interfaces');
 const { completeClass } = require('./unmodelled');
 
 /** Requests of one kind, which scripts know by number. */
@@ -20,10 +20,9 @@ class Requests {
     );
     return number;
   }
-  /** @param {any[]} values Its number. */
-  cancel(values) {
-    needArguments(values.length, 'handle');
-    const number = values[0] >>> 0;
+  /** @param {any} handle */
+  cancel(handle) {
+    const number = handle >>> 0;
     const task = this.#waiting.get(number);
     this.#waiting.delete(number);
     if (task) host.cancel(task);
@@ -100,6 +99,6 @@ module.exports = {
   IdleDeadline,
   requestAnimationFrame,
   requestIdleCallback,
-  cancelAnimationFrame: (/** @type {unknown[]} */ ...values) => frames.cancel(values),
-  cancelIdleCallback: (/** @type {unknown[]} */ ...values) => idlers.cancel(values),
+  cancelAnimationFrame: (/** @type {unknown} */ handle) => frames.cancel(handle),
+  cancelIdleCallback: (/** @type {unknown} */ handle) => idlers.cancel(handle),
 };

@@ -5,12 +5,31 @@
 const { defineLazily } = require('./unmodelled');
 
 /**
+ * A browser's functions are methods of the window. They fail as those of another object, as in
+ * `this.fetch = fetch`, and most of them fail with no argument.
+ * @type {(name: string, value: any) => unknown}
+ */
+function asGlobal(name, value) {
+  if (host.isNode || typeof value !== 'function' || /^[A-Z]|Event/.test(name)) return value;
+  /** @type {(this: unknown, ...values: unknown[]) => unknown} */
+  function method(...values) {
+    const isStray = (this ?? globalThis) !== globalThis;
+    if (!isStray && (values.length > 0 || name.startsWith('clear'))) return value(...values);
+    const fault = isStray ? 'Illegal invocation' : '1 argument required, but only 0 present.';
+    const error = new TypeError(`Failed to execute '${name}' on 'Window': ${fault}`);
+    if (name === 'fetch') return Promise.reject(error);
+    throw error;
+  }
+  return Object.defineProperty(method, 'name', { value: name });
+}
+
+/**
  * @param {() => any} load
  * @param {string} names
  */
 function offer(load, names) {
   for (const name of names.split(' ')) {
-    if (host.hasGlobal(name)) defineLazily(globalThis, name, () => load()[name]);
+    if (host.hasGlobal(name)) defineLazily(globalThis, name, () => asGlobal(name, load()[name]));
   }
 }
 
@@ -68,9 +87,15 @@ if (host.isNode) {
     'scheduler Scheduler TaskController TaskSignal TaskPriorityChangeEvent',
   );
   offer(() => require('./page'), 'document Document Element HTMLElement Node Text');
+  offer(() => require('./trust'), 'trustedTypes');
   offer(() => require('./observers'), 'MutationObserver MutationRecord');
 }
 
+Object.setPrototypeOf(host.backstop, Object.prototype);
 Object.setPrototypeOf(globalThis, host.backstop);
+Object.defineProperty(globalThis, Symbol.toStringTag, {
+  value: host.isNode ? 'global' : 'Window',
+  configurable: true,
+});
 
 module.exports = {};

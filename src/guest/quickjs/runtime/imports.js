@@ -85,7 +85,7 @@ function levelsBelow(file) {
 function planImport(specifier, importer, hasAttributes, isGuarded, link, fulfil, reject) {
   const { afterRounds } = require('./rounds');
   const rounds = ROUNDS[host.nodeMajor] ?? { start: 0, level: 0, end: 2, again: 2, missing: 1 };
-  let file, name;
+  let [file, name] = ['', ''];
   try {
     file = find(specifier, importer, hasAttributes, isGuarded);
     name = isModule(file)

@@ -10,6 +10,13 @@ const BY_HOST = Symbol('by host');
 const typeError = (code, message) =>
   host.isNode ? codedError(code, message, TypeError) : new TypeError(message);
 
+/** @param {string} name */
+const wrongReceiver = (name) =>
+  typeError(
+    'ERR_INVALID_THIS',
+    host.isNode ? `Value of "this" must be of type ${name}` : 'Illegal invocation',
+  );
+
 /** @param {unknown} key */
 function needHost(key) {
   if (key !== BY_HOST) throw typeError('ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
@@ -33,8 +40,18 @@ function needArguments(count, ...names) {
 function stateIn(states, object, name) {
   const state = states.get(object);
   if (state) return state;
-  const message = host.isNode ? `Value of "this" must be of type ${name}` : 'Illegal invocation';
-  throw typeError('ERR_INVALID_THIS', message);
+  // Some of Node's classes see through one, and some do not.
+  if (host.isNode && require('./types').types.isProxy(object))
+    require('./unmodelled').refuseUse(`a Proxy of \`${name}\``);
+  throw wrongReceiver(name);
+}
+
+/**
+ * A method that was taken from its object does not work.
+ * @type {(receiver: unknown, owner: object, name: string) => void}
+ */
+function needReceiver(receiver, owner, name) {
+  if (receiver !== owner) throw wrongReceiver(name);
 }
 
 /**
@@ -57,4 +74,13 @@ function duration(value) {
   return Math.min(ms, 2 ** 31 - 1);
 }
 
-module.exports = { BY_HOST, dictionary, duration, needArguments, needHost, stateIn, typeError };
+module.exports = {
+  BY_HOST,
+  dictionary,
+  duration,
+  needArguments,
+  needHost,
+  needReceiver,
+  stateIn,
+  typeError,
+};

@@ -9,7 +9,7 @@ const cache = Object.create(null);
 let main;
 
 class Module {
-  /** @type {(id?: string, parent?: Module) => void} */
+  /** @param {Module} [parent] */
   constructor(id = '', parent = undefined) {
     this.id = id;
     this.path = id.slice(0, id.lastIndexOf('/')) || '/';
@@ -39,7 +39,11 @@ function needName(specifier) {
   if (typeof specifier === 'string' && specifier !== '') return specifier;
   const { codedError, wrongType } = require('./errors');
   throw specifier === ''
-    ? codedError('ERR_INVALID_ARG_VALUE', "The argument 'id' must not be empty", TypeError)
+    ? codedError(
+        'ERR_INVALID_ARG_VALUE',
+        "The argument 'id' must be a non-empty string. Received ''",
+        TypeError,
+      )
     : wrongType('id', 'string', specifier);
 }
 

@@ -4,7 +4,7 @@
 const { Control, Element, HTMLElement, ParentNode, createElement } = require('./elements');
 const { DOMException } = require('./errors');
 const events = require('./events');
-const { BY_HOST, needArguments } = require('./interfaces');
+const { BY_HOST, needArguments, needReceiver } = require('./interfaces');
 const { Node, Text } = require('./nodes');
 const { completeClass } = require('./unmodelled');
 const { refusePageLoad } = require('./window');
@@ -31,6 +31,7 @@ class Document extends ParentNode {
   }
   /** @param {string} id */
   getElementById(id) {
+    needReceiver(this, document, 'Document');
     return elements.find((element) => element.id === String(id)) ?? missing(`#${id}`);
   }
   get body() {
@@ -41,6 +42,7 @@ class Document extends ParentNode {
   }
   /** @param {unknown[]} values A tag. */
   createElement(...values) {
+    needReceiver(this, document, 'Document');
     needArguments(values.length, 'tagName');
     const tag = `${values[0]}`;
     if (/^[a-z][^\s/>]*$/i.test(tag)) return createElement(tag.toLowerCase());
@@ -48,6 +50,7 @@ class Document extends ParentNode {
   }
   /** @param {unknown[]} values Its text. */
   createTextNode(...values) {
+    needReceiver(this, document, 'Document');
     needArguments(values.length, 'data');
     return new Text(`${values[0]}`);
   }

@@ -20,12 +20,18 @@ const counts = {
   resolve: Infinity,
 };
 
+/** @type {(method: string, index: number) => string} */
+function argumentOf(method, index) {
+  if (method === 'relative') return ['from', 'to'][index];
+  return method === 'resolve' ? `paths[${index}]` : 'path';
+}
+
 for (const [name, count] of Object.entries(counts)) {
   /** @type {Callback} */
   path[name] = (...values) => {
     for (let i = 0; i < (count === Infinity ? values.length : count); i++) {
       if (typeof values[i] !== 'string')
-        throw require('./errors').wrongType('path', 'string', values[i]);
+        throw require('./errors').wrongType(argumentOf(name, i), 'string', values[i]);
     }
     if (name === 'basename' && values[1] !== undefined)
       require('./errors').needType(values[1], 'string', 'suffix');

@@ -28,9 +28,17 @@ function asError(reason) {
   if (typeof reason === 'object' && reason !== null && Object.hasOwn(reason, 'stack'))
     return reason;
   const shown = Object(reason) === reason ? '#<Object>' : String(reason);
-  const message = `A promise was rejected with the reason "${shown}", and nothing handled it.`;
-  const error = require('./errors').codedError('ERR_UNHANDLED_REJECTION', message);
-  return Object.assign(error, { name: 'UnhandledPromiseRejection' });
+  const message =
+    'This error originated either by throwing inside of an async function without a catch block, ' +
+    'or by rejecting a promise which was not handled with .catch(). ' +
+    `The promise rejected with the reason "${shown}".`;
+  class UnhandledPromiseRejection extends Error {
+    code = 'ERR_UNHANDLED_REJECTION';
+    name = 'UnhandledPromiseRejection';
+  }
+  const error = new UnhandledPromiseRejection(message);
+  require('./errors').setHeading(error, `${error}`);
+  return error;
 }
 
 /** @type {Map<string, Cell>} */
@@ -70,7 +78,8 @@ function keepRelays() {
 
 /** @type {Callback} */
 function nextTick(callback, ...values) {
-  if (typeof callback !== 'function') require('./errors').needFunction(callback);
+  if (typeof callback !== 'function')
+    throw require('./errors').wrongType('callback', 'function', callback);
   host.nextTick(() => callback(...values), callback);
 }
 
@@ -81,11 +90,7 @@ function setExitCode(code) {
   if (!isLax && !Number.isInteger(number)) {
     const errors = require('./errors');
     errors.needType(number, 'number', 'code');
-    throw errors.codedError(
-      'ERR_OUT_OF_RANGE',
-      'The value of "code" must be an integer',
-      RangeError,
-    );
+    throw errors.outOfRange('code', 'an integer', number);
   }
   exitCode = host.nodeMajor < 24 ? code : (number ?? undefined);
   host.setExitCode(Number(number) & 0xff);

@@ -165,7 +165,8 @@ function resolve(specifier, from, how, isGuarded) {
   if (found) return found;
   if (host.isBuiltin(specifier)) require('./builtins').lackBuiltin(specifier, isGuarded);
   const code = how === 'import' ? 'ERR_MODULE_NOT_FOUND' : 'MODULE_NOT_FOUND';
-  throw codedError(code, `Cannot find module '${specifier}'`);
+  const error = codedError(code, `Cannot find module '${specifier}'`);
+  throw how === 'import' ? error : Object.assign(error, { requireStack: [from] });
 }
 
 /**

@@ -83,7 +83,10 @@ class Response {
   #facts;
   #isUsed = false;
 
-  /** @type {(body?: unknown, init?: any) => void} */
+  /**
+   * @param {unknown} [body]
+   * @param {any} [init]
+   */
   constructor(body, init) {
     this.#facts = body === GIVEN ? init : made(extract(body), init);
   }

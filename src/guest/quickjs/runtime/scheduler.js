@@ -169,6 +169,8 @@ function yieldToLoop() {
   });
 }
 
+const stray = () => Promise.reject(new TypeError('Illegal invocation'));
+
 class Scheduler {
   /** @param {symbol} [key] */
   constructor(key = undefined) {
@@ -176,10 +178,10 @@ class Scheduler {
   }
   /** @type {(callback: Callback, options?: unknown) => Promise<unknown>} */
   postTask(callback, options = undefined) {
-    return postTask(callback, options);
+    return this instanceof Scheduler ? postTask(callback, options) : stray();
   }
   yield() {
-    return yieldToLoop();
+    return this instanceof Scheduler ? yieldToLoop() : stray();
   }
 }
 completeClass(Scheduler);

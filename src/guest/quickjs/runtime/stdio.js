@@ -14,7 +14,12 @@ function textOf(chunk, encoding) {
       'May not write null values to stream',
       TypeError,
     );
-  if (typeof chunk !== 'string') throw errors.wrongType('chunk', 'string or Buffer', chunk);
+  if (typeof chunk !== 'string')
+    throw errors.wrongType(
+      'chunk',
+      'string or an instance of Buffer, TypedArray, or DataView',
+      chunk,
+    );
   if (typeof encoding === 'string' && !/^utf-?8$/i.test(encoding))
     refuseUse(`writing output in the encoding \`${encoding}\``);
   return chunk;
@@ -39,7 +44,7 @@ function open(name) {
     host.write(textOf(chunk, rest[0]));
     const callback = rest.find((it) => typeof it === 'function');
     if (callback === ignore || (!callback && host.nodeMajor < 20)) batch = undefined;
-    else if (callback && batch?.callback === callback) batch.count++;
+    else if (batch && batch.callback === callback) batch.count++;
     else if (callback) startBatch(callback);
     return true;
   }

@@ -35,7 +35,7 @@ function withCode(code, action) {
 class TextDecoder {
   /** @type {any} */
   #inner;
-  /** @type {(label?: string, options?: object) => void} */
+  /** @param {object} [options] */
   constructor(label = 'utf-8', options = undefined) {
     // Hosts disagree on the others.
     if (!/^\s*(utf-?8|utf-16([bl]e)?)\s*$/i.test(label)) refuseUse(`decoding \`${label}\``);

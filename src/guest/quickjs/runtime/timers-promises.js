@@ -92,11 +92,25 @@ async function* setInterval(delay, value, options = {}) {
   }
 }
 
-const scheduler = {
+class Scheduler {
+  constructor() {
+    require('./interfaces').needHost(undefined);
+  }
   /** @type {(delay: unknown, options?: Options) => Promise<unknown>} */
-  wait: (delay, options) => setTimeout(delay, undefined, options),
-  yield: () => setImmediate(),
-};
+  wait(delay, options) {
+    needScheduler(this);
+    return setTimeout(delay, undefined, options);
+  }
+  yield() {
+    needScheduler(this);
+    return setImmediate();
+  }
+}
+const scheduler = Object.create(Scheduler.prototype);
+
+/** @param {unknown} receiver */
+const needScheduler = (receiver) =>
+  require('./interfaces').needReceiver(receiver, scheduler, 'Scheduler');
 
 module.exports = complete(
   { setTimeout, setImmediate, setInterval, scheduler },

@@ -2,7 +2,7 @@
 'use strict';
 
 const errors = require('./errors');
-const { completeClass, refuseUse } = require('./unmodelled');
+const { completeClass, put, refuseUse } = require('./unmodelled');
 
 const LONGEST_DELAY = 2 ** 31 - 1;
 /** @type {symbol} */
@@ -34,6 +34,12 @@ function nodeDelay(delay) {
   return 1;
 }
 
+/** Leads from a Proxy of a handle, such as a reactive store gives back, to the handle. */
+const SELF = Symbol('self');
+
+/** @type {<T>(handle: T) => T | undefined} */
+const real = (handle) => Object(handle)[SELF]?.();
+
 /** @type {(immediate: Immediate) => void} */
 let clear;
 
@@ -48,6 +54,7 @@ class Immediate {
    */
   constructor(callback, values) {
     errors.needFunction(callback);
+    put(this, SELF, () => this);
     this.#task = host.setImmediate(() => {
       this.#task = undefined;
       Reflect.apply(callback, this, values);
@@ -101,6 +108,7 @@ class Timeout {
     if (!host.isNode && typeof callback !== 'function')
       host.refuse('a timer whose callback is not a function is not modelled');
     errors.needFunction(callback);
+    if (host.isNode) put(this, SELF, () => this);
     this.#callback = callback;
     this.#values = values;
     this.#delay = host.isNode ? nodeDelay(delay === undefined ? 1 : +delay) : +delay;
@@ -165,15 +173,26 @@ class Timeout {
   }
 }
 
-/** Node's own fields may be read. To write one is to steer its lists by hand. */
-function guardFields() {
-  for (const kind of [Timeout, Immediate]) {
-    for (const name of Object.getOwnPropertyNames(kind.prototype).filter((it) => it[0] === '_'))
-      Object.defineProperty(kind.prototype, name, {
-        set: () => void refuseUse(`setting \`${name}\``),
-      });
-    completeClass(kind);
+/**
+ * Node's handles are plain objects, so their members work through a Proxy, and do nothing to a stranger.
+ * Their own fields may be read; to write one is to steer Node's lists by hand.
+ * @param {Function} kind
+ */
+function openUp(kind) {
+  for (const key of Reflect.ownKeys(kind.prototype).filter((it) => it !== 'constructor')) {
+    const { get, value = get } = Object.getOwnPropertyDescriptor(kind.prototype, key) ?? {};
+    /** @this {object} */
+    function member() {
+      const handle = real(this);
+      const result = handle && value.call(handle);
+      return result === handle ? this : result;
+    }
+    const set = () => void refuseUse(`setting \`${String(key)}\``);
+    Object.defineProperty(kind.prototype, key, get ? { get: member, set } : { value: member });
   }
+  // Whether it throws depends on Node's lists, which go round in a ring.
+  put(kind.prototype, 'toJSON', () => refuseUse(`\`JSON.stringify\` of a \`${kind.name}\``));
+  completeClass(kind);
 }
 
 /** @param {Timeout} timer */
@@ -191,7 +210,10 @@ const setInterval = (callback, delay, ...values) =>
 function clearTimeout(timer) {
   if (timer instanceof Timeout) timer.close();
   else if (!host.isNode) numbered.get(Number(timer) | 0)?.close();
-  else if (typeof timer === 'number' || typeof timer === 'string') numbered.get(+timer)?.close();
+  else if (timer instanceof Immediate && !timer._destroyed)
+    refuseUse('`clearTimeout` of an immediate');
+  else if (typeof timer !== 'object' && String(timer) === `${Number(String(timer))}`)
+    numbered.get(Number(timer))?.close();
 }
 
 /**
@@ -204,7 +226,9 @@ function setImmediate(callback, ...values) {
 
 /** @param {unknown} immediate */
 function clearImmediate(immediate) {
-  if (immediate instanceof Immediate) clear(immediate);
+  if (!(immediate instanceof Immediate) || immediate._destroyed) return;
+  if (real(immediate) !== immediate) refuseUse('`clearImmediate` of a Proxy');
+  clear(immediate);
 }
 
 /** @param {Callback} callback */
@@ -214,7 +238,7 @@ function queueMicrotask(callback) {
 }
 
 if (host.isNode) {
-  guardFields();
+  [Timeout, Immediate].forEach(openUp);
   const key = Symbol.for('nodejs.util.promisify.custom');
   Object.defineProperty(setTimeout, key, { get: () => require('./timers-promises').setTimeout });
   Object.defineProperty(setImmediate, key, {

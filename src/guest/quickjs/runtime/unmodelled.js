@@ -70,8 +70,4 @@ function defineLazily(object, key, make, enumerable = false) {
   defineProperty(object, key, { get: () => set(make()), set, configurable: true, enumerable });
 }
 
-/** @type {<T extends object>(object: T, prefix: string, members: string) => T} */
-const withhold = (object, prefix, members) =>
-  require('./withheld').withhold(object, prefix, members);
-
-module.exports = { complete, completeClass, defineLazily, put, refuse, refuseUse, withhold };
+module.exports = { complete, completeClass, defineLazily, put, refuse, refuseUse };

@@ -64,7 +64,9 @@ function callbackify(original) {
 /** @type {(child: Function, parent: Function) => void} */
 function inherits(child, parent) {
   if (child == null) throw errors.wrongType('ctor', 'function', child);
-  if (parent?.prototype === undefined) throw errors.wrongType('superCtor', 'function', parent);
+  if (parent == null) throw errors.wrongType('superCtor', 'function', parent);
+  if (parent.prototype === undefined)
+    throw errors.wrongType('superCtor.prototype', 'object', undefined);
   put(child, 'super_', parent);
   Object.setPrototypeOf(child.prototype, parent.prototype);
 }

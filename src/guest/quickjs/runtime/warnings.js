@@ -20,7 +20,8 @@ function emitWarning(warning, type, code) {
       typeof detail === 'string' ? { detail } : {},
     );
   }
-  if (!(warning instanceof Error)) throw errors.wrongType('warning', 'Error or string', warning);
+  if (!(warning instanceof Error))
+    throw errors.wrongType('warning', 'string or an instance of Error', warning);
   /** @type {any} */
   const process = require('./process');
   const isDeprecation = warning.name === 'DeprecationWarning';

@@ -13,10 +13,14 @@ adopt(globalThis, host.globalTarget(), refusePageLoad);
 
 /**
  * @param {unknown} value
- * @param {unknown} [options] Or the origin, which makes no difference to a page with no frames.
+ * @param {any} [options] Or the origin.
  * @param {unknown[]} [transfer]
  */
 function postMessage(value, options, transfer) {
+  const origin = `${(typeof options === 'object' ? options?.targetOrigin : options) ?? '/'}`;
+  // The page has no address, so no other can be told from its own.
+  if (origin !== '*' && origin !== '/')
+    require('./unmodelled').refuseUse("`postMessage` to an origin other than '*' or '/'");
   host.send(null, require('./clone').structuredClone(value, transfer ?? Object(options)));
 }
 

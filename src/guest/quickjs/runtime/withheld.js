@@ -45,6 +45,7 @@ function placeholder(name, type) {
   if (type === 'function') put(shape, 'name', name.split(/[.:]/).at(-1));
   if (type === 'function')
     Reflect.set(shape, 'prototype', placeholder(`${name}.prototype`, 'object'));
+  /** @type {object} */
   const proxy = new Proxy(complete(shape, name), {
     apply: use,
     construct: use,
@@ -87,25 +88,4 @@ function set(owner, name, type, receiver, value) {
   put(receiver, name, value, true);
 }
 
-/**
- * Withholds members of an owner that surface.txt lacks. `name()` is a function and `name{}` an object.
- * @template {object} T
- * @param {T} object
- * @param {string} prefix
- * @param {string} members
- */
-function withhold(object, prefix, members) {
-  for (const member of members.trim().split(/\s+/)) {
-    const type = member.endsWith('()') ? 'function' : member.endsWith('{}') ? 'object' : 'any';
-    const name = type === 'any' ? member : member.slice(0, -2);
-    const owner = prefix.slice(0, -1) || 'globalThis';
-    /** @type {(this: object, ...values: unknown[]) => any} */
-    const use = function (...values) {
-      return values.length > 0 ? set(owner, name, type, this, values[0]) : get(owner, name, type);
-    };
-    Object.defineProperty(object, name, { get: use, set: use, configurable: true });
-  }
-  return object;
-}
-
-module.exports = { get, placeholder, set, withhold };
+module.exports = { get, placeholder, set };

@@ -1,0 +1,104 @@
+/* global probe, loose, seeded */
+const timers = require('node:timers');
+const promises = require('node:timers/promises');
+const { promisify } = require('node:util');
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
+const KINDS = {
+  Timeout: [setTimeout, clearTimeout],
+  Interval: [setInterval, clearInterval],
+  Immediate: [setImmediate, clearImmediate],
+};
+
+for (const kind of Object.keys(KINDS)) {
+  // A reactive store hands back a proxy of what it was given.
+  for (const wrap of [(it) => it, (it) => (kind === 'Immediate' ? it : new Proxy(it, {}))]) {
+    probe(async (k) => {
+      const [[set, clear], log] = [KINDS[k], []];
+      const timer = wrap(set(() => log.push('ran')));
+      log.push(
+        timer.unref() === timer,
+        timer.hasRef(),
+        timer.ref() === timer,
+        timer.hasRef(),
+        timer._destroyed,
+      );
+      clear(timer);
+      await pause();
+      return [log, timer._destroyed, timer.hasRef()];
+    }, kind);
+  }
+  probe((k) => {
+    const timer = KINDS[k][0](() => {});
+    KINDS[k][1](timer);
+    return [typeof timer.unref.call({}), timer.constructor.name];
+  }, kind);
+  probe((k) => [undefined, null].map(KINDS[k][1]), kind);
+  probe((k) => KINDS[k][0]('text'), kind);
+  probe((k) => KINDS[k].map((it) => [it.name, it.length, it === timers[it.name]]), kind);
+}
+probe(async () => {
+  const log = [];
+  const timer = setTimeout(() => log.push('ran'));
+  await pause();
+  timer.refresh();
+  await pause();
+  return log;
+});
+probe(async () => {
+  const log = [];
+  const timer = setTimeout(() => log.push('ran'));
+  await pause();
+  clearTimeout(timer);
+  timer.refresh();
+  await pause();
+  return log;
+});
+probe(async () => {
+  const log = [];
+  const timer = setTimeout(() => log.push('ran'));
+  const id = +timer;
+  await pause();
+  timer.refresh();
+  clearTimeout(id);
+  await pause();
+  return log;
+});
+probe(async () => {
+  const log = [];
+  const id = +setTimeout(() => log.push('ran'));
+  clearTimeout(` ${id}`);
+  clearTimeout(`${id}.0`);
+  await pause();
+  return log;
+});
+probe(async () => {
+  const log = [];
+  setTimeout(() => log.push('ran')).close();
+  await pause();
+  return log;
+});
+for (const delay of [1n, Symbol(), { valueOf: () => 2 }, '2', null])
+  probe((d) => setTimeout(() => {}, d)._idleTimeout, delay);
+loose(() => JSON.stringify(setTimeout(() => {}, 1)));
+
+probe(() => [
+  promisify(setTimeout) === promises.setTimeout,
+  promisify(setImmediate) === promises.setImmediate,
+  timers.promises === promises,
+]);
+probe(() => new promises.scheduler.constructor());
+probe(() => promises.scheduler.wait.call({}, 1));
+probe(() => promises.scheduler.yield.call({}));
+probe(async () => [
+  await promises.scheduler.wait(1),
+  await promises.scheduler.yield(),
+  await promises.setImmediate('a'),
+]);
+for (const options of [null, 1, [], { ref: 1 }, { signal: 1 }, { signal: null }]) {
+  probe((o) => promises.setTimeout(1, 'a', o), options);
+  probe((o) => promises.setImmediate('a', o), options);
+  probe((o) => promises.setInterval(1, 'a', o).next(), options);
+}
+probe(() => promises.setTimeout('1'));
+probe(() => [queueMicrotask.length, process.nextTick.length, process.nextTick.name]);
