@@ -341,7 +341,10 @@ static bool put_by_class(EvJsWalk *walk, const QjsObject *object)
     unsigned id = object->class_id;
     if (id >= QJS_FIRST_TYPED_ARRAY && id < QJS_DATA_VIEW)
         id = QJS_DATA_VIEW;
-    if (id >= QJS_CLASSES || (classes[id].of_object == NULL && classes[id].of_data == NULL))
+    /* One of evsim's own classes can keep something only there. */
+    if (id >= QJS_CLASSES)
+        return object->data == NULL;
+    if (classes[id].of_object == NULL && classes[id].of_data == NULL)
         return false;
     if (classes[id].of_object != NULL) {
         classes[id].of_object(walk, object);
