@@ -151,6 +151,27 @@ static bool asks_bundler(EvJs *js)
     return ev_str_is(path_in_hand(js, &file), "process.env.NODE_ENV") && ev_js_is_packaged(file);
 }
 
+static const char runner_advice[] =
+    "this file is for a test runner, such as Jest or Vitest; call everyOrder in the test, and "
+    "start it with that runner";
+
+/* Whether the script is calling a global that only a test runner defines, or a method of one. */
+static bool calls_runner(EvJs *js, const char *name)
+{
+    static const char *const globals[] = {"afterAll", "afterEach", "beforeAll", "beforeEach",
+                                          "describe", "expect",    "it",        "jest",
+                                          "test",     "vi"};
+    size_t i = 0;
+    while (i < EV_COUNT(globals) && strcmp(globals[i], name) != 0)
+        i++;
+    if (i == EV_COUNT(globals))
+        return false;
+    const EvFile *file;
+    EvStr path = path_in_hand(js, &file);
+    return ev_str_is((EvStr){path.bytes, strcspn(path.bytes, ".(")}, name) &&
+           path.bytes[path.size] == '(';
+}
+
 /* ---- The global object's prototype. A browser has over a thousand globals, so each is made only
  * when a script names it. A Proxy would answer even for names that are not defined at all. ---- */
 
@@ -163,8 +184,11 @@ static int describe_global(JSContext *context, JSPropertyDescriptor *found, JSVa
     const char *name = JS_IsString(value) ? JS_ToCString(context, value) : NULL;
     const char *at = name ? ev_js_find_member(host_of(js), "globalThis", ev_str(name)) : NULL;
     bool is_bundled = at == NULL && name && strcmp(name, "process") == 0 && asks_bundler(js);
+    bool is_runners = at == NULL && name && calls_runner(js, name);
     JS_FreeCString(context, name);
     JS_FreeValue(context, value);
+    if (is_runners)
+        ev_sim_refuse(js->sim, ev_js_here(js), "%s", runner_advice);
     if (found != NULL && is_bundled) {
         *found = (JSPropertyDescriptor){0, JS_NewObject(context), JS_UNDEFINED, JS_UNDEFINED};
         JS_SetPropertyStr(context, found->value, "env", JS_NewObject(context));
@@ -241,6 +265,7 @@ void ev_js_describe_host(EvJs *js, JSValue host)
         {"modulesTakeTrips",
          JS_NewBool(context, !ev_host_is_node(host_of(js)) || info->node.module_in_poll)},
         {"advice", JS_NewString(context, ev_js_advice(host_of(js)))},
+        {"runnerAdvice", JS_NewString(context, runner_advice)},
         {"complete", JS_NewCFunction(context, complete, "complete", 4)},
         {"members", JS_NewCFunction(context, members, "members", 1)},
         {"hasGlobal", JS_NewCFunction(context, has_global, "hasGlobal", 1)},

@@ -193,3 +193,25 @@ probe(() => {
   return Mine.name;
 });
 probe(() => Object.assign(process.env, { PROBE: 1 }).PROBE);
+probe(() => [typeof describe, typeof globalThis.expect?.(1), 'test' in globalThis]);
+for (const name of ['arch', 'argv0', 'pid', 'platform', 'version'])
+  probe((n) => Reflect.set(process, n, 1), name);
+probe(() => [
+  Reflect.set(globalThis, 'crypto', 1),
+  ['setTimeout', 'fetch', 'console', 'Event', 'process'].map((it) =>
+    Object.keys(globalThis).includes(it),
+  ),
+]);
+probe(
+  () =>
+    new Promise((resolve) => {
+      require('node:events').prototype.once.call(process, 'unhandledRejection', resolve);
+      Promise.reject(1);
+    }),
+);
+probe(() => require('node:util').inspect([AbortSignal.abort(), new AbortController().signal]));
+loose(() =>
+  ['a=1', 'a=2', 'b=1'].map((it) =>
+    require('node:util').isDeepStrictEqual(new URLSearchParams('a=1'), new URLSearchParams(it)),
+  ),
+);

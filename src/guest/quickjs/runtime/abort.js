@@ -4,7 +4,7 @@
 const errors = require('./errors');
 const events = require('./events');
 const { BY_HOST, duration, needArguments, needHost, stateIn } = require('./interfaces');
-const { completeClass } = require('./unmodelled');
+const { completeClass, put } = require('./unmodelled');
 
 /**
  * @typedef {object} SignalState
@@ -152,6 +152,18 @@ class AbortSignal extends events.EventTarget {
   }
 }
 events.defineHandlers(AbortSignal.prototype, 'abort');
+if (host.isNode) {
+  put(
+    AbortSignal.prototype,
+    Symbol.for('nodejs.util.inspect.custom'),
+    /** @type {(this: AbortSignal, depth: number) => unknown} */
+    function (depth) {
+      return depth < 0
+        ? this
+        : require('./inspect').named('AbortSignal', { aborted: this.aborted });
+    },
+  );
+}
 completeClass(AbortSignal);
 
 class AbortController {

@@ -7,7 +7,7 @@ const { complete } = require('./unmodelled');
 function now() {
   if (this !== performance && host.nodeMajor !== 18)
     require('./interfaces').needReceiver(this, performance, 'Performance');
-  return host.now();
+  return host.fineNow();
 }
 
 /** @type {object} */
@@ -16,9 +16,10 @@ const performance = complete({ now, timeOrigin: require('./language').startDate 
 /** @param {number[]} since Seconds and nanoseconds. */
 function hrtime(since = [0, 0]) {
   if (!Array.isArray(since)) throw require('./errors').wrongType('time', 'Array', since);
-  const ms = host.now() - since[0] * 1e3 - since[1] / 1e6;
-  return [Math.floor(ms / 1e3), Math.round((ms - Math.floor(ms / 1e3) * 1e3) * 1e6)];
+  const ns = Math.round(host.fineNow() * 1e6) - since[0] * 1e9 - since[1];
+  const seconds = Math.floor(ns / 1e9);
+  return [seconds, ns - seconds * 1e9];
 }
-hrtime.bigint = () => BigInt(host.now()) * 1_000_000n;
+hrtime.bigint = () => BigInt(Math.round(host.fineNow() * 1e6));
 
 module.exports = { performance, hrtime };

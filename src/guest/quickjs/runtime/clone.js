@@ -2,9 +2,10 @@
 'use strict';
 
 const { DOMException } = require('./errors');
+const { hostClassOf, needArguments } = require('./interfaces');
 const { refuseUse } = require('./unmodelled');
 
-const [plainClass, proxyClass] = [{}, new Proxy({}, {})].map(host.classOf);
+const proxyClass = host.classOf(new Proxy({}, {}));
 const errorKinds = [EvalError, RangeError, ReferenceError, SyntaxError, TypeError, URIError];
 
 /** @param {any} value */
@@ -17,8 +18,7 @@ function isUncloneable(value) {
     /^(Weak|Promise$|URL$)|Iterator$|Generator$/.test(value[Symbol.toStringTag])
   )
     return true;
-  if (kind === plainClass && host.hasGlobal(String(value[Symbol.toStringTag] ?? '')))
-    refuseUse(`cloning a \`${value[Symbol.toStringTag]}\``);
+  if (hostClassOf(value)) refuseUse(`cloning a \`${hostClassOf(value)}\``);
   return false;
 }
 
@@ -56,7 +56,7 @@ function shell(value, copy) {
  * @param {{transfer?: unknown[]} | unknown[]} [options]
  */
 function structuredClone(whole, options) {
-  require('./interfaces').needArguments(arguments.length, 'value');
+  needArguments(arguments.length, 'value');
   const transferred = (Array.isArray(options) ? options : options?.transfer) ?? [];
   if (transferred.length > 0) refuseUse('transferring an object');
   const copies = new Map();

@@ -2,7 +2,7 @@
 // each name a function, or a list of two or more.
 'use strict';
 
-const limits = require('./limits');
+const shared = require('./listening');
 const { complete, defineLazily, refuseUse } = require('./unmodelled');
 
 /** @typedef {string | symbol} Name */
@@ -39,6 +39,7 @@ function empty(emitter) {
 function forget(emitter, name) {
   if (--emitter._eventsCount === 0) empty(emitter);
   else delete emitter._events[name];
+  emitter[shared.CHANGED]?.();
 }
 
 /**
@@ -57,7 +58,7 @@ const EventEmitter = Object.defineProperty(start, 'name', { value: 'EventEmitter
 
 /** @type {(emitter: any, type: Name, list: any[]) => void} */
 function warnOfLeak(emitter, type, list) {
-  const limit = emitter._maxListeners ?? limits.usual;
+  const limit = emitter._maxListeners ?? shared.usualLimit;
   if (limit === 0 || list.length <= limit || Reflect.get(list, 'warned')) return;
   Reflect.set(list, 'warned', true);
   const whose = require('./inspect').inspect(emitter, { depth: -1 });
@@ -77,6 +78,7 @@ function add(emitter, name, listener, goesFirst) {
   if (held === undefined) {
     emitter._events[name] = listener;
     emitter._eventsCount++;
+    emitter[shared.CHANGED]?.(name);
     return emitter;
   }
   const list = (emitter._events[name] = typeof held === 'function' ? [held] : held);
@@ -173,7 +175,7 @@ const methods = {
     return this;
   },
   getMaxListeners() {
-    return this._maxListeners ?? limits.usual;
+    return this._maxListeners ?? shared.usualLimit;
   },
 };
 Object.assign(EventEmitter.prototype, methods, {
@@ -208,16 +210,16 @@ const statics = {
   getEventListeners: (source, name) => asEmitter(source).listeners(name),
   getMaxListeners: (source) => asEmitter(source).getMaxListeners(),
   listenerCount: (source, name) => asEmitter(source).listenerCount(name),
-  setMaxListeners(limit = limits.usual, ...sources) {
+  setMaxListeners(limit = shared.usualLimit, ...sources) {
     checkedLimit(limit, 'setMaxListeners');
-    if (sources.length === 0) limits.usual = limit;
+    if (sources.length === 0) shared.usualLimit = limit;
     for (const source of sources) asEmitter(source, 'eventTargets').setMaxListeners(limit);
   },
 };
 Object.assign(EventEmitter, statics, { EventEmitter, errorMonitor });
 Object.defineProperty(EventEmitter, 'defaultMaxListeners', {
-  get: () => limits.usual,
-  set: (limit) => void (limits.usual = checkedLimit(limit, 'defaultMaxListeners')),
+  get: () => shared.usualLimit,
+  set: (limit) => void (shared.usualLimit = checkedLimit(limit, 'defaultMaxListeners')),
   enumerable: true,
 });
 for (const name of ['addAbortListener', 'on', 'once'])

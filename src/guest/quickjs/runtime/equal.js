@@ -38,6 +38,8 @@ function essence(value, isStrict) {
   if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) return bytesOf(value, isStrict);
   if (types.isMap(value) || types.isSet(value)) return [value.size];
   if (toString.call(value) === '[object URL]') return [value.href];
+  const kind = require('./interfaces').hostClassOf(value);
+  if (kind) require('./unmodelled').refuseUse(`comparing one \`${kind}\` with another`);
   const isOpaque = types.isWeakMap(value) || types.isWeakSet(value) || types.isPromise(value);
   return isOpaque && !isOld ? null : [];
 }

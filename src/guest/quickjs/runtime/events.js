@@ -55,7 +55,7 @@ function stateOf(object) {
  * @param {TargetState['onChange']} [onChange] Told when listeners come and go.
  */
 function adopt(object, cell, onChange) {
-  const limit = host.isNode ? require('./limits').usual : 0;
+  const limit = host.isNode ? require('./listening').usualLimit : 0;
   states.set(object, { cell, listeners: new Map(), handlers: new Map(), limit, onChange });
 }
 

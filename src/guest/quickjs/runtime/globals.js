@@ -29,7 +29,9 @@ function asGlobal(name, value) {
  */
 function offer(load, names) {
   for (const name of names.split(' ')) {
-    if (host.hasGlobal(name)) defineLazily(globalThis, name, () => asGlobal(name, load()[name]));
+    const isListed = /^[a-z]/.test(name) && !/Event|^console$/.test(name);
+    if (host.hasGlobal(name))
+      defineLazily(globalThis, name, () => asGlobal(name, load()[name]), isListed);
   }
 }
 
@@ -54,7 +56,10 @@ offer(() => require('./response'), 'Response');
 offer(() => require('./url'), 'URL URLSearchParams');
 offer(() => require('./text'), 'TextDecoder TextEncoder');
 offer(() => require('./base64'), 'atob btoa');
-offer(() => require('./crypto'), 'crypto');
+if (host.hasGlobal('crypto')) {
+  const get = () => require('./crypto').crypto;
+  Object.defineProperty(globalThis, 'crypto', { get, enumerable: true, configurable: true });
+}
 offer(() => require('./weak'), 'FinalizationRegistry WeakRef');
 
 if (host.isNode) {

@@ -55,6 +55,17 @@ function needReceiver(receiver, owner, name) {
 }
 
 /**
+ * The class of an object of the host's whose state no script can see all of, or else undefined.
+ * @param {any} value
+ */
+function hostClassOf(value) {
+  if (host.classOf(value) !== host.classOf({})) return undefined;
+  if (host.isNode && 'hasRef' in value && '_destroyed' in value) return value.constructor.name;
+  const tag = String(value[Symbol.toStringTag] ?? '');
+  return host.hasGlobal(tag) ? tag : undefined;
+}
+
+/**
  * A dictionary of options, which may be left out.
  * @type {(value: unknown, name?: string) => any}
  */
@@ -78,6 +89,7 @@ module.exports = {
   BY_HOST,
   dictionary,
   duration,
+  hostClassOf,
   needArguments,
   needHost,
   needReceiver,

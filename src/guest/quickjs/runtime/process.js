@@ -2,7 +2,8 @@
 'use strict';
 
 const EventEmitter = require('./emitter');
-const { complete, defineLazily, refuseUse } = require('./unmodelled');
+const shared = require('./listening');
+const { complete, defineLazily, put, refuseUse } = require('./unmodelled');
 
 /** @type {number | undefined} */
 let exitCode;
@@ -10,12 +11,12 @@ let isExiting = false;
 
 /** @type {Record<string, (event: HostEvent) => unknown[]>} The host's events, and their arguments. */
 const hostEvents = {
-  beforeExit: ({ value }) => [value],
+  beforeExit: () => [Number(exitCode ?? 0)],
   exit({ value }) {
     isExiting = true;
     // A crash, or an await that never ends, has set a code of its own.
-    if (value !== (exitCode ?? 0)) exitCode = value;
-    return [value];
+    if (value !== (Number(exitCode) & 0xff)) exitCode = value;
+    return [Number(exitCode ?? 0)];
   },
   rejectionHandled: ({ promise }) => [promise],
   uncaughtException: ({ value, isFromRejection }) =>
@@ -101,16 +102,11 @@ const { entry, project, working = project } = host.paths();
 
 /** @type {any} */
 const process = Object.assign(new EventEmitter(), {
-  arch: 'x64',
-  argv: ['node', entry],
-  argv0: 'node',
+  argv: ['/usr/bin/node', entry],
   domain: null,
   execArgv: [],
-  pid: 1,
-  platform: 'linux',
-  version: `v${version}`,
   cwd: () => working,
-  uptime: () => host.now() / 1000,
+  uptime: () => host.fineNow() / 1000,
   nextTick,
   /** @param {unknown[]} values */
   exit(...values) {
@@ -122,23 +118,50 @@ const process = Object.assign(new EventEmitter(), {
 Object.defineProperties(process, {
   exitCode: { get: () => exitCode, set: setExitCode, enumerable: true },
   _exiting: { get: () => isExiting },
+  // A replacement would expect the events that nobody listens to.
+  emit: {
+    get: () => EventEmitter.prototype.emit,
+    set: () => void refuseUse('replacing `process.emit`'),
+    configurable: true,
+  },
 });
-for (const method of [
-  'on',
-  'addListener',
-  'prependListener',
-  'off',
-  'removeListener',
-  'removeAllListeners',
-]) {
-  /** @type {Callback} */
-  process[method] = (...values) => {
-    if (values[0] === 'uncaughtExceptionMonitor' && !process._events.uncaughtException)
-      refuseUse('`uncaughtExceptionMonitor` without an `uncaughtException` listener');
-    EventEmitter.prototype[method].apply(process, values);
-    keepRelays();
-    return process;
-  };
+const constants = {
+  arch: 'x64',
+  argv0: 'node',
+  pid: 4321,
+  platform: 'linux',
+  version: `v${version}`,
+};
+for (const [name, value] of Object.entries(constants))
+  Object.defineProperty(process, name, { value, enumerable: true, configurable: true });
+
+/** @param {unknown} [added] */
+function onChange(added) {
+  if (added === 'uncaughtExceptionMonitor' && !process._events.uncaughtException)
+    refuseUse('`uncaughtExceptionMonitor` without an `uncaughtException` listener');
+  keepRelays();
+}
+put(process, shared.CHANGED, onChange);
+
+/** It starts empty, and a verdict says so if the script has looked. */
+function makeEnvironment() {
+  /** @type {(env: object, key?: string | symbol) => object} */
+  function look(env, key = '') {
+    if (typeof key === 'string' && !(key in env)) Object(host).assumeNoEnvironment?.();
+    return env;
+  }
+  return new Proxy(
+    {},
+    {
+      get: (env, key) => Reflect.get(look(env, key), key),
+      has: (env, key) => key in look(env, key),
+      ownKeys: (env) => Reflect.ownKeys(look(env)),
+      set(env, key, value) {
+        if (key === 'TZ') refuseUse('setting `process.env.TZ`');
+        return Reflect.set(env, key, `${value}`);
+      },
+    },
+  );
 }
 
 /** @param {string} name */
@@ -150,7 +173,7 @@ function getBuiltinModule(name) {
 
 for (const [name, make] of Object.entries({
   emitWarning: () => require('./warnings').warn,
-  env: () => new Proxy({}, { set: (env, key, value) => Reflect.set(env, key, `${value}`) }),
+  env: makeEnvironment,
   getBuiltinModule: () => getBuiltinModule,
   hrtime: () => require('./clock').hrtime,
   mainModule: () => require('./modules').mainModule(),

@@ -6,6 +6,8 @@ const disk = require('./disk');
 /** @type {(code: string, message: string) => Error} */
 const codedError = (code, message) => require('./errors').codedError(code, message);
 
+const RUNNERS = /^(vitest|@jest\/globals)(\/|$)/;
+
 /** @param {string} file */
 function readJson(file) {
   const text = disk.text(file);
@@ -161,6 +163,7 @@ function search(specifier, from, how) {
  * @returns {string} A real path, or `node:` and a name.
  */
 function resolve(specifier, from, how, isGuarded) {
+  if (RUNNERS.test(specifier)) host.refuse(Object(host).runnerAdvice);
   const found = search(specifier, from, how);
   if (found) return found;
   if (host.isBuiltin(specifier)) require('./builtins').lackBuiltin(specifier, isGuarded);
@@ -175,7 +178,9 @@ function resolve(specifier, from, how, isGuarded) {
  */
 function tryResolve(specifier, from, how = 'import') {
   try {
-    return /^(?!node:)\w+:|\?/.test(specifier) ? undefined : search(specifier, from, how);
+    return /^(?!node:)\w+:|\?/.test(specifier) || RUNNERS.test(specifier)
+      ? undefined
+      : search(specifier, from, how);
   } catch {
     return undefined;
   }

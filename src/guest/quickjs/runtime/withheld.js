@@ -82,7 +82,7 @@ function get(owner, name, type) {
 function set(owner, name, type, receiver, value) {
   const isHeeded =
     owner === 'globalThis'
-      ? /^(on|location$)/.test(name)
+      ? /^(on|(location|navigator)$)/.test(name)
       : !isPassive(type) || /^(_|@|on[a-z]{3})/.test(name) || /^(Module\.|require$)/.test(owner);
   if (isHeeded) refuse(fullName(owner, name));
   put(receiver, name, value, true);
