@@ -39,6 +39,8 @@ function essence(value, isStrict) {
   if (types.isMap(value) || types.isSet(value)) return [value.size];
   if (toString.call(value) === '[object URL]') return [value.href];
   const kind = require('./interfaces').hostClassOf(value);
+  // Node 24 sees nothing of what these hold.
+  if (kind === 'URLSearchParams' && !isOld) return [];
   if (kind) require('./unmodelled').refuseUse(`comparing one \`${kind}\` with another`);
   const isOpaque = types.isWeakMap(value) || types.isWeakSet(value) || types.isPromise(value);
   return isOpaque && !isOld ? null : [];
