@@ -34,6 +34,10 @@ describe('it fails', () =>
   each(1, {
     'process.abort': ["process.on('exit', () => (process.exitCode = 0)); process.abort()", /134/],
     'a signal to itself': ['process.kill(process.pid)', /143/],
+    'an assertion that is caught': ["Promise.resolve().then(() => assert.equal(1, 2)).catch(() => {})", /a\.cjs:2:.*1 == 2/],
+    'console.assert': ["console.assert(false, 'no')", /a\.cjs:2:.*no/],
+    'an error of the pool, at the line that asked': ["fs.promises.readFile('none')", /a\.cjs:2:.*ENOENT/],
+    'a test that never ends': ["require('node:test')('stuck', () => new Promise(() => {}))", /a\.cjs:2:.*the test "stuck" fails/],
     'a relative URL': ["fetch('/items')", /Failed to parse URL/],
     'a relative URL that no line answers': ["fetch('/b')", /Failed to parse/, scenario('network "/a" ""')],
     'a timer that may fire before its time by performance.now': [
@@ -72,7 +76,7 @@ describe('it fails', () =>
       /'a' == 'b'/,
     ],
     'a write into a folder that is being removed': [
-      "fs.rm('d', { recursive: true }, assert.ifError); fs.writeFile('d/y', '', () => {})",
+      "fs.rm('d', { recursive: true }, assert.ifError); fs.open('d/y', 'w', () => {})",
       /ENOTEMPTY/,
       { files: { 'd/x': '' } },
     ],
@@ -90,6 +94,10 @@ describe('it fails', () =>
 
 describe('it passes, and says what it assumed', () =>
   each(0, {
+    'assertions that are expected to fail': [
+      'assert.throws(() => assert.fail()); assert.strict.rejects(async () => { await null; assert.fail() })',
+      /^ok/,
+    ],
     'a heavy loop': [
       "let first; setTimeout(() => (first ??= 'a'), 20); for (let i = 0; i < 1e7; i++); setTimeout(() => assert(!first), 1)",
       /code takes no time/,

@@ -68,6 +68,13 @@ for (const [major, host] of Object.entries(HOSTS)) {
       assert.equal(status, 1);
     });
 
+    if (node.major >= 24)
+      test('a backup of SQLite is refused', () => {
+        const source = `import * as sqlite from 'node:sqlite';
+        sqlite.backup(new sqlite.DatabaseSync('a.db'), 'b.db');`;
+        assert.match(check('a.mjs', source).stderr, /a\.mjs:2:.*`backup`/);
+      });
+
     if (node.major !== ownNode.major && !process.env.EVSIM_EVERY_NODE) return;
     for (const script of filesIn('tests/scenarios/js').filter(isScript)) {
       const seen = observations(script).filter((it) => it.hosts.includes(host));

@@ -1,9 +1,9 @@
 // Runs one command in a Worker, which gives the engine a deep stack and leaves the caller's thread
 // free to hear of interrupts and to serve the engine's channels. worker.js is the other side.
 'use strict';
-const { spawn } = require('node:child_process');
 const path = require('node:path');
 const { MessageChannel, Worker } = require('node:worker_threads');
+const { connectToChild } = require('./children.js');
 const { FLAG, WORKER_LIMITS, loadEngine } = require('./node.js');
 
 /**
@@ -17,15 +17,6 @@ const { FLAG, WORKER_LIMITS, loadEngine } = require('./node.js');
  *
  * @typedef {(source: string, engine: EngineEnd) => Peer} Connect
  */
-
-/** The peer is a new process of this Node. @type {Connect} */
-function connectToChild(source, engine) {
-  const child = spawn(process.execPath, ['-e', source], { stdio: ['ignore', 'ignore', 2, 'pipe'] });
-  const socket = /** @type {import('node:net').Socket} */ (child.stdio[3]);
-  child.on('error', engine.close);
-  socket.on('data', engine.receive).on('close', engine.close).on('error', engine.close);
-  return { send: (bytes) => void socket.write(bytes), stop: () => void child.kill('SIGKILL') };
-}
 
 /**
  * @param {object} options

@@ -38,10 +38,12 @@ function nanoseconds(run, name) {
 /** @type {(run: Run, name: string) => number} */
 const uptime = (run, name) => nanoseconds(run, name) / NS_PER_MS;
 
-function installDates() {
+/** @param {any} realm The global object of a context. */
+function installDates(realm) {
+  const { Date, Intl, Temporal } = realm;
   const RealDate = originalOf(Date);
   patchClock(RealDate, 'now', (run) => date(run));
-  replace(globalThis, 'Date', {
+  replace(realm, 'Date', {
     apply(original) {
       const run = timekeeper();
       return run ? String(new original(date(run))) : original();
@@ -51,7 +53,7 @@ function installDates() {
       return Reflect.construct(original, run ? [date(run)] : values, target);
     },
   });
-  RealDate.prototype.constructor = Date;
+  RealDate.prototype.constructor = realm.Date;
 
   const formats = Intl.DateTimeFormat.prototype;
   patchClock(formats, 'formatToParts', (run, [when = date(run)], original, self) =>
@@ -69,7 +71,6 @@ function installDates() {
   });
   Object.defineProperty(formats, 'format', { get });
 
-  const { Temporal } = /** @type {any} */ (globalThis);
   if (!Temporal) return;
   const instant = (/** @type {Run} */ run) =>
     Temporal.Instant.fromEpochMilliseconds(date(run, 'Temporal.Now'));
@@ -112,7 +113,7 @@ function wait(run, [cells, index, value, timeout], original) {
 }
 
 function install() {
-  installDates();
+  installDates(globalThis);
   for (const owner of new Set([nodePerformance, globalThis.performance])) {
     patchClock(owner, 'now', (run) => uptime(run, 'performance.now'));
     installMarks(owner);
@@ -133,4 +134,4 @@ function install() {
   patch(Atomics, 'wait', wait);
 }
 
-module.exports = { install };
+module.exports = { install, installDates };

@@ -3,6 +3,8 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const vm = require('node:vm');
+const { ifPossible } = require('./links.js');
+const { installSqlite } = require('./outside.js');
 const { shownPaths } = require('./places.js');
 
 /** @type {any} */
@@ -84,18 +86,26 @@ function withEvsim(source) {
   return Buffer.from(String(source).replace(IMPORT_OF_EVSIM, `$1$2${EVSIM}$2`));
 }
 
-let isHooked = false;
+/** What is slow to set up, or can be noticed, is set up only once a file names it. */
+const whenNamed = new Map([
+  [/["']node:sqlite["']/, installSqlite],
+  [
+    IMPORT_OF_EVSIM,
+    () =>
+      Module.registerHooks?.({
+        /** @type {import('./patch.js').Callable} */
+        resolve: (name, context, next) => next(name === 'evsim' ? EVSIM : name, context),
+      }),
+  ],
+]);
 
-/** A hook slows the loader and changes its steps, so only a file that needs it gets it. @param {string} file */
+/** The program is about to read this file, and perhaps to run it. @param {string} file */
 function noticeFile(file) {
-  if (isHooked || !Module.registerHooks || !/^(?!.*node_modules).*\.[cm]?[jt]s$/.test(file)) return;
-  if (!fs.existsSync(file) || !fs.statSync(file).isFile()) return;
-  if (fs.readFileSync(file, 'utf8').search(IMPORT_OF_EVSIM) < 0) return;
-  isHooked = true;
-  Module.registerHooks({
-    /** @type {import('./patch.js').Callable} */
-    resolve: (name, context, next) => next(name === 'evsim' ? EVSIM : name, context),
-  });
+  if (!/\.[cm]?[jt]s$/.test(file) || !ifPossible(() => fs.statSync(file).isFile())) return;
+  const source = ifPossible(() => fs.readFileSync(file, 'latin1')) ?? '';
+  if (!source.includes('evsim') && !source.includes('node:sqlite')) return;
+  for (const [pattern, setUp] of whenNamed)
+    if (source.search(pattern) >= 0 && whenNamed.delete(pattern)) setUp();
 }
 
 /** @param {import('./program.js').ProgramRun} run */

@@ -3,6 +3,7 @@
 const { AsyncResource } = require('node:async_hooks');
 const { adopterOf } = require('./jobs.js');
 const { frames } = require('./places.js');
+const { adoptImmediate } = require('./timers.js');
 
 /** These never call back, or only within the drain that made them. */
 const HARMLESS = /^(PROMISE|TickObject|TTYWRAP|SIGNALWRAP|DNSCHANNEL|DIRHANDLE|\w*HISTOGRAM|BLOBREADER)$/; // prettier-ignore
@@ -22,6 +23,13 @@ const KINDS = [
 const isCloning = () =>
   frames().some((frame) => /^node:.*structured_?clone/i.test(`${frame.getFileName()} ${frame.getFunctionName()}`)); // prettier-ignore
 
+/** Some of Node's modules took `setImmediate` for themselves before any shim could be there. */
+const isNodesOwn = () =>
+  frames()
+    .map((frame) => frame.getFileName() ?? '')
+    .find((_file, index, files) => files[index - 1] === 'node:timers')
+    ?.startsWith('node:');
+
 /**
  * What a new resource stands for, in words, if that is beyond the engine; or else how a run can
  * take it over.
@@ -33,6 +41,8 @@ function escapeBy(type, resource) {
   if (HARMLESS.test(type) || resource instanceof AsyncResource) return undefined;
   if (type === 'MESSAGEPORT' && isCloning()) return undefined;
   const what = KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? `asynchronous work (${type})`;
+  if (type === 'Immediate' && isNodesOwn())
+    return { what, adopt: (run) => adoptImmediate(run, resource) };
   return { what, adopt: adopterOf(type, resource) };
 }
 

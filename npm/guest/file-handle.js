@@ -14,6 +14,10 @@ function readArguments(values) {
 
 class FileHandle extends EventEmitter {
   #run;
+  #busy = 0;
+  #onIdle = () => {};
+  /** @type {Promise<void> | undefined} */
+  #closing;
 
   /** @param {import('./run.js').Run} run @param {number} fd */
   constructor(run, fd) {
@@ -25,11 +29,13 @@ class FileHandle extends EventEmitter {
   async #perform(name, ...values) {
     if (this.fd < 0)
       throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name });
-    return promiseOf(
-      this.#run,
-      `file.${name}`,
-      stepsOf(this.#run, name, [this.fd, ...values], true),
-    );
+    const steps = stepsOf(this.#run, name, [this.fd, ...values], true);
+    this.#busy++;
+    try {
+      return await promiseOf(this.#run, `file.${name}`, steps);
+    } finally {
+      if (--this.#busy === 0) this.#onIdle();
+    }
   }
   static {
     const plain = { chmod: 'fchmod', chown: 'fchown', datasync: 'fdatasync', readFile: 'readFile', stat: 'fstat', sync: 'fsync', truncate: 'ftruncate', utimes: 'futimes' }; // prettier-ignore
@@ -87,12 +93,19 @@ class FileHandle extends EventEmitter {
   readableWebStream() {
     return require('node:stream').Readable.toWeb(this.createReadStream({ autoClose: false }));
   }
-  async close() {
-    if (this.fd < 0) return;
-    const closed = this.#perform('close');
-    this.fd = -1;
+  /** Work that is under way ends first. */
+  close() {
+    if (this.#closing) return this.#closing;
+    this.#closing = new Promise((resolve) => {
+      this.#onIdle = () => {
+        this.#onIdle = () => {};
+        resolve(this.#perform('close'));
+        this.fd = -1;
+      };
+    });
+    if (this.#busy === 0) this.#onIdle();
     this.emit('close');
-    await closed;
+    return this.#closing;
   }
   [Symbol.asyncDispose]() {
     return this.close();

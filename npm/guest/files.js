@@ -98,6 +98,11 @@ function install() {
     patch(fs, name, withCallback(name));
     patch(fs.promises, name, withPromise(name));
   }
+  for (const name of ['createReadStream', 'createWriteStream']) {
+    patch(fs, name, (_run, [file, options], original) =>
+      options?.fd instanceof FileHandle ? options.fd[name](options) : original(file, options),
+    );
+  }
   require('./folders.js').install();
 }
 

@@ -3,9 +3,12 @@
 const fs = require('node:fs');
 const { constants } = require('node:os');
 const { Writable } = require('node:stream');
+const vm = require('node:vm');
+const { installDates } = require('./clock.js');
 const { pathOf } = require('./file-steps.js');
-const { patch } = require('./patch.js');
+const { currentRun, mendPatches, patch, replace } = require('./patch.js');
 const { callerInNode } = require('./places.js');
+const random = require('./random.js');
 
 /** @typedef {import('./program.js').ProgramRun} ProgramRun */
 
@@ -97,7 +100,7 @@ function installRefusals() {
     [Atomics, 'waitAsync'],
     [fs, 'openAsBlob'],
     [WebAssembly, 'compileStreaming instantiateStreaming'],
-    [require('node:vm'), 'measureMemory'],
+    [vm, 'measureMemory'],
     [require('node:perf_hooks'), 'monitorEventLoopDelay timerify'],
     [performance, 'timerify'],
   ];
@@ -109,6 +112,39 @@ function installRefusals() {
   Object.defineProperty(Event.prototype, 'timeStamp', stamp);
 }
 
+/** It reaches its files, and the thread pool, past `fs`. */
+function installSqlite() {
+  const sqlite = Reflect.get(process, 'getBuiltinModule')?.('node:sqlite');
+  if (!sqlite) return;
+  patch(sqlite, 'backup', (run) => run.refuse('`backup` of node:sqlite'));
+  replace(sqlite, 'DatabaseSync', {
+    construct(original, values, target) {
+      const open = () => Reflect.construct(original, values, target);
+      const run = currentRun();
+      if (!run) return open();
+      const paths = ['', '-journal', '-shm', '-wal'].map((end) => pathOf(run, values[0]) + end);
+      return run.workOnFiles('open', { paths, writes: true }, open);
+    },
+  });
+  mendPatches();
+}
+
+/** Each context of `vm` has a Date and a Math of its own. */
+function installInContexts() {
+  /** @type {WeakSet<object>} */
+  const seen = new WeakSet();
+  patch(vm.Script.prototype, 'runInContext', (_run, values, original, self) => {
+    const [sandbox] = values;
+    if (Object(sandbox) === sandbox && vm.isContext(sandbox) && !seen.has(sandbox)) {
+      seen.add(sandbox);
+      const realm = original.call(new vm.Script('this'), sandbox);
+      if (typeof realm.Date?.UTC === 'function' && realm.Intl) installDates(realm);
+      random.install(realm);
+    }
+    return original.apply(self, values);
+  });
+}
+
 /** @param {ProgramRun} run */
 function surround(run) {
   takeStreams(run);
@@ -116,4 +152,4 @@ function surround(run) {
   takeProcess(run);
 }
 
-module.exports = { installRefusals, surround };
+module.exports = { installInContexts, installRefusals, installSqlite, surround };

@@ -87,6 +87,16 @@ function placeInStack(stack) {
  */
 const bequeath = (resource, place) => void bequests.set(resource, place);
 
+/**
+ * Gives an error of the system a stack that leads to `place`, and not into evsim.
+ * @type {(error: any, place: Place | undefined) => void}
+ */
+function blame(error, place) {
+  if (typeof error?.syscall !== 'string') return;
+  const frame = place ? `\n    at ${path.resolve(folder, place.path)}:${place.line}:${place.column}` : ''; // prettier-ignore
+  error.stack = `${error.name}: ${error.message}${frame}`;
+}
+
 /** The place of the call in progress. The same place is always the same object. */
 function here() {
   /** @type {NodeJS.CallSite[]} */
@@ -121,4 +131,14 @@ function callerInNode() {
 /** " (cart.js:4)", or nothing. @param {Place | undefined} place */
 const inBrackets = (place) => (place ? ` (${place.path}:${place.line})` : '');
 
-module.exports = { bequeath, callerInNode, frames, here, inBrackets, placeInStack, shownPaths };
+module.exports = {
+  bequeath,
+  blame,
+  callerInNode,
+  frames,
+  here,
+  inBrackets,
+  placeAt,
+  placeInStack,
+  shownPaths,
+};

@@ -3,7 +3,7 @@
 'use strict';
 const { executionAsyncResource } = require('node:async_hooks');
 const { aside, patch } = require('./patch.js');
-const { bequeath, callerInNode, here } = require('./places.js');
+const { bequeath, blame, callerInNode, here } = require('./places.js');
 const { fieldsOf, mayContend } = require('./touches.js');
 const { CALL } = require('./wire.js');
 
@@ -70,7 +70,8 @@ function advance(run, trip) {
  * @param {(failed: boolean, result: any) => void} done
  */
 function travel(run, name, steps, done) {
-  const origin = here();
+  // Node's own code goes on from a promise with no word of who called it.
+  const origin = here() ?? run.lastOrigin;
   const place = run.wire.site(name, origin);
   /** @param {Step} step */
   function depart(step) {
@@ -83,15 +84,16 @@ function travel(run, name, steps, done) {
   }
   /** @param {Trip} trip */
   function arrive(trip) {
-    bequeath(executionAsyncResource(), origin);
+    bequeath(executionAsyncResource(), (run.lastOrigin = origin));
     run.trips.delete(trip.id);
     while (!trip.outcome) {
       giveWay(run, trip.next, place);
       advance(run, trip);
     }
     const next = resume(steps, trip.outcome);
-    if (Array.isArray(next)) done(...next);
-    else depart(next);
+    if (!Array.isArray(next)) return depart(next);
+    if (next[0]) blame(next[1], origin);
+    done(...next);
   }
   depart(/** @type {Step} */ (steps.next().value));
 }

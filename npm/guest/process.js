@@ -4,7 +4,7 @@ const { createHook } = require('node:async_hooks');
 const { readSync, writeSync } = require('node:fs');
 const { isModule, prepareEntry } = require('./entry.js');
 const { escapeBy } = require('./escapes.js');
-const { installRefusals, surround } = require('./outside.js');
+const { installInContexts, installRefusals, surround } = require('./outside.js');
 const { aside, currentRun, mendPatches, originalOf } = require('./patch.js');
 const { bequeath, here, placeInStack, shownPaths } = require('./places.js');
 const { ProgramRun } = require('./program.js');
@@ -101,7 +101,9 @@ function serve(fd) {
   process.removeAllListeners('warning');
   require('./shims.js');
   require('./random.js').installInCrypto();
+  require('./assertions.js').install();
   installRefusals();
+  installInContexts();
   mendPatches();
   new Stepper(wire, {
     patience: Infinity,

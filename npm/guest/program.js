@@ -3,10 +3,11 @@
 const { AsyncResource, executionAsyncResource } = require('node:async_hooks');
 const path = require('node:path');
 const { types } = require('node:util');
+const { firstFailure } = require('./assertions.js');
 const { FOR_A_RUNNER, noticeFile, runEntry, withEvsim } = require('./entry.js');
 const { Journal } = require('./journal.js');
 const { aside } = require('./patch.js');
-const { here } = require('./places.js');
+const { here, placeAt, placeInStack } = require('./places.js');
 const { Run, describe } = require('./run.js');
 const { CALL, ID } = require('./wire.js');
 
@@ -14,6 +15,8 @@ const { CALL, ID } = require('./wire.js');
 const ONLY_READS_FIRST = /^(copyFile|cp|symlink)$/;
 const CHANGES_ALL = /^(cp|rename|rm|rmdir)$/;
 const RUNNER_GLOBAL = /^(afterAll|afterEach|beforeAll|beforeEach|describe|expect|it|jest|test|vi) is not defined$/; // prettier-ignore
+
+const OWN_FRAME = /\n +at (?:.* \()?evsim:[\w.-]+:\d+:\d+\)?/g;
 
 const { emit } = process;
 /** @type {any} */
@@ -29,6 +32,8 @@ class ProgramRun extends Run {
 
   /** @type {Set<string>} */
   #toldFiles = new Set();
+  /** @type {import('./assertions.js').Failure | undefined} */
+  #toldFailure;
   #partLine = '';
   #exitCode = 0;
   /** @type {Record<number, boolean>} */
@@ -95,10 +100,11 @@ class ProgramRun extends Run {
   }
 
   /** @type {Run['workOnFiles']} */
-  workOnFiles(name, { paths, writes }, work) {
+  workOnFiles(name, { paths, writes, fd }, work) {
     const files = paths.filter(path.isAbsolute);
     if (this.rules.watchesFiles) for (const file of files) this.#tellFile(file);
-    if (!writes && files.length > 0) aside(() => noticeFile(files[0]));
+    if (!writes && fd === undefined && /^(open|readFile)$/.test(name) && files.length > 0)
+      aside(() => noticeFile(files[0]));
     if (name === 'mkdtemp') {
       const folder = work();
       aside(() => this.journal.noteNew(path.resolve(String(folder))));
@@ -113,7 +119,7 @@ class ProgramRun extends Run {
 
   /** @param {string} text */
   print(text) {
-    const lines = (this.#partLine + text).split('\n');
+    const lines = (this.#partLine + text.replace(OWN_FRAME, '')).split('\n');
     this.#partLine = lines.pop() ?? '';
     const place = this.site('');
     for (const line of lines) this.tell(CALL.log, { place, text: this.#masked(line) });
@@ -171,8 +177,20 @@ class ProgramRun extends Run {
     super.endWith(kind, fields, isLast);
   }
 
+  /** node:test judges the assertions of its tests, which may be expected to fail. */
+  #tellFailure() {
+    const failure = this.tests.length === 0 ? firstFailure() : undefined;
+    if (failure === this.#toldFailure) return;
+    if (this.#toldFailure) this.tell(CALL.fail, { a: 1 });
+    this.#toldFailure = failure;
+    if (!failure) return;
+    const text = this.#masked(String(failure.message ?? failure.error?.message));
+    this.tell(CALL.fail, { place: this.wire.site('', failure.place), text });
+  }
+
   /** Tells the engine of what has changed on `process`. */
   #catchUp() {
+    this.#tellFailure();
     const heard = {
       [ID.uncaught]: process.listenerCount('uncaughtException') > 0,
       [ID.beforeExit]: process.listenerCount('beforeExit') > 0,
@@ -195,7 +213,9 @@ class ProgramRun extends Run {
     if (!test) return;
     const error = types.isNativeError(test.error.cause) ? test.error.cause : test.error;
     const text = this.#masked(`the test "${test.name}" fails with ${describe(error)}`);
-    this.tell(CALL.fail, { ...this.thrown(error), text });
+    const { file, line, column } = test.loc ?? {};
+    const place = placeInStack(error.stack) ?? (file && placeAt(file, line, column));
+    this.tell(CALL.fail, { place: this.wire.site('', place), text });
   }
 }
 

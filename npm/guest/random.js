@@ -53,8 +53,8 @@ function integer(run, values) {
   return least + Math.floor((drawBytes(run, 'crypto.randomInt', 6).readUIntLE(0, 6) / 2 ** 48) * (end - least)); // prettier-ignore
 }
 
-function install() {
-  patch(Math, 'random', (run) => draw(run, 'Math.random'));
+function install(realm = globalThis) {
+  patch(realm.Math, 'random', (run) => draw(run, 'Math.random'));
 }
 
 /**

@@ -48,6 +48,8 @@ class Run {
   epoch = { date: Date.UTC(2025, 0, 1), uptime: 0 };
   /** Whether a file for import() is read as the program runs, and not as it is loaded. */
   hasLoaded = false;
+  /** @type {Place | undefined} Of the trip that came back last. */
+  lastOrigin;
   lastReading = 0;
   /** Of the clocks that have fractions. */
   fineReadings = 0;

@@ -3,7 +3,7 @@
 const events = require('node:events');
 const timers = require('node:timers');
 const promises = require('node:timers/promises');
-const { aside, patch } = require('./patch.js');
+const { OWNER, aside, patch } = require('./patch.js');
 const { callerInNode, here } = require('./places.js');
 const { CALL } = require('./wire.js');
 
@@ -99,6 +99,13 @@ class Immediate extends Handle {
     Handle.tell(this, CALL.cancel, 'clearImmediate');
     this.#finish();
   }
+}
+
+/** Has the engine call what a real immediate was about to be queued for. @type {(run: Run, real: any) => void} */
+function adoptImmediate(run, real) {
+  new Immediate(run, real._onImmediate, real._argv ?? []);
+  real._onImmediate = () => {};
+  real[OWNER] = null;
 }
 
 class Timeout extends Handle {
@@ -324,4 +331,4 @@ function install() {
   });
 }
 
-module.exports = { Timeout, abortError, install, onAbort };
+module.exports = { Timeout, abortError, adoptImmediate, install, onAbort };

@@ -260,7 +260,9 @@ static void serve(const Call *call)
             ev_log(loop, call->text, call->site.span);
         break;
     case EV_CALL_FAIL:
-        if (call->realm->failure == 0)
+        if (a != 0)
+            call->realm->failure = 0;
+        else if (call->realm->failure == 0)
             call->realm->failure = call->number + 1;
         break;
     case EV_CALL_WORK:

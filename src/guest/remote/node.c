@@ -20,6 +20,9 @@ static const char boot[] = {
 static const struct {
     const char *name, *text;
 } shim[] = {
+    {"./assertions.js", (const char[]){
+#include "npm/guest/assertions.js.inc"
+    }},
     {"./clock.js", (const char[]){
 #include "npm/guest/clock.js.inc"
     }},

@@ -59,7 +59,7 @@ typedef enum {
     X(CLOSE,     "closed a port") \
     X(LISTEN,    "listened to the process") /* a: whether the event of fixed `id` has listeners */ \
     X(LOG,       "printed") \
-    X(FAIL,      "failed with")             /* an assertion or a test */ \
+    X(FAIL,      "failed with")             /* an assertion or a test; a: the failure is taken back */ \
     X(EXIT_CODE, "set the exit code")       /* to a */ \
     X(AWAITS,    "came to its end")         /* a: whether the entry is still at an await */ \
     X(REFUSE,    "did what is refused")     /* the text says what, and ends the run */ \

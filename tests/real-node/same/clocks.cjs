@@ -1,5 +1,6 @@
 const { setTimeout: sleep } = require('node:timers/promises');
 const { promisify } = require('node:util');
+const vm = require('node:vm');
 const { probe } = require('./probe.js');
 
 const idle = () => {};
@@ -13,7 +14,7 @@ function withTimer(use) {
 }
 async function grows(read, least) {
   const before = read();
-  await sleep(30);
+  await sleep(200);
   return read() - before >= least;
 }
 const anyOfMany = (test) => Array.from({ length: 20 }, test).includes(true);
@@ -44,12 +45,13 @@ probe({
   'the date is whole': () => Number.isInteger(Date.now()),
   'the origin fits the date': () =>
     Math.abs(performance.timeOrigin + performance.now() - Date.now()) < 60000,
-  'marks follow timers': () => grows(() => performance.mark('a').startTime, 25),
-  'measures follow timers': () => grows(() => performance.measure('b', 'a').duration, 25),
+  'marks follow timers': () => grows(() => performance.mark('a').startTime, 190),
+  'measures follow timers': () => grows(() => performance.measure('b', 'a').duration, 190),
   'a measure between marks': () => performance.measure('c', 'a', 'a').duration,
   'a mark with no name': () => performance.mark(),
   'Temporal follows timers': () =>
-    !globalThis.Temporal || grows(() => globalThis.Temporal.Now.instant().epochMilliseconds, 25),
+    !globalThis.Temporal || grows(() => globalThis.Temporal.Now.instant().epochMilliseconds, 190),
+  'another context follows timers': () => grows(() => vm.runInNewContext('Date.now()'), 190),
   'Intl knows the year': () =>
     new Intl.DateTimeFormat('en', { year: 'numeric' }).format() === `${new Date().getFullYear()}`,
   'Atomics.wait takes its time': () => {

@@ -40,6 +40,12 @@ probe({
     await handle.close();
     return [bytesRead, await handle.stat().catch((error) => error.code)];
   },
+  'a handle closed while it writes': async () => {
+    const handle = await files.open('c', 'w');
+    const written = handle.writeFile('first');
+    await handle.close();
+    return [await written, await text(fs.createReadStream('', { fd: await files.open('c') }))];
+  },
   'lines of a handle': async () => {
     const lines = [];
     for await (const line of (await files.open('a')).readLines()) lines.push(line);
@@ -58,6 +64,7 @@ probe({
     for await (const entry of await files.opendir('.')) names.push(entry.name);
     return names.sort().join();
   },
+  glob: async () => !files.glob || Array.fromAsync(files.glob('g/*/*')),
   'a write to standard output': () => called(fs.write, 1, 'written\n'),
   'several pieces': () => fs.writevSync(1, [Buffer.from('a'), Buffer.from('\n')]),
 });

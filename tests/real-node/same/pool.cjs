@@ -46,5 +46,14 @@ probe({
   'randomInt with a callback': () => called(crypto.randomInt, 3, 4),
   'random floats': () => crypto.webcrypto.getRandomValues(new Float32Array(1)),
   'a blob': () => new Blob(['a', 'b']).text(),
+  'a response of blobs': () => new Response(new Blob(['a', new Blob(['b'])])).text(),
+  'an observer': () =>
+    new Promise((resolve) => {
+      new PerformanceObserver((list) => resolve(list.getEntries().length)).observe({
+        type: 'mark',
+      });
+      performance.mark('a');
+      setTimeout(() => {}, 50);
+    }),
   'a port is a MessagePort': () => new MessageChannel().port1 instanceof MessagePort,
 });

@@ -1,0 +1,47 @@
+// The processes that run a program for the engine. None outlives this one, however that ends.
+'use strict';
+const { spawn } = require('node:child_process');
+
+/** Windows ends a process's children with it. Elsewhere a shell does, once its input closes. */
+const NEEDS_REAPER = process.platform !== 'win32';
+const REAPER = 'while read -r line; do live=$line; done; [ -z "$live" ] || kill -9 $live';
+
+/** @type {Set<number>} */
+const live = new Set();
+/** @type {import('node:net').Socket | undefined} */
+let toReaper;
+
+function tellReaper() {
+  if (!NEEDS_REAPER) return;
+  if (!toReaper) {
+    const reaper = spawn('/bin/sh', ['-c', REAPER], {
+      stdio: ['pipe', 'ignore', 'ignore'],
+      detached: true,
+    });
+    reaper.on('error', () => {}).unref();
+    toReaper = /** @type {import('node:net').Socket} */ (reaper.stdin);
+    toReaper.on('error', () => {}).unref();
+  }
+  toReaper.write(`${[...live].join(' ')}\n`);
+}
+
+/** The peer is a new process of this Node. @type {import('./thread.js').Connect} */
+function connectToChild(source, engine) {
+  const child = spawn(process.execPath, ['-e', source], {
+    stdio: ['ignore', 'ignore', 2, 'pipe'],
+    // An interrupt from the terminal is for the engine, which then lets it put its files back.
+    detached: NEEDS_REAPER,
+  });
+  const { pid } = child;
+  if (pid !== undefined) {
+    live.add(pid);
+    tellReaper();
+    child.on('exit', () => (live.delete(pid), tellReaper()));
+  }
+  const socket = /** @type {import('node:net').Socket} */ (child.stdio[3]);
+  child.on('error', engine.close);
+  socket.on('data', engine.receive).on('close', engine.close).on('error', engine.close);
+  return { send: (bytes) => void socket.write(bytes), stop: () => void child.kill('SIGKILL') };
+}
+
+module.exports = { connectToChild };
