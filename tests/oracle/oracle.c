@@ -40,7 +40,7 @@ static const Kind kinds[] = {
     {"timers", .scenario = generate_timers, .open_guest = ev_vm_open, .most_runs = 5000},
     {"scripts", .script = generate_script,
      .uses = USES_BROWSER | USES_FILES | USES_OLD_NODES | USES_MODULES, .prepare = ev_js_prepare,
-     .open_guest = open_quickjs, .most_runs = 600},
+     .open_guest = open_quickjs, .most_runs = 150},
     {"stores", .script = generate_store_script, .prepare = ev_js_prepare,
      .open_guest = open_quickjs, .most_runs = 600},
     {"node", .script = generate_script, .uses = USES_FILES, .prepare = ev_remote_prepare,

@@ -123,6 +123,14 @@ static inline EvJs *ev_js_of(JSContext *context)
     return JS_GetContextOpaque(context);
 }
 
+/* Every call from the host that may write to the guest's memory starts with this. */
+static inline EvJs *ev_js_enter(EvGuest *guest)
+{
+    EvJs *js = (EvJs *)guest;
+    js->images.is_up_to_date = false;
+    return js;
+}
+
 /* Brackets JavaScript that evsim runs for its own ends, in some runs and not in others. It must
  * count no steps, or a schedule would not replay. */
 typedef struct {

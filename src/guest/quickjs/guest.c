@@ -109,6 +109,7 @@ static void save_boot(EvJs *js)
     ev_js_memory_seal(&js->memory);
     ev_js_image_release(js->boot);
     js->boot = ev_js_image_save(&js->images, &js->memory, &(size_t){0});
+    memset(js->images.changed.items, 0, js->images.changed.count * sizeof(uint64_t));
 }
 
 static void boot(EvJs *js)
@@ -141,7 +142,7 @@ static const EvHandle main_script = EV_JS_HANDLE | EV_JS_USED_ONCE;
 static EvHandle start(EvGuest *guest, EvLoop *loop)
 {
     (void)loop;
-    EvJs *js = (EvJs *)guest;
+    EvJs *js = ev_js_enter(guest);
     js->has_started = false;
     ev_js_trace_free(js);
     if (js->boot == NULL)
@@ -182,7 +183,7 @@ static JSValue argument(EvJs *js, const EvLoop *loop, EvArg arg, JSValue callbac
 
 static EvThrown call(EvGuest *guest, EvLoop *loop, EvHandle handle, EvArg arg)
 {
-    EvJs *js = (EvJs *)guest;
+    EvJs *js = ev_js_enter(guest);
     if (ev_is_outermost(loop))
         JS_UpdateStackTop(JS_GetRuntime(js->context));
     const EvJsSlot *slot = ev_js_slot(js, handle);
@@ -218,7 +219,7 @@ static bool is_awaiting(EvGuest *guest, EvLoop *loop)
 
 static EvSite locate(EvGuest *guest, EvHandle handle)
 {
-    EvJs *js = (EvJs *)guest;
+    EvJs *js = ev_js_enter(guest);
     if (handle == main_script)
         return ev_site("main script", ev_js_span_at(js->scripts.items[0].file, 1, 1));
     const EvJsSlot *slot = ev_js_slot(js, handle);
@@ -227,7 +228,7 @@ static EvSite locate(EvGuest *guest, EvHandle handle)
 
 static void describe(EvGuest *guest, EvHandle handle, EvBuffer *text)
 {
-    EvJs *js = (EvJs *)guest;
+    EvJs *js = ev_js_enter(guest);
     const EvJsSlot *slot = ev_js_slot(js, handle);
     JSValue value = slot != NULL ? JS_DupValue(js->context, slot->value) : JS_UNDEFINED;
     /* This can run the script's own getters, so interrupts stay on. */
@@ -245,14 +246,14 @@ static void describe(EvGuest *guest, EvHandle handle, EvBuffer *text)
 
 static void unwind(EvGuest *guest)
 {
-    EvJs *js = (EvJs *)guest;
+    EvJs *js = ev_js_enter(guest);
     js->is_linking = js->is_importing = js->is_aside = false;
     js->import_span = (EvSpan){0};
 }
 
 static void finish(EvGuest *guest, EvLoop *loop)
 {
-    EvJs *js = (EvJs *)guest;
+    EvJs *js = ev_js_enter(guest);
     if (!js->has_started)
         return;
     ev_js_flush(js, loop);

@@ -105,7 +105,7 @@ static void run_job(EvJs *js, EvLoop *loop, EvJsJob *job)
 
 void ev_js_run_microtasks(EvGuest *guest, EvLoop *loop)
 {
-    EvJs *js = (EvJs *)guest;
+    EvJs *js = ev_js_enter(guest);
     EvJsJob *queue = js->peek.jobs;
     if (queue->next == queue)
         return;
@@ -131,7 +131,7 @@ static void enqueue(EvJs *js, JSJobFunc *run, JSValue value, EvSite site)
 void ev_js_queue_job(EvGuest *guest, EvLoop *loop, EvJob job, EvSite site)
 {
     (void)loop;
-    EvJs *js = (EvJs *)guest;
+    EvJs *js = ev_js_enter(guest);
     enqueue(js, host_job, JS_NewInt32(js->context, job), site);
 }
 

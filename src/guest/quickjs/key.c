@@ -31,9 +31,11 @@ static EvJsKey *surveyed_key(EvJs *js)
 {
     if (js->key == NULL) {
         js->key = ev_alloc(sizeof *js->key);
-        *js->key = (EvJsKey){
-            .reach = {.context = js->context, .memory = &js->memory, .put_foreign = put_foreign},
-            .js = js};
+        *js->key = (EvJsKey){.reach = {.context = js->context,
+                                       .memory = &js->memory,
+                                       .images = &js->images,
+                                       .put_foreign = put_foreign},
+                             .js = js};
     }
     EvJsKey *key = js->key;
     if (key->surveyed == ev_js_memory_sealed(&js->memory))

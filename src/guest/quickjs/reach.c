@@ -56,6 +56,13 @@ static void visit_symbol(EvJsWalk *walk, const void *block)
     put_characters(walk, symbol);
 }
 
+/* QuickJS may add to any other string in place, but an atom's text is fixed. */
+static bool was_sealed_as_atom(const EvJsWalk *walk, const QjsString *string)
+{
+    const QjsString *then = ev_js_as_sealed(walk, string);
+    return then != NULL && then->atom_type == QJS_STRING_ATOM;
+}
+
 void ev_js_put_atom(EvJsWalk *walk, JSAtom atom)
 {
     if (atom < QJS_FIXED_ATOMS || atom >= QJS_ATOM_IS_NUMBER) {
@@ -63,8 +70,12 @@ void ev_js_put_atom(EvJsWalk *walk, JSAtom atom)
         return;
     }
     const QjsString *name = context_of(walk)->runtime->atoms[atom];
-    ev_js_put(walk, (uint64_t)name->atom_type << 32);
     ev_js_see(walk, (const char *)name - EV_JS_BLOCK_HEADER, EV_JS_BLOCK_HEADER);
+    if (was_sealed_as_atom(walk, name)) {
+        ev_js_put(walk, UINT64_C(1) << 63 | (uintptr_t)name);
+        return;
+    }
+    ev_js_put(walk, (uint64_t)name->atom_type << 32);
     if (name->atom_type == QJS_STRING_ATOM)
         ev_js_put_string(walk, name);
     else
@@ -149,6 +160,7 @@ static uint32_t digest(EvJsReach *reach, const QjsBytecode *bytecode)
     if (*tag >= IS_DIGESTED)
         return *tag;
     size_t size;
+    reach->images->is_up_to_date = false;
     reach->memory->uses_scratch = true;
     uint8_t *bytes =
         JS_WriteObject(reach->context, &size, JS_MKPTR(JS_TAG_FUNCTION_BYTECODE, (void *)bytecode),
@@ -171,7 +183,7 @@ static void visit_constants(EvJsWalk *walk, const void *block)
 /* Two copies of a function's code differ only in the arrays that they give to tagged templates. */
 void ev_js_put_bytecode(EvJsWalk *walk, const QjsBytecode *bytecode)
 {
-    if (bytecode == NULL || ev_js_is_sealed(walk, bytecode)) {
+    if (bytecode == NULL || ev_js_as_sealed(walk, bytecode) != NULL) {
         ev_js_put(walk, (uintptr_t)bytecode);
         return;
     }
@@ -291,7 +303,7 @@ static void put_weak_entries(EvJsReach *reach, EvJsWeakMap *weak)
             continue;
         const void *key = JS_VALUE_GET_PTR(record->key);
         /* The guest or QuickJS can hand out a sealed symbol that nothing else leads to. */
-        if (ev_js_node_name(walk, key) == 0 && ev_js_is_sealed(walk, key))
+        if (ev_js_node_name(walk, key) == 0 && ev_js_as_sealed(walk, key) != NULL)
             put_value(walk, record->key);
         if (ev_js_node_name(walk, key) > weak->last_key)
             EV_PUSH(reach->weak_entries,
@@ -362,7 +374,8 @@ void ev_js_reach_begin(EvJsReach *reach)
     reach->weak_maps.count = reach->sealed_weak_maps;
     for (size_t i = 0; i < reach->weak_maps.count; i++)
         reach->weak_maps.items[i].last_key = 0;
-    ev_js_walk_begin(walk);
+    ev_js_images_catch_up(reach->images, reach->memory);
+    ev_js_walk_begin(walk, reach->images->changed.items);
     ev_js_put(walk, reach->has_sealed_unknown ? ++reach->unknowns_met : 0);
     put_value(walk, runtime->exception);
     ev_js_put(walk, (uint64_t)runtime->module_clock);

@@ -6,6 +6,7 @@
 #ifndef EV_JS_REACH_H
 #define EV_JS_REACH_H
 
+#include "guest/quickjs/images.h"
 #include "guest/quickjs/layout.h"
 #include "guest/quickjs/walk.h"
 
@@ -23,6 +24,7 @@ typedef struct EvJsReach {
     EvJsWalk walk;
     JSContext *context;
     EvJsMemory *memory;
+    EvJsImages *images;
     /* Puts what an object stands for outside QuickJS: by its tag, and by its class if that is the
      * guest's own. Returns whether it is. */
     bool (*put_foreign)(struct EvJsReach *reach, JSValue object);

@@ -1,7 +1,5 @@
 #include "guest/quickjs/walk.h"
 
-#include "guest/quickjs/images.h"
-
 enum {
     LEAST_SPACING = 16, /* Of two blocks. */
     UNIT = 4,           /* So a reference count, which no visitor sees, has one of its own. */
@@ -13,15 +11,21 @@ static size_t offset_of(const EvJsWalk *walk, const void *address)
     return (uintptr_t)address - (uintptr_t)walk->memory->pool;
 }
 
-bool ev_js_is_sealed(const EvJsWalk *walk, const void *block)
+static bool is_sealed(const EvJsWalk *walk, const void *block)
 {
     return offset_of(walk, block) / sizeof(uint64_t) < walk->sealed.count;
+}
+
+const void *ev_js_as_sealed(const EvJsWalk *walk, const void *block)
+{
+    return is_sealed(walk, block) ? (const char *)walk->sealed.items + offset_of(walk, block)
+                                  : NULL;
 }
 
 void ev_js_note_sighting(EvJsWalk *walk, const void *address, size_t size)
 {
     /* Between visits the roots are put, and every walk puts those anew. */
-    if (size == 0 || walk->visited == walk->digests.count || !ev_js_is_sealed(walk, address))
+    if (size == 0 || walk->visited == walk->digests.count || !is_sealed(walk, address))
         return;
     size_t offset = offset_of(walk, address);
     for (size_t unit = offset / UNIT; unit <= (offset + size - 1) / UNIT; unit++) {
@@ -84,7 +88,7 @@ bool ev_js_walk_on(EvJsWalk *walk)
         size_t start = walk->words.count;
         /* QuickJS may know it by its address, as it does Symbol.iterator. */
         if (!walk->is_surveying)
-            ev_js_put(walk, ev_js_is_sealed(walk, node.block) ? offset_of(walk, node.block) : 0);
+            ev_js_put(walk, is_sealed(walk, node.block) ? offset_of(walk, node.block) : 0);
         node.visit(walk, node.block);
         if (walk->is_surveying) {
             EV_PUSH(walk->digests, hash_from(walk, start));
@@ -130,7 +134,7 @@ static void suspect_witnesses(EvJsWalk *walk, size_t word)
 {
     const uint32_t *then = (const uint32_t *)walk->sealed.items;
     const uint32_t *now = (const uint32_t *)walk->memory->pool;
-    for (size_t unit = 2 * word; unit < 2 * word + 2; unit++) {
+    for (size_t unit = 2 * word; unit < 2 * word + 2 && word < walk->sealed.count; unit++) {
         for (uint32_t at = now[unit] != then[unit] ? walk->first_sighting[unit] : 0; at != 0;) {
             EvJsSighting sighting = walk->sightings.items[at - 1];
             walk->suspects.items[sighting.node / 64] |= UINT64_C(1) << sighting.node % 64;
@@ -152,15 +156,15 @@ static void put_if_changed(EvJsWalk *walk, size_t index)
         walk->words.count = start;
 }
 
-void ev_js_walk_begin(EvJsWalk *walk)
+void ev_js_walk_begin(EvJsWalk *walk, const uint64_t *changed)
 {
     widen_names(walk);
     walk->words.count = 0;
     ev_js_put(walk, walk->surveys);
-    const uint64_t *now = (const uint64_t *)walk->memory->pool, *then = walk->sealed.items;
-    size_t count = walk->sealed.count;
-    for (size_t at = 0; (at = ev_js_next_difference(now, then, at, count)) < count; at++)
-        suspect_witnesses(walk, at);
+    for (size_t i = 0; i * 64 < walk->sealed.count; i++) {
+        for (uint64_t bits = changed[i]; bits != 0; bits &= bits - 1)
+            suspect_witnesses(walk, i * 64 + (size_t)__builtin_ctzll(bits));
+    }
     for (size_t i = 0; i < walk->suspects.count; i++) {
         for (uint64_t *bits = &walk->suspects.items[i]; *bits != 0; *bits &= *bits - 1)
             put_if_changed(walk, i * 64 + (size_t)__builtin_ctzll(*bits));

@@ -61,7 +61,8 @@ void ev_js_put_bytes(EvJsWalk *walk, const void *bytes, size_t size);
 void ev_js_put_node(EvJsWalk *walk, const void *block, EvJsVisitor *visit);
 /* 0 if it has not been reached. */
 uint32_t ev_js_node_name(const EvJsWalk *walk, const void *block);
-bool ev_js_is_sealed(const EvJsWalk *walk, const void *block);
+/* What a block held when it was sealed; NULL if it is newer. */
+const void *ev_js_as_sealed(const EvJsWalk *walk, const void *block);
 
 /* Visits the nodes that have been reached and not visited. Returns false if there were none. */
 bool ev_js_walk_on(EvJsWalk *walk);
@@ -70,8 +71,9 @@ bool ev_js_walk_on(EvJsWalk *walk);
 void ev_js_survey_begin(EvJsWalk *walk, const EvJsMemory *memory);
 void ev_js_survey_end(EvJsWalk *walk);
 
-/* Bracket a walk of a later state. The first puts the surveyed nodes that have changed. */
-void ev_js_walk_begin(EvJsWalk *walk);
+/* Bracket a walk of a later state. The first puts the surveyed nodes that have changed. `changed`
+ * has a bit for each word of the memory, which is set if that may differ from what was sealed. */
+void ev_js_walk_begin(EvJsWalk *walk, const uint64_t *changed);
 EvHash ev_js_walk_end(EvJsWalk *walk);
 
 void ev_js_walk_free(EvJsWalk *walk);
