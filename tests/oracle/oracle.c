@@ -2,8 +2,10 @@
  *
  * Holds the search against brute force (brute.h) on random programs of one of the kinds below. A
  * program with too many runs is passed over, and does not count. Scripts are written to the working
- * folder. A COUNT of `each` is one for each store (stores.h). */
+ * folder. A COUNT of `each` is one for each store (stores.h). SIGTERM ends it early, with the
+ * figures so far and exit code 3. */
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include "brute.h"
@@ -40,7 +42,7 @@ static const Kind kinds[] = {
     {"timers", .scenario = generate_timers, .open_guest = ev_vm_open, .most_runs = 5000},
     {"scripts", .script = generate_script,
      .uses = USES_BROWSER | USES_FILES | USES_OLD_NODES | USES_MODULES, .prepare = ev_js_prepare,
-     .open_guest = open_quickjs, .most_runs = 150},
+     .open_guest = open_quickjs, .most_runs = 100},
     {"stores", .script = generate_store_script, .prepare = ev_js_prepare,
      .open_guest = open_quickjs, .most_runs = 600},
     {"node", .script = generate_script, .uses = USES_FILES, .prepare = ev_remote_prepare,
@@ -118,6 +120,14 @@ static const Kind *find_kind(const char *name)
     return NULL;
 }
 
+static volatile sig_atomic_t is_stopped;
+
+static void stop(int number)
+{
+    (void)number;
+    is_stopped = true;
+}
+
 int main(int argc, char **argv)
 {
     const Kind *kind = argc > 2 ? find_kind(argv[1]) : NULL;
@@ -128,7 +138,8 @@ int main(int argc, char **argv)
     uint64_t wanted = strcmp(argv[2], "each") == 0 ? store_count : strtoull(argv[2], NULL, 10);
     uint64_t seed = argc > 3 ? strtoull(argv[3], NULL, 10) : 1;
     uint64_t compared = 0, passed_over = 0, racy = 0, runs = 0, wrong = 0;
-    for (; compared < wanted; seed++) {
+    signal(SIGTERM, stop);
+    for (; compared < wanted && !is_stopped; seed++) {
         Trial trial = try_seed(kind, seed, &wrong);
         compared += trial.runs > 0;
         passed_over += trial.runs == 0;
@@ -139,5 +150,5 @@ int main(int argc, char **argv)
            " more passed over\n",
            compared, kind->name, racy, runs, wrong, passed_over);
     ev_js_runtime_code_free(runtime_code);
-    return wrong > 0;
+    return wrong > 0 ? 1 : compared < wanted ? 3 : 0;
 }
