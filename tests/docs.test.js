@@ -12,9 +12,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test } = require('node:test');
 const { folderWith, program, root } = require('./harness/evsim');
-
-const COMMAND = /^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)/gm;
-const BLOCK = /(?<=^```console\n)[^]*?(?=^```$)/gm;
+const { fits, testPage } = require('./harness/pages');
 
 function makeFolder() {
   const folder = folderWith();
@@ -26,51 +24,6 @@ function makeFolder() {
   return folder;
 }
 
-/** Returns a function that runs one command after another, with `$?` carried over. */
-function openShell(folder) {
-  const env = { ...process.env, PATH: `${folder}/build:${process.env.PATH}` };
-  let status = 0;
-  return (command) => {
-    const script = `exec 2>&1; (exit ${status}); ${command}`;
-    const result = spawnSync('bash', ['-c', script], { cwd: folder, env, encoding: 'utf8' });
-    status = result.status ?? 128;
-    return result.stdout;
-  };
-}
-
-const tidy = (text) => text.replace(/[ \t]+$/gm, '').trimEnd();
-
-function fits(shown, printed) {
-  const parts = tidy(shown).split(/^ *\.\.\.$\n?|\.\.\./m);
-  const literal = (part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return new RegExp(`^${parts.map(literal).join('[^]*')}$`).test(tidy(printed));
-}
-
-function testPage(page) {
-  const file = path.join(root, page);
-  const folder = makeFolder();
-  const run = openShell(folder);
-  const text = fs.readFileSync(file, 'utf8');
-
-  const testCommand = (whole, command, shown) => {
-    const created = /^cat ([\w.-]+)$/.exec(command)?.[1];
-    if (created && !fs.existsSync(path.join(folder, created)))
-      fs.writeFileSync(path.join(folder, created), `${tidy(shown)}\n`);
-    const printed = run(command);
-    const holds = fits(shown, printed);
-    const skip =
-      !holds && printed.includes('QuickJS') && require('./harness/evsim').needsQuickJs.skip;
-    const update = !holds && !skip && process.env.EVSIM_UPDATE === '1';
-    test(`${page}: ${command}`, { skip }, () => {
-      if (!holds && !update) assert.equal(tidy(printed), tidy(shown));
-    });
-    return update ? `$ ${command}\n${printed}` : whole;
-  };
-
-  const updated = text.replace(BLOCK, (block) => block.replace(COMMAND, testCommand));
-  if (updated !== text) fs.writeFileSync(file, updated);
-}
-
 test('an ellipsis stands for any text, and nothing else is loose', () => {
   assert.ok(fits('a\n...\nd\n', 'a\nb\nc\nd\n'));
   assert.ok(fits('took ... s\n', 'took 1.5 s\n'));
@@ -79,6 +32,7 @@ test('an ellipsis stands for any text, and nothing else is loose', () => {
   assert.ok(!fits('', 'a\n'));
 });
 
-testPage('README.md');
+testPage('README.md', makeFolder());
+// tutorial.test.js has the page that needs the npm package.
 for (const name of fs.readdirSync(path.join(root, 'docs')))
-  if (name.endsWith('.md')) testPage(`docs/${name}`);
+  if (name.endsWith('.md') && name !== 'testing.md') testPage(`docs/${name}`, makeFolder());

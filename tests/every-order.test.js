@@ -37,7 +37,8 @@ async function outcomes(body, options) {
 // ---- The report ----
 
 test('a failure gives the error, the events that matter, and what to do next', async () => {
-  const { message, cause, schedule } = await failure(lostUpdate);
+  const { message, cause, schedule, stack } = await failure(lostUpdate);
+  assert.ok(stack.startsWith(`Error: ${message}\n    at rejection `), stack);
   assert.equal(cause.code, 'ERR_ASSERTION');
   assert.ok(message.startsWith(`AssertionError: ${cause.message.trimEnd()}\n\nIt fails when:\n`));
   assert.match(message, new RegExp(`when:\n  the first db\\.\\w+\\('cart'.* after `));
@@ -129,6 +130,12 @@ test('what outlives the body is dropped, and listed', async () => {
   assert.match(assumes.find(({ kind }) => kind === 'pending').text, new RegExp(at('interval')));
 });
 
+test('a timeout with unref fires while the body waits, as under a runner, but not after', () =>
+  everyOrder(async () => {
+    setTimeout(boom, 100).unref();
+    await timers.setTimeout(10, undefined, { ref: false });
+  }));
+
 // ---- What varies ----
 
 test('a wrapped call takes effect and answers at different times', async () => {
@@ -202,7 +209,7 @@ test('every timer and clock is virtual', async () => {
     () => timers.setTimeout(HOUR),
     () => promisify(setTimeout)(HOUR),
     () => timers.setInterval(HOUR).next(),
-    () => Promise.race([once(AbortSignal.timeout(HOUR), 'abort'), sleep(2 * HOUR)]),
+    () => once(AbortSignal.timeout(HOUR), 'abort'),
   ];
   const body = async (io) => {
     const [clock, wait] = [io.choose(...clocks), io.choose(...waits)];
@@ -310,6 +317,16 @@ test('a wrapped object keeps its fields, groups, errors and listeners', () =>
     assert.equal(await io.wrap(Object.freeze({ get: async () => 1 })).get(), 1);
     assert.equal(await io.wrap(new Map([['a', 2]])).get('a'), 2);
   }));
+
+test('the methods of what a wrapped object holds are wrapped, but not its data', async () => {
+  const seen = await outcomes(async (io) => {
+    const rows = new Map();
+    const db = io.wrap({ rows, carts: new MemoryDb(), v1: { shop: { get: async () => {} } } });
+    assert.equal(db.rows, rows);
+    return Promise.race([db.carts.get().then(() => 'class'), db.v1.shop.get().then(() => 'deep')]);
+  });
+  assert.deepEqual(seen, ['class', 'deep']);
+});
 
 test("a wrapped call's work sees the run's clock", async () => {
   const seen = await outcomes(async (io) => {

@@ -10,7 +10,7 @@ const path = require('node:path');
 const { Worker } = require('node:worker_threads');
 const { Mutex } = require('async-mutex');
 const harness = require('./harness/every-order');
-const { fileWith } = require('./harness/evsim');
+const { fileWith, root } = require('./harness/evsim');
 
 const { MemoryDb, everyOrder, failure, refuses, sleep, test } = harness;
 const placeOf = harness.placesIn(__filename);
@@ -58,6 +58,16 @@ test('a child process, and a worker', async () => {
 test('a timer function that was saved before evsim was loaded', async () => {
   const body = () => void savedTimeout(assert.fail, 1000); // saved
   await refuses(body, [at('saved'), /evsim\/register/]);
+});
+
+test('unless evsim/register was preloaded', () => {
+  const script = `const saved = setTimeout;
+    require('evsim').everyOrder(() => new Promise((done) => saved(done, 1e9))).then(console.log)`;
+  for (const flag of ['--import', '--require']) {
+    const options = { cwd: root, encoding: 'utf8' };
+    const result = spawnSync(process.execPath, [flag, 'evsim/register', '-e', script], options);
+    assert.match(result.stdout, /complete: true/, result.stderr);
+  }
 });
 
 test('a promise from outside, even one that loses a race', async () => {
@@ -223,6 +233,16 @@ test("node:test's fake timers", async (t) => {
     t.mock.timers.reset();
   }
   await failure(() => void setTimeout(assert.fail, 5));
+});
+
+test('a deadlock in one order, behind an interval that beats for ever', () => {
+  const body = async (io) => {
+    const interval = setInterval(() => {}, 1000);
+    const call = io.wrap(async (name) => name);
+    if ((await Promise.race([call('a'), call('b')])) === 'b') await new Promise(() => {});
+    clearInterval(interval);
+  };
+  return refuses(body, [/does not end/]);
 });
 
 test('everyOrder within everyOrder', async () => {

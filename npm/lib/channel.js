@@ -13,15 +13,17 @@ const READ = 16;
 const CLOSED = 32;
 const COUNTERS = 192;
 /** The other side mostly answers sooner than a sleeping thread would wake. */
-const SPINS = (availableParallelism?.() ?? 2) > 1 ? 4000 : 0;
-/** On a busy machine it does not. After so many misses in a row, only one read in so many spins. */
-const MISSES = { allowed: 8, betweenTries: 64 };
+const SPINS = (availableParallelism?.() ?? 2) > 1 ? 20000 : 0;
+/** On a busy machine it does not. A spin earns credit or loses it, and with none they are rare. */
+const CREDIT = { most: 16, hit: 1, miss: -2 };
+const READS_BETWEEN_TRIES = 128;
 
 /** One direction. */
 class Ring {
   #counters;
   #bytes;
-  #misses = 0;
+  #credit = CREDIT.most;
+  #skipped = 0;
 
   /** @param {SharedArrayBuffer} memory */
   constructor(memory) {
@@ -66,9 +68,11 @@ class Ring {
 
   /** @param {number} read */
   #spin(read) {
-    if (++this.#misses > MISSES.allowed && this.#misses % MISSES.betweenTries !== 0) return;
-    for (let spins = SPINS; spins > 0; spins--)
-      if (Atomics.load(this.#counters, WRITTEN) !== read) return void (this.#misses = 0);
+    if (this.#credit <= 0 && ++this.#skipped % READS_BETWEEN_TRIES !== 0) return;
+    let spins = SPINS;
+    while (spins > 0 && Atomics.load(this.#counters, WRITTEN) === read) spins--;
+    const credit = this.#credit + (spins > 0 ? CREDIT.hit : CREDIT.miss);
+    this.#credit = Math.max(0, Math.min(credit, CREDIT.most));
   }
 
   /** Resolves once there may be something to read. */

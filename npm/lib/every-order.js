@@ -10,9 +10,9 @@ const { wrap } = require('./wrap.js');
 
 /** @typedef {import('./index.js').Options} Options */
 
-const USUAL = { runs: 500, faults: 1 };
+const USUAL_FAULTS = 1;
 /** A body that is still going after so many steps is taken never to end. */
-const MOST_STEPS = 100000;
+const MOST_STEPS = 20000;
 
 /** @type {import('./options.js').Rules} */
 const RULES = {
@@ -36,9 +36,9 @@ function choose(...values) {
 
 /** @param {Options} options @param {string} file */
 function argumentsFor(options, file) {
-  const { runs = USUAL.runs, faults = USUAL.faults, seed, schedule, jitter, timeout } = options;
+  const { runs, faults = USUAL_FAULTS, seed, schedule, jitter, timeout } = options;
   const flags = {
-    runs: options.prove ? undefined : runs,
+    runs,
     seed,
     schedule,
     jitter,
@@ -50,6 +50,7 @@ function argumentsFor(options, file) {
   const given = Object.entries(flags).filter(([, value]) => value !== undefined);
   return [
     '--every-order',
+    ...(options.prove ? ['--keep-going'] : []),
     ...given.flatMap(([name, value]) => [`--${name}`, `${value}`]),
     '--',
     file,
@@ -71,9 +72,17 @@ async function everyOrder(body, options = {}) {
   options.signal?.throwIfAborted();
   const io = /** @type {import('./index.js').Io} */ ({ wrap, choose });
   const session = new Session(() => body(io), options.timeout);
-  const { output, errors } = await session.perform(argumentsFor(options, file), options.signal);
-  if (output === '') throw words.noVerdict(errors.replace(/^evsim: error: /, '').trimEnd());
-  return conclude(JSON.parse(output), session, options);
+  const caller = { stack: '' };
+  Error.captureStackTrace(caller, everyOrder);
+  try {
+    const { output, errors } = await session.perform(argumentsFor(options, file), options.signal);
+    if (output === '') throw words.noVerdict(errors.replace(/^evsim: error: /, '').trimEnd());
+    return conclude(JSON.parse(output), session, options);
+  } catch (/** @type {any} */ error) {
+    // A runner shows the source at the top of the stack, which should be the test and not evsim.
+    if (/^EVSIM_/.test(error?.code)) error.stack = String(caller.stack).replace(/.*/, () => error);
+    throw error;
+  }
 }
 
 module.exports = { choose, everyOrder };

@@ -6,7 +6,7 @@
 const { format, inspect } = require('node:util');
 const { nameFor } = require('../guest/fetch.js');
 const { OWNER, aside } = require('../guest/patch.js');
-const { here } = require('../guest/places.js');
+const { frames, here } = require('../guest/places.js');
 const { Run } = require('../guest/run.js');
 const { CALL, ID } = require('../guest/wire.js');
 const { partsOf } = require('./data.js');
@@ -22,6 +22,8 @@ const TASKS_AFTER_BODY = 100;
 const TIMERS_AFTER_BODY = 5;
 /** So that work which spins until a time does end. */
 const READINGS_PER_MS = 1000;
+/** Its own code, but not what only runs a test. */
+const VITEST = /[\\/]node_modules[\\/]vitest[\\/]/;
 const LOCAL = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** @param {object} promise */
@@ -50,6 +52,12 @@ class TestRun extends Run {
   #foreign = new Map();
   /** @type {Operation[]} */
   #synchronous = [];
+  /**
+   * Whether each timeout keeps the loop alive. The engine is told only once the body has settled,
+   * since the runner keeps it alive until then.
+   * @type {Map<number, boolean>}
+   */
+  #references = new Map();
   #tasksLeft = TASKS_AFTER_BODY;
 
   /** @param {import('./session.js').Session} session @param {import('../guest/wire.js').Order} begin */
@@ -71,6 +79,8 @@ class TestRun extends Run {
     if (this.hasSettled) return;
     this.hasSettled = true;
     this.tell(CALL.awaits, {});
+    for (const [id, isReferenced] of this.#references)
+      if (!isReferenced) this.tell(CALL.reference, { id });
     for (const [interval, place] of this.#intervals) {
       if (!interval._destroyed && interval.hasRef()) this.#drop(place);
       interval.close();
@@ -135,7 +145,18 @@ class TestRun extends Run {
 
   /** @type {Run['tell']} */
   tell(kind, fields) {
-    if (!this.session.fakes.isProbing()) super.tell(kind, fields);
+    if (this.session.fakes.isProbing()) return;
+    const { id = 0 } = fields;
+    if (kind === CALL.timer && !fields.b) this.#references.set(id, true);
+    if (kind === CALL.reference && this.#references.has(id) && !this.hasSettled)
+      this.#references.set(id, Boolean(fields.a));
+    else super.tell(kind, fields);
+  }
+
+  /** @param {number} id */
+  release(id) {
+    this.#references.delete(id);
+    super.release(id);
   }
 
   /** @type {Run['ask']} */
@@ -154,7 +175,8 @@ class TestRun extends Run {
 
   /** @param {string} what */
   refuse(what, place = here()) {
-    this.session.refuse(words.escaped(what, place));
+    const isVitests = frames().some((frame) => VITEST.test(frame.getFileName() ?? ''));
+    this.session.refuse(words.escaped(what, place, isVitests));
   }
 
   /** @param {unknown[]} values */

@@ -37,7 +37,7 @@ const hook = createHook({
     if (context.stepping || context.isAside) return;
     const resource = /** @type {any} */ (executionAsyncResource());
     const run = resource[OWNER];
-    if (run && !run.isHeld) run.session.noteResumed(resource);
+    if (run && !run.isHeld && !run.failure) run.session.noteResumed(resource);
   },
 });
 
@@ -79,7 +79,22 @@ function takeError(run, [event, error], callThrough) {
   return true;
 }
 
+/** A tick that throws would leave the rest of the drain for a time when the run has no step. @type {Handler} */
+function guardTick(run, values, callThrough) {
+  const [callback] = values;
+  if (typeof callback !== 'function') return callThrough();
+  values[0] = (/** @type {unknown[]} */ ...given) => {
+    try {
+      callback(...given);
+    } catch (error) {
+      run.fail(error, 'uncaught');
+    }
+  };
+  return callThrough();
+}
+
 function start() {
+  for (const owner of new Set([realProcess, process])) intercept(owner, 'nextTick', guardTick);
   intercept(realProcess, 'emit', takeError, ([event, , promise]) =>
     event === 'unhandledRejection' ? (context.stepping ?? promise?.[OWNER]) : context.stepping,
   );

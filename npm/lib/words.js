@@ -10,6 +10,8 @@ const called = ({ name, place }) => name + inBrackets(place);
 
 const REGISTER =
   'A function that was saved before evsim was loaded is still the real one. Import evsim first, or preload evsim/register (node --import evsim/register; setupFiles in Vitest and Jest).';
+const VITEST =
+  'Vitest uses real timers for vi.waitFor, expect.poll and import(). Await the work itself or poll with setTimeout, and import at the top of the file.';
 const WRAP =
   'Make the call through io.wrap, so that evsim decides when it takes effect and when it answers, or make it before everyOrder.';
 const UNWRAP = 'Leave a lock, a queue or a long poll unwrapped, and wrap what lies beneath it.';
@@ -23,11 +25,13 @@ module.exports = {
   faultIn: (name) =>
     Object.assign(new Error(`${name} failed: evsim injected this fault`), { code: 'EVSIM_FAULT' }),
 
-  /** @type {(what: string, place: Place) => string} */
-  escaped: (what, place) =>
+  /** @type {(what: string, place: Place, isVitests: boolean) => string} */
+  escaped: (what, place, isVitests) =>
     `the body started ${what}${inBrackets(place)}, which evsim does not control.\n` +
     (what === 'a real timer'
-      ? REGISTER
+      ? isVitests
+        ? VITEST
+        : REGISTER
       : what.endsWith('on a file')
         ? `${REGISTER}\nElse: ${WRAP}`
         : WRAP),
@@ -92,7 +96,7 @@ module.exports = {
         'in some order the body does not end. If it polls or retries until a wrapped call answers, give that io.wrap a `takes`; if it waits for ever, that is a bug.',
       run: `${reason}${inBrackets(place)}.\nA call with no \`takes\` may come at \`anytime\`: give its io.wrap one.`,
     };
-    return `${Reflect.get(why, cut) ?? reason}\nNone of the ${runs} runs that it made failed.`;
+    return `${Reflect.get(why, cut) ?? reason}${runs > 1 ? `\nNone of the ${runs} runs that it made failed.` : ''}`;
   },
 
   /** @param {number} ms */

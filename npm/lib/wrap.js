@@ -1,7 +1,9 @@
 // io.wrap: turns each call of an object or a function into an operation that takes time.
 'use strict';
 const { EventEmitter } = require('node:events');
+const { types } = require('node:util');
 const { currentRun } = require('../guest/patch.js');
+const { isData } = require('./data.js');
 const { currentWork } = require('./operation.js');
 const { checkOptions, isTime } = require('./options.js');
 
@@ -30,12 +32,22 @@ const isPlumbing = (/** @type {string} */ key, /** @type {unknown} */ value) =>
   key in Object.prototype ||
   value === Reflect.get(EventEmitter.prototype, key);
 
-/** Whether a property is a group of operations, as `users` in `db.users.find()`. @param {any} value */
-const isGroup = (value) =>
-  typeof value === 'object' &&
-  value !== null &&
-  Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null &&
-  Object.values(value).some((member) => typeof member === 'function');
+/** How far down a plain object its methods are looked for: `v1` in `api.v1.users.find()`. */
+const GROUP_DEPTH = 3;
+
+/**
+ * Whether a property is a group of operations, as `users` in `db.users.find()`. Arrays, maps, dates
+ * and the like are not.
+ * @type {(value: any, depth?: number) => boolean}
+ */
+function isGroup(value, depth = GROUP_DEPTH) {
+  if (types.isProxy(value)) return !Array.isArray(value);
+  if (Object.prototype.toString.call(value) !== '[object Object]') return false;
+  if (!isData(value)) return true;
+  const holdsMethod = (/** @type {unknown} */ member) =>
+    typeof member === 'function' || (depth > 1 && isGroup(member, depth - 1));
+  return Object.values(value).some(holdsMethod);
+}
 
 /** @type {(target: any, self: unknown, name: string, manner: Manner) => any} */
 function standIn(target, self, name, manner) {

@@ -1,14 +1,20 @@
 /* The engine's side of everyOrder (npm/lib). It is no command for people: the library calls it with
- * a channel to the test's own thread, and reads one JSON object, which report.js describes. */
+ * a channel to the test's own thread, and reads one JSON object, which report.js describes.
+ * --keep-going stands for `prove`. */
 #include "base/json.h"
 #include "cli/cli.h"
 #include "guest/remote/remote.h"
 #include "search/find.h"
+#include "search/profile.h"
 #include "trace/formats.h"
 
 enum {
     /* Where sampling met few orders, a search of so many states for each run may cover them all. */
-    STATES_PER_RUN = 8
+    STATES_PER_RUN = 8,
+    /* Unless it is told how many, it samples as many runs as fit a test runner's time limit. */
+    USUAL_STEPS = 30000,
+    MOST_USUAL_RUNS = 500,
+    LEAST_USUAL_RUNS = 20
 };
 
 typedef struct {
@@ -47,6 +53,14 @@ static void ignore_start(EvWatcher *watcher, EvSim *sim)
 static void ignore_line(EvWatcher *watcher, EvSim *sim, EvStr line)
 {
     (void)watcher, (void)sim, (void)line;
+}
+
+static uint64_t usual_runs(const EvSettings *settings)
+{
+    EvSim *sim = ev_sim_new(settings);
+    int64_t steps = (int64_t)ev_profile(sim).steps;
+    ev_sim_free(sim);
+    return (uint64_t)ev_clamp(USUAL_STEPS / (steps + 1), LEAST_USUAL_RUNS, MOST_USUAL_RUNS);
 }
 
 static void search(Inquest *inquest, EvSearchSettings settings)
@@ -185,6 +199,8 @@ static EvExit inquire(const EvOptions *options, EvScenario *scenario)
         .max_states = options->max_states,
         .sampling = {
             .is_on = true, .runs = options->runs, .seed = options->seed, .runs_are_dear = true}};
+    if (options->runs == 0 && !options->keeps_going && options->schedule == NULL)
+        settings.sampling.runs = usual_runs(&settings.run);
     const char *fault = NULL;
     if (options->schedule == NULL)
         search(&inquest, settings);

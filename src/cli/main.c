@@ -62,9 +62,15 @@ static const EvCommand commands[] = {
 
 #ifdef __EMSCRIPTEN__
 /* For the npm package's library, and not for people. */
-static const EvCommand every_order = {
-    "--every-order",       "FILE", 1, 1, RUNS | EV_TAKES_OUTPUT | EV_TAKES_SAMPLES, "", "", "",
-    ev_command_every_order};
+static const EvCommand every_order = {"--every-order",
+                                      "FILE",
+                                      1,
+                                      1,
+                                      RUNS | EV_TAKES_OUTPUT | EV_TAKES_SAMPLES | EV_TAKES_VERDICT,
+                                      "",
+                                      "",
+                                      "",
+                                      ev_command_every_order};
 #endif
 
 static void print_help(FILE *out)

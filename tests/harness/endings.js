@@ -37,7 +37,13 @@ const state = () => ({
   resources: process.getActiveResourcesInfo().sort(),
   workers: workers.size,
   listeners: process.eventNames().map((name) => [name, process.listenerCount(name)]),
-  patched: [process.emit, console.log, process.stdout.write, net.Socket.prototype.write],
+  patched: [
+    process.emit,
+    process.nextTick,
+    console.log,
+    process.stdout.write,
+    net.Socket.prototype.write,
+  ],
   // Only while async hooks are on does a promise get any.
   marks: Object.getOwnPropertySymbols(Promise.resolve()),
 });

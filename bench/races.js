@@ -1,0 +1,125 @@
+// usage: node bench/races.js
+//
+// Prints a table: everyOrder beside fast-check's scheduler, on the races in workloads/races/. Each
+// gets the same seeds and as many runs as everyOrder makes by default. Times are those of the whole
+// call, with shrinking, and for everyOrder with the start of its engine.
+'use strict';
+const assert = require('node:assert/strict');
+const fs = require('node:fs');
+const path = require('node:path');
+const fc = require('fast-check');
+
+/**
+ * @typedef {(io: any) => Promise<void>} Body
+ * @typedef {(body: Body, seed: number) => Promise<unknown>} Tool Rejects with the body's error as its `cause`.
+ */
+
+const SEEDS = 10;
+const RUNS = 500;
+/** These repairs have few enough orders. */
+const PROVED = ['lost-update', 'stale-response'];
+const FOLDER = path.join(__dirname, 'workloads/races');
+
+const names = fs.readdirSync(FOLDER).map((file) => path.basename(file, '.cjs'));
+/** @type {(name: string, isRepaired: boolean) => Body} */
+const bodyOf = (name, isRepaired) => (io) => require(`${FOLDER}/${name}.cjs`)(io, isRepaired);
+
+/** Makes timers tasks of the scheduler, which fire in the order they are due. @param {fc.Scheduler} scheduler */
+function timersOf(scheduler) {
+  /** @type {Set<{ due: number, fire: () => void }>} */
+  const pending = new Set();
+  let now = 0;
+  function fireNext() {
+    const [next] = [...pending].sort((a, b) => a.due - b.due);
+    if (!pending.delete(next)) return;
+    now = next.due;
+    next.fire();
+  }
+  return {
+    setTimeout(/** @type {() => void} */ fire, /** @type {number} */ ms) {
+      const timer = { due: now + ms, fire };
+      pending.add(timer);
+      scheduler.schedule(Promise.resolve()).then(fireNext);
+      return timer;
+    },
+    clearTimeout: pending.delete.bind(pending),
+  };
+}
+
+/** Each method goes through `scheduleFunction`, which has no counterpart of `mayFail`. @type {Tool} */
+async function withFastCheck(body, seed) {
+  const real = { setTimeout, clearTimeout };
+  const property = fc.asyncProperty(fc.scheduler(), async (scheduler) => {
+    const wrap = (/** @type {object} */ target) =>
+      Object.fromEntries(
+        Object.entries(target).map(([key, method]) => [key, scheduler.scheduleFunction(method)]),
+      );
+    Object.assign(globalThis, timersOf(scheduler));
+    await scheduler.waitFor(body({ wrap }));
+  });
+  await fc.assert(property, { seed, numRuns: RUNS }).finally(() => Object.assign(globalThis, real));
+}
+
+/** @type {Tool} */
+const withEvsim = (body, seed) => require('../npm/lib').everyOrder(body, { seed });
+
+/** @type {(work: () => Promise<unknown>) => Promise<number>} In milliseconds. */
+async function timeOf(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** @param {number} number */
+const round = (number) => Number(number.toPrecision(2)).toLocaleString('en-US');
+
+/** @type {(tool: Tool, name: string) => Promise<string[]>} */
+async function cellsOf(tool, name) {
+  const times = [];
+  for (let seed = 0; seed < SEEDS; seed++) {
+    let isFound = false;
+    const note = (/** @type {any} */ error) => {
+      if (error.cause?.code !== 'ERR_ASSERTION') throw error;
+      isFound = true;
+    };
+    const ms = await timeOf(() => tool(bodyOf(name, false), seed).catch(note));
+    if (isFound) times.push(ms);
+  }
+  times.sort((a, b) => a - b);
+  const found =
+    times.length > 0 && `${round(times[times.length >> 1])} ms; ${round(Math.max(...times))} ms`;
+  let runs = 0;
+  const repair = bodyOf(name, true);
+  const ms = await timeOf(() => tool((io) => (runs++, repair(io)), 0));
+  return [`${times.length}`, found || '', `${round(ms)} ms`, round((runs / ms) * 1000)];
+}
+
+/** @param {string} name */
+async function proofOf(name) {
+  if (!PROVED.includes(name)) return '';
+  const prove = () => require('../npm/lib').everyOrder(bodyOf(name, true), { prove: true });
+  return `${round(await timeOf(async () => assert.ok((await prove()).complete)))} ms`;
+}
+
+async function main() {
+  // The peer goes first, so that evsim's shims cannot slow it.
+  const peer = [];
+  for (const name of names) peer.push(await cellsOf(withFastCheck, name));
+  const headings = [
+    ...['Race', 'Tool', `Seeds of ${SEEDS} that find it`, 'Time to the failure: median; worst'],
+    ...['The repair passes in', 'Runs a second', 'Proved in'],
+  ];
+  const rows = [headings, headings.map(() => '---')];
+  for (const [index, name] of names.entries()) {
+    rows.push([
+      `\`${name}\``,
+      'everyOrder',
+      ...(await cellsOf(withEvsim, name)),
+      await proofOf(name),
+    ]);
+    rows.push(['', 'fast-check', ...peer[index], '']);
+  }
+  for (const cells of rows) console.log(`| ${cells.join(' | ')} |`);
+}
+
+main();
