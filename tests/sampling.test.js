@@ -55,6 +55,33 @@ setTimeout(1s) { assert(n < 3) }`;
   assert.deepEqual(departures.map((it) => it[0]).sort(), ['s', 'v', 'x']);
 });
 
+test('a request and its retries fail together, among many and after a backoff', () => {
+  const text = `faults 3
+async function load(i) {
+  for (attempt of 1..3) { try { await fetch(); return } catch (e) { await sleep(100) } }
+  assert(i != 37)
+}
+for (i of 1..40) { load(i) }`;
+  const { departures } = failure(fileWith('retry.evl', text), ['--runs', '210']);
+  assert.equal(departures.filter((it) => it[0] === 'x').length, 3);
+});
+
+test('the same holds of a script, whose requests fail before they are made', needsQuickJs, () => {
+  const code = `const load = (i) => fetch('/' + i).catch(() => fetch('/' + i)).catch(() => require('assert')(i !== 37));
+    for (let i = 0; i < 40; i++) load(i)`;
+  failure(fileWith('a.cjs', code), ['--faults', '2', '--runs', '210']);
+});
+
+test('a failure that the search finds by many short waits is told by few', () => {
+  const text = `host node
+let closed = false
+let late = 0
+async { repeat (20) { await fetch(); if (closed) { late += 1 } }; assert(late == 0) }
+setTimeout(997) { closed = true; setTimeout(5) { closed = false } }`;
+  const { report, departures } = failure(fileWith('window.evl', text));
+  assert.ok(departures.length <= 3, report);
+});
+
 for (const [name, [letter, code]] of Object.entries({
   'a random delay': [
     'r',
@@ -64,6 +91,10 @@ for (const [name, [letter, code]] of Object.entries({
   'a timer that measures one short': [
     'k',
     'const t = Date.now(); setTimeout(() => assert(Date.now() - t >= 10), 10)',
+  ],
+  'a timer that performance.now measures a fraction short': [
+    'k',
+    'const t = performance.now(); setTimeout(() => assert(performance.now() - t >= 10), 10)',
   ],
   'a tick between two readings': ['k', 'assert.equal(Date.now(), Date.now())'],
   'a number that only an unusual order draws': [
@@ -76,6 +107,12 @@ for (const [name, [letter, code]] of Object.entries({
     assert.equal(departures.at(-1)[0], letter);
   });
 }
+
+test('performance.now never finds a timer a whole millisecond short', needsQuickJs, () => {
+  const code = `const start = performance.now();
+    setTimeout(() => require('assert')(performance.now() - start > 9), 10)`;
+  printed(['check', fileWith('a.cjs', code)]);
+});
 
 test('sampled numbers do not repeat, and the date does not run back', needsQuickJs, () => {
   const code = `const assert = require('assert');
@@ -102,7 +139,10 @@ test('a `sometimes` that no sample shows is open, not false', () => {
 });
 
 test('a run that never ends is not counted as tried', () => {
-  assert.match(printed(['check', '--runs', '5', '-'], 'setInterval(5) {}', 3), /add `until`/);
+  assert.match(
+    printed(['check', '--runs', '5', '--max-steps', '9999', '-'], 'setInterval(5) {}', 3),
+    /add `until`/,
+  );
 });
 
 test('explore --runs lists what it saw, the same each time unless the seed differs', () => {
@@ -171,7 +211,7 @@ test('a search that is cut short names the clock reading that made it large', ()
 });
 
 test('a search that cannot end names the timer, and the request that it polls for', () => {
-  const report = (text) => printed(['check', '-'], `host node\n${text}`, 3);
+  const report = (text) => printed(['check', '--max-steps', '20000', '-'], `host node\n${text}`, 3);
   const polling = `let n = 0
 fetch().then {
   fetch().then { clearInterval(timer) }

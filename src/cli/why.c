@@ -162,11 +162,10 @@ static EvExit say_margin(Question *question, const EvClaim *no_flip, const EvCov
         ev_appendf(out, ". The order flips\n");
         say_other_run(question, &margin.witness);
     } else {
-        ev_appendf(
-            out,
-            "Verdict: true while the thread stays at most %" PRId64
-            " ms behind. The search under longer stalls was cut short (--max-states 0 goes on).\n",
-            margin.safe_ms);
+        ev_appendf(out,
+                   "Verdict: true while the thread stays at most %" PRId64
+                   " ms behind. The search under longer stalls was cut short%s.\n",
+                   margin.safe_ms, ev_how_to_go_on(&question->settings));
     }
     free(margin.witness.departures.items);
     return margin.answer == EV_UNKNOWN ? EV_EXIT_LIMIT : EV_EXIT_OK;

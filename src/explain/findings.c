@@ -159,10 +159,9 @@ static void say_doubt(EvBuffer *out, const EvSearchSettings *search, const EvSta
         ev_appendf(out, "no %sstall broke it in the sampled runs, which is no proof",
                    margin->answer == EV_YES ? "shorter " : "");
     else
-        ev_appendf(out,
-                   "no stall of up to %" PRId64
-                   " ms breaks it; the search %s was cut short (--max-states 0 goes on)",
-                   margin->safe_ms, margin->answer == EV_YES ? "between" : "beyond");
+        ev_appendf(out, "no stall of up to %" PRId64 " ms breaks it; the search %s was cut short%s",
+                   margin->safe_ms, margin->answer == EV_YES ? "between" : "beyond",
+                   ev_how_to_go_on(search));
 }
 
 /* NULL is all that is implied. Returns whether a stall may break it. */

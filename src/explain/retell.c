@@ -141,3 +141,10 @@ void ev_shortfall_free(EvShortfall *parts)
     free(parts->growth.items);
     free(parts->cure.items);
 }
+
+const char *ev_how_to_go_on(const EvSearchSettings *settings)
+{
+    return settings->max_states != 0 && ev_reason_to_stop(&settings->run) == NULL
+               ? " (--max-states 0 goes on)"
+               : "";
+}

@@ -41,4 +41,8 @@ typedef struct {
 EvShortfall ev_shortfall(const EvSources *sources, const EvCoverage *coverage);
 void ev_shortfall_free(EvShortfall *parts);
 
+/* " (--max-states 0 goes on)" for a least stall that was left open, or "" if that would not help.
+ */
+const char *ev_how_to_go_on(const EvSearchSettings *settings);
+
 #endif

@@ -21,4 +21,4 @@ static int64_t place(EvSample *sample, const EvChoice *arrival, uint64_t *rank)
     return ev_place_by_rank(sample, arrival, *rank);
 }
 
-const EvStrategy ev_chain_priorities = {begin, place};
+const EvStrategy ev_chain_priorities = {.begin = begin, .place = place};

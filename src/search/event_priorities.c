@@ -8,4 +8,4 @@ static int64_t place(EvSample *sample, const EvChoice *arrival, uint64_t *rank)
     return ev_place_by_rank(sample, arrival, *rank);
 }
 
-const EvStrategy ev_event_priorities = {NULL, place};
+const EvStrategy ev_event_priorities = {.place = place};

@@ -1,8 +1,8 @@
 /* A small program is exhausted before any sample is made. A larger one is sampled in turns, each
  * time that the search has doubled: generously at first, since most faults show within a few
- * hundred runs, and then with a small share of the time, which grows once the search drags.
- * Afterwards come the samples that are owed: for what only sampling varies, and for a search that
- * was cut short. */
+ * hundred runs, and then with a small share of the time, which grows once the search drags or seems
+ * hopeless. Afterwards come the samples that are owed: for what only sampling varies, and for a
+ * search that was cut short. */
 #include "search/find.h"
 
 #include <inttypes.h>
@@ -23,7 +23,9 @@ enum {
     LEAST_RUNS = 8,
     /* In effort. A search that gets this far may well never end, and samples are the better bet. */
     DRAGGING = 50000000,
-    DRAGGING_SHARE = 2,
+    DRAGGING_IF_HOPELESS = 4000000,
+    /* The states that a search could cover, times the effort of a stretch. */
+    HOPE = 200000000,
     /* In effort, once the goal has enough. */
     ALLOWANCE = 1000000,
     EFFORT_BETWEEN_REPORTS = 10000
@@ -52,7 +54,7 @@ typedef struct {
     uint64_t stretches, states, next_turn, next_report;
     uint64_t last_effort; /* Of the allowance; 0 until the goal has enough. */
     double reported;
-    bool has_dragged;
+    bool is_hopeless, has_dragged;
 } Hunt;
 
 static bool witness(EvFinder *finder, uint64_t wanted, EvSchedule *schedule)
@@ -175,15 +177,27 @@ static void set_tariff(Hunt *hunt, const EvTraits *traits)
                                                           : &cheap;
 }
 
+static bool seems_hopeless(Hunt *hunt)
+{
+    return !hunt->settings->is_refining && hunt->sampler != NULL &&
+           ev_seems_larger(profile(hunt), (double)HOPE / (double)hunt->tariff->stretch);
+}
+
+/* What samples may have cost by now, besides the first. */
+static uint64_t later_effort(const Hunt *hunt)
+{
+    uint64_t effort = hunt->coverage.effort;
+    if (hunt->is_hopeless)
+        return 2 * effort;
+    return effort / hunt->tariff->later_share + (effort > DRAGGING ? (effort - DRAGGING) / 2 : 0);
+}
+
 static uint64_t runs_due(Hunt *hunt)
 {
     uint64_t first = hunt->tariff == &dear ? FIRST_RUNS / dear.fewer + hunt->stretches
                                            : hunt->stretches / hunt->tariff->stretches_per_run;
-    uint64_t effort = hunt->coverage.effort;
-    uint64_t later = effort / hunt->tariff->later_share +
-                     (effort > DRAGGING ? (effort - DRAGGING) / DRAGGING_SHARE : 0);
     return within_means(hunt, first < FIRST_RUNS ? first : FIRST_RUNS) +
-           later / effort_of_run(hunt);
+           later_effort(hunt) / effort_of_run(hunt);
 }
 
 static bool take_turn(EvTurns *turns, const EvSim *sim, uint64_t states)
@@ -195,13 +209,16 @@ static bool take_turn(EvTurns *turns, const EvSim *sim, uint64_t states)
     coverage->effort =
         ++hunt->stretches * hunt->tariff->stretch + turns->steps * hunt->tariff->step;
     hunt->states = states;
-    if (coverage->effort >= DRAGGING && !hunt->has_dragged)
+    if (coverage->effort >= (hunt->is_hopeless ? DRAGGING_IF_HOPELESS : DRAGGING) &&
+        !hunt->has_dragged)
         tell_of_dragging(hunt, sim);
     if (hunt->stretches >= hunt->next_turn) {
-        hunt->next_turn = hunt->stretches + hunt->stretches / (hunt->has_dragged ? 4 : 1);
+        hunt->next_turn =
+            hunt->stretches + hunt->stretches / (hunt->has_dragged || hunt->is_hopeless ? 4 : 1);
         linger(hunt);
         if (takes_samples(hunt))
             sample(hunt, runs_due(hunt));
+        hunt->is_hopeless = seems_hopeless(hunt);
     }
     if (coverage->effort >= hunt->next_report) {
         hunt->next_report = coverage->effort + EFFORT_BETWEEN_REPORTS;

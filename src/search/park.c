@@ -14,8 +14,7 @@ static void begin(EvSample *sample)
         sample->points[1] = ev_draw(sample, count + count / 4 + 1);
         return;
     }
-    /* The seed decides where a round starts, so that machines which share the work differ. */
-    sample->points[0] = sample->points[1] = (sample->turn + sample->seed * 7919 % count) % count;
+    sample->points[0] = sample->points[1] = ev_place_in_round(sample, count);
     sample->reach = 2 * (sample->turn < count ? profile->length : profile->horizon) + 1;
     memset(sample->odds, 0, sizeof sample->odds);
 }
@@ -29,4 +28,4 @@ static int64_t place(EvSample *sample, const EvChoice *arrival, uint64_t *rank)
     return arrival->usual + sample->reach * (sample->requests_made == sample->points[0] ? 1 : 2);
 }
 
-const EvStrategy ev_park = {begin, place};
+const EvStrategy ev_park = {.begin = begin, .place = place};

@@ -1,17 +1,30 @@
 #include "search/profile.h"
 
 #include "host/run.h"
+#include "search/requests.h"
 
 typedef struct {
     EvChooser chooser;
     EvTracer tracer;
     EvProfile profile;
+    EvRequests requests;
 } Profiler;
 
 static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
 {
-    (void)sim;
-    ((Profiler *)chooser)->profile.choices[choice->kind] += choice->least < choice->most;
+    Profiler *profiler = (Profiler *)chooser;
+    EvProfile *profile = &profiler->profile;
+    if (choice->kind == EV_CHOICE_FAULT && profile->choices[EV_CHOICE_FAULT] == 0)
+        profile->faults_follow =
+            profiler->requests.pending.count > 0 &&
+            EV_LAST(profiler->requests.pending).site.span.start == choice->site.span.start;
+    profile->choices[choice->kind] += choice->least < choice->most;
+    if (choice->kind == EV_CHOICE_ARRIVAL && choice->least < choice->most)
+        ev_requests_add(&profiler->requests, sim, choice, choice->usual, 0);
+    else if (choice->options != NULL)
+        ev_requests_serve(&profiler->requests, choice, choice->usual);
+    if (profiler->requests.pending.count > profile->most_in_flight)
+        profile->most_in_flight = profiler->requests.pending.count;
     return choice->usual;
 }
 
@@ -43,5 +56,14 @@ EvProfile ev_profile(EvSim *sim)
     sim->chooser = NULL;
     sim->tracer = NULL;
     profiler.profile.steps = sim->counters.steps;
+    free(profiler.requests.pending.items);
     return profiler.profile;
+}
+
+bool ev_seems_larger(const EvProfile *profile, double states)
+{
+    uint64_t chains = profile->most_in_flight;
+    for (uint64_t i = 0; i < chains && states >= 1; i++)
+        states /= 1 + (double)profile->choices[EV_CHOICE_ARRIVAL] / (double)chains;
+    return states < 1;
 }

@@ -11,14 +11,20 @@ enum {
 typedef struct {
     uint64_t steps;
     uint64_t choices[EV_CHOICE_KINDS]; /* Those with more than one answer. */
-    int64_t length;                    /* In milliseconds. */
-    int64_t horizon; /* No less: the latest that anything was due, though it was cancelled. */
+    uint64_t most_in_flight;           /* Of those requests. */
+    bool faults_follow; /* A request's FAULT is asked after its ARRIVAL, not before. */
+    int64_t length;     /* In milliseconds. */
+    int64_t horizon;    /* No less: the latest that anything was due, though it was cancelled. */
     int64_t delays[EV_PROFILED_DELAYS]; /* Of its timers; each once. */
     size_t delay_count;
 } EvProfile;
 
 /* Makes the usual run. */
 EvProfile ev_profile(EvSim *sim);
+
+/* A guess at whether a search would have more than `states`: as if the requests were made by as
+ * many equal chains as are ever in flight, each of which can be at any point. */
+bool ev_seems_larger(const EvProfile *profile, double states);
 
 /* The steps after which a run has gone on out of all proportion to one of `steps`, as one does that
  * polls while a reply is held back. */

@@ -12,7 +12,14 @@ enum {
 };
 
 static const EvStrategy *const strategies[] = {&ev_park, &ev_event_priorities, &ev_chain_priorities,
-                                               &ev_uniform};
+                                               &ev_uniform, &ev_outage};
+
+/* The last has a use only if a request and its retry can both fail. */
+static uint64_t strategies_for(const EvSample *sample, const EvSim *sim)
+{
+    return EV_COUNT(strategies) -
+           (sim->settings.faults < 2 || sample->profile->choices[EV_CHOICE_FAULT] == 0);
+}
 
 /* SplitMix64. */
 uint64_t ev_draw(EvSample *sample, uint64_t count)
@@ -97,6 +104,8 @@ static int64_t pick_by_rank(const EvSample *sample, const EvChoice *pick)
 
 static int64_t by_chance(EvSample *sample, const EvChoice *choice)
 {
+    if (choice->kind == EV_CHOICE_FAULT && sample->strategy->fails != NULL)
+        return sample->strategy->fails(sample) ? EV_REQUEST_LOST : EV_NO_FAULT;
     uint64_t odds = sample->odds[choice->kind];
     if (odds == 0 || ev_draw(sample, odds) != 0)
         return choice->options != NULL ? pick_by_rank(sample, choice) : choice->usual;
@@ -172,16 +181,16 @@ static uint64_t draw_odds(EvSample *sample, EvChoiceKind kind)
 
 static void run(EvSample *sample, EvSim *sim, uint64_t number, bool is_brief)
 {
-    *sample =
-        (EvSample){.chooser = {answer},
-                   .profile = sample->profile,
-                   .seed = sample->seed,
-                   .taken = sample->taken,
-                   .turn = (number - 1) / EV_COUNT(strategies),
-                   .strategy = number > 0 ? strategies[(number - 1) % EV_COUNT(strategies)] : NULL,
-                   .dice = ev_mix(ev_mix(0, sample->seed), number),
-                   .requests = sample->requests,
-                   .is_brief = is_brief};
+    uint64_t count = strategies_for(sample, sim);
+    *sample = (EvSample){.chooser = {answer},
+                         .profile = sample->profile,
+                         .seed = sample->seed,
+                         .taken = sample->taken,
+                         .turn = (number - 1) / count,
+                         .strategy = number > 0 ? strategies[(number - 1) % count] : NULL,
+                         .dice = ev_mix(ev_mix(0, sample->seed), number),
+                         .requests = sample->requests,
+                         .is_brief = is_brief};
     sample->taken.departures.count = 0;
     ev_requests_clear(&sample->requests);
     sample->numbers = (uint32_t)ev_draw(sample, EV_RANDOM_VALUES);

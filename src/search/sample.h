@@ -46,15 +46,23 @@ struct EvStrategy {
     /* Answers an ARRIVAL, and may rank it; ranks start in the order that requests are made. The
      * answer need not lie within the choice's range. */
     int64_t (*place)(EvSample *sample, const EvChoice *arrival, uint64_t *rank);
+    bool (*fails)(EvSample *sample); /* Answers a FAULT. If NULL, chance does. */
 };
 
-extern const EvStrategy ev_park, ev_event_priorities, ev_chain_priorities, ev_uniform;
+extern const EvStrategy ev_park, ev_event_priorities, ev_chain_priorities, ev_uniform, ev_outage;
 
 /* Ranks that are drawn lie below this. */
 #define EV_RANKS (UINT64_C(1) << 32)
 
 /* A number from 0 up to, but not including, `count`; 0 if that is 0. */
 uint64_t ev_draw(EvSample *sample, uint64_t count);
+
+/* Which of `count` things has its turn. The seed decides where a round starts, so that machines
+ * which share the work differ. */
+static inline uint64_t ev_place_in_round(const EvSample *sample, uint64_t count)
+{
+    return (sample->turn + sample->seed * 7919 % count) % count;
+}
 
 /* The answer that puts a request among the pending ones by its rank. */
 int64_t ev_place_by_rank(const EvSample *sample, const EvChoice *arrival, uint64_t rank);

@@ -18,4 +18,4 @@ static int64_t place(EvSample *sample, const EvChoice *arrival, uint64_t *rank)
            arrival->from;
 }
 
-const EvStrategy ev_uniform = {NULL, place};
+const EvStrategy ev_uniform = {.place = place};

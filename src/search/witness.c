@@ -11,7 +11,8 @@ enum {
      * a costly guest takes many times as long. */
     MOST_SHRUNK = 2000,
     MOST_SHRUNK_IF_COSTLY = 50,
-    TRIMMING_EFFORT = 4
+    TRIMMING_EFFORT = 4,
+    MANY_DEPARTURES = 6
 };
 
 typedef struct {
@@ -174,6 +175,20 @@ static void shrink(Shrinker *shrinker)
     }
 }
 
+/* Dropping one short wait of a chain makes all that follow late. A trim holds those in place. */
+static void trim_further(Shrinker *shrinker)
+{
+    EvWitnesser *witnesser = shrinker->witnesser;
+    EvSchedule *schedule = shrinker->schedule, trimmed = {0};
+    for (size_t i = 0; i < schedule->departures.count; i++)
+        EV_PUSH(trimmed.departures, schedule->departures.items[i]);
+    ev_trim(witnesser->sim, witnesser->goal, shrinker->wanted, &trimmed);
+    bool is_better = trimmed.departures.count < schedule->departures.count;
+    free(is_better ? schedule->departures.items : trimmed.departures.items);
+    if (is_better)
+        schedule->departures = trimmed.departures;
+}
+
 static bool seal(Shrinker *shrinker)
 {
     EvSim *sim = shrinker->witnesser->sim;
@@ -227,6 +242,8 @@ bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted
             return give_up(schedule);
         if (may_shrink(witnesser, 1))
             shrink(&shrinker);
+        if (witnesser->goal->is_news != NULL && schedule->departures.count > MANY_DEPARTURES)
+            trim_further(&shrinker);
     }
     return seal(&shrinker) || give_up(schedule);
 }

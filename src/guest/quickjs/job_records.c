@@ -175,7 +175,8 @@ static void trace_job(EvJs *js, EvJsJob *job, EvSite cause, const EvSite *call)
     if (traced.call.name == NULL)
         traced.call = call_of(js, job, cause);
     if (call != NULL)
-        traced.call = ev_site(call->name != NULL ? call->name : traced.call.name, call->span);
+        traced.call =
+            (EvSite){call->name != NULL ? call->name : traced.call.name, call->span, call->origin};
     if (traced.call.span.start == 0)
         traced.call.span =
             traced.callback.span.start != 0 ? traced.callback.span : running_span(js);
