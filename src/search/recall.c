@@ -74,7 +74,8 @@ void ev_recall_add(EvRecall *recall, const EvOutset *outset, size_t answer, cons
     if (++recall->added * 2 > recall->count && recall->count < MOST_MEMORIES) {
         free(recall->memories);
         recall->count = recall->count > 0 ? 4 * recall->count : FEWEST_MEMORIES;
-        recall->memories = ev_alloc(recall->count * sizeof(EvMemory));
+        recall->memories = ev_alloc_pages(ev_recall_bytes(recall));
+        memset(recall->memories, 0, ev_recall_bytes(recall));
     }
     destination.hash = ev_hash_subtract(destination.hash, sum_of_others(outset, &cue));
     *place_of(recall, &cue) = (EvMemory){cue, destination, ev_key_steady_names(key)};
@@ -93,6 +94,22 @@ bool ev_recall_find(const EvRecall *recall, const EvOutset *outset, size_t answe
     *destination = memory->destination;
     destination->hash = ev_hash_add(destination->hash, sum_of_others(outset, &cue));
     return true;
+}
+
+void ev_recall_look_ahead(const EvRecall *recall, const EvOutset *outset, const EvVisited *visited)
+{
+    Cue cue;
+    EvDestination destination;
+    for (size_t answer = 0; recall->count > 0 && answer < outset->options.count; answer++) {
+        if (!make_cue(outset, answer, &cue))
+            continue;
+        __builtin_prefetch(place_of(recall, &cue));
+        __builtin_prefetch(&place_of(recall, &cue)->steady_names);
+    }
+    for (size_t answer = 0; answer < outset->options.count; answer++) {
+        if (ev_recall_find(recall, outset, answer, &destination))
+            ev_visited_prefetch(visited, destination.hash);
+    }
 }
 
 size_t ev_recall_bytes(const EvRecall *recall)

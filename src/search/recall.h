@@ -9,7 +9,7 @@
 #define EV_SEARCH_RECALL_H
 
 #include "search/path.h"
-#include "sim/key.h"
+#include "search/visited.h"
 
 /* What is kept of a state on the search's stack. Release it with free(outset.options.items). */
 typedef struct {
@@ -42,6 +42,9 @@ void ev_recall_add(EvRecall *recall, const EvOutset *outset, size_t answer, cons
                    EvDestination destination);
 bool ev_recall_find(const EvRecall *recall, const EvOutset *outset, size_t answer,
                     EvDestination *destination);
+
+/* Has the processor fetch at once what the look-ups for all the options would wait for in turn. */
+void ev_recall_look_ahead(const EvRecall *recall, const EvOutset *outset, const EvVisited *visited);
 
 size_t ev_recall_bytes(const EvRecall *recall);
 /* Leaves it empty. */

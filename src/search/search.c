@@ -211,10 +211,15 @@ static size_t only_answer(const EvSearch *search, const Node *node)
 }
 
 /* A stretch that was recalled is still made if it leads somewhere new, or for tests. */
-static void check_recall(EvSearch *search, const Node *node, const EvDestination *recalled)
+static void check_recall(EvSearch *search, const Node *node)
 {
-    if (only_answer(search, node) == SIZE_MAX || !ev_hash_equal(recalled->hash, search->key.hash) ||
-        !ev_visited_zone_holds(&search->visited, recalled->zone, &search->key))
+    const EvPath *path = &search->path;
+    EvDestination recalled;
+    if (path->forks.count > node->first_fork &&
+        ev_recall_find(&search->recall, &node->outset,
+                       (size_t)ev_fork_answer(&path->forks.items[node->first_fork]), &recalled) &&
+        (only_answer(search, node) == SIZE_MAX || !ev_hash_equal(recalled.hash, search->key.hash) ||
+         !ev_visited_zone_holds(&search->visited, recalled.zone, &search->key)))
         cut(search, EV_CUT_REFUSED, (EvSpan){0},
             "one request's step depended on the others in flight, which is a bug in evsim");
 }
@@ -269,28 +274,44 @@ static void arrive(EvSearch *search, Node *node)
         push(search, node + 1, state, visit == EV_WIDENED);
 }
 
+/* Returns true if the stretch from the node is known to lead to a state that has been seen. */
+static bool meets_by_recall(EvSearch *search, Node *node)
+{
+    EvDestination recalled;
+    uint32_t state;
+    if (search->settings->is_eager ||
+        !ev_recall_find(&search->recall, &node->outset, only_answer(search, node), &recalled) ||
+        !ev_visited_find(&search->visited, recalled.hash, recalled.zone, &state))
+        return false;
+    meet_again(search, node, state, node->snapshot.counters.steps + recalled.steps);
+    return true;
+}
+
 static void follow(EvSearch *search)
 {
     Node *node = node_above(search) - 1;
-    EvDestination recalled;
-    uint32_t state;
-    bool is_recalled =
-        ev_recall_find(&search->recall, &node->outset, only_answer(search, node), &recalled);
-    if (is_recalled && !search->settings->is_eager &&
-        ev_visited_find(&search->visited, recalled.hash, recalled.zone, &state)) {
-        meet_again(search, node, state, node->snapshot.counters.steps + recalled.steps);
-    } else if (make_stretch(search, node)) {
+    /* A node's first stretch shows what its options are, and only then can it be recalled. */
+    bool is_first = node->is_fresh;
+    if (!is_first && meets_by_recall(search, node))
+        return;
+    if (make_stretch(search, node)) {
         node->has_way_out = true;
         search->states++;
         end_run(search);
-    } else if (is_too_deep(search)) {
-        node->has_way_out = true;
-    } else {
-        ev_key_take(&search->key, search->sim, &node->snapshot.image);
-        if (is_recalled)
-            check_recall(search, node, &recalled);
-        arrive(search, node);
+        return;
     }
+    if (is_first) {
+        ev_recall_look_ahead(&search->recall, &node->outset, &search->visited);
+        if (meets_by_recall(search, node))
+            return;
+    }
+    if (is_too_deep(search)) {
+        node->has_way_out = true;
+        return;
+    }
+    ev_key_take(&search->key, search->sim, &node->snapshot.image);
+    check_recall(search, node);
+    arrive(search, node);
 }
 
 static void check_budget(EvSearch *search)

@@ -2,10 +2,15 @@
 
 #define TAG_MASK (~(uint64_t)UINT32_MAX)
 
+static size_t home_of(const EvVisited *visited, uint64_t tagged)
+{
+    return tagged >> 32 & (visited->slot_count - 1);
+}
+
 static uint64_t *slot_of(const EvVisited *visited, EvHash hash)
 {
     size_t mask = visited->slot_count - 1;
-    for (size_t at = hash.high >> 32 & mask;; at = (at + 1) & mask) {
+    for (size_t at = home_of(visited, hash.high);; at = (at + 1) & mask) {
         uint64_t *slot = &visited->slots[at];
         if (*slot == 0)
             return slot;
@@ -25,7 +30,7 @@ static void grow(EvVisited *visited)
     memset(visited->slots, 0, visited->slot_count * sizeof *old);
     size_t mask = visited->slot_count - 1;
     for (size_t i = 0; i < old_count; i++) {
-        size_t at = old[i] >> 32 & mask;
+        size_t at = home_of(visited, old[i]);
         while (old[i] != 0 && visited->slots[at] != 0)
             at = (at + 1) & mask;
         visited->slots[at] |= old[i];
@@ -95,6 +100,11 @@ bool ev_visited_find(const EvVisited *visited, EvHash hash, uint32_t zone, uint3
         link = visited->states.items[link - 1].older;
     *state = link - 1;
     return link != 0;
+}
+
+void ev_visited_prefetch(const EvVisited *visited, EvHash hash)
+{
+    __builtin_prefetch(&visited->slots[home_of(visited, hash.high)]);
 }
 
 bool ev_visited_zone_holds(const EvVisited *visited, uint32_t zone, const EvKey *key)

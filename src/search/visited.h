@@ -34,6 +34,7 @@ EvVisit ev_visit(EvVisited *visited, EvKey *key, bool may_widen, uint32_t *state
 
 /* Finds a state with this hash and this very zone. */
 bool ev_visited_find(const EvVisited *visited, EvHash hash, uint32_t zone, uint32_t *state);
+void ev_visited_prefetch(const EvVisited *visited, EvHash hash);
 /* The zone must be that of a state with as many unknowns as the key. */
 bool ev_visited_zone_holds(const EvVisited *visited, uint32_t zone, const EvKey *key);
 

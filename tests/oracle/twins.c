@@ -6,7 +6,7 @@
 
 typedef struct {
     Grower grower;
-    bool is_browser;
+    bool is_browser, is_out_of_line;
     int delay; /* That most timers have. */
 } Generator;
 
@@ -45,6 +45,18 @@ static const char *const starts[] = {
     "repeat (2) { fetch(~).then { twin(0) } }",
 };
 
+/* Requests that leave no mark of their order, so that many zones come to one heap. */
+static const char *const unmarked[] = {
+    "fetch(~).then(count)",
+    "fetch(~).then(count)",
+    "fetch(~).then { count() }",
+    "fetch(~).then { count(); if (n == 2) { log # } }",
+    "fetch(~).then { count(); if (n == 3) { log # } }",
+    "fetch(~).then { count(); work 1 }",
+    "fetch(~).then { fetch(~).then(count) }",
+    "fetch(~).then { setTimeout(count, $) }",
+};
+
 static void begin(Generator *generator, EvBuffer *text, uint64_t seed, int most_jitter)
 {
     static const char *const hosts[] = {"browser", "firefox", "node", "node20", "node18"};
@@ -57,10 +69,31 @@ static void begin(Generator *generator, EvBuffer *text, uint64_t seed, int most_
     ev_appendf(text, "host %s\njitter %d\n", hosts[host], roll(grower, (size_t)most_jitter + 1));
 }
 
+static void add_unmarked(Grower *grower)
+{
+    expand(grower, "let n = 0\nfunction count() { n += 1 }\n");
+    /* The least zone that holds two of these may hold the third, or times that none has. */
+    bool has_gaps = roll(grower, 2) == 0;
+    grower->longest_time = has_gaps ? 8 : 3;
+    if (has_gaps)
+        expand(grower, "fetch(choose(~, ~, ~, ~)).then { log # }\n");
+    for (int more = (has_gaps ? 0 : 3) + roll(grower, 2); more > 0; more--) {
+        expand(grower, PICK(grower, unmarked));
+        ev_appendf(grower->text, "\n");
+    }
+    for (int more = 2; more > 0; more--)
+        ev_appendf(grower->text, "setTimeout(%d) { log n }\n", 2 + roll(grower, 7));
+}
+
 void generate_twins(EvBuffer *text, uint64_t seed)
 {
     Generator generator = {0};
     Grower *grower = &generator.grower;
+    if (seed % 3 > 0) {
+        begin(&generator, text, seed, 0);
+        add_unmarked(grower);
+        return;
+    }
     begin(&generator, text, seed, 1);
     /* Within a function, the variables are cells that only the requests lead to. */
     bool is_wrapped = roll(grower, 3) == 0;
@@ -117,7 +150,8 @@ void generate_crowd(EvBuffer *text, uint64_t seed)
     ev_appendf(text, "jitter %d\n", roll(&grower, 4) == 0);
     ev_appendf(text, "faults %d\n", roll(&grower, 8) == 0);
     /* Brute force needs an end to the times at which a request may come. */
-    expand(&grower, "until $\nlet n = 0; let boxes = [[], []]\n"
+    ev_appendf(text, "until %d\n", roll(&grower, 4));
+    expand(&grower, "let n = 0; let boxes = [[], []]\n"
                     "async function one(id, box) {\nawait fetch()\n");
     for (int more = 1 + roll(&grower, 3); more > 0; more--) {
         expand(&grower, PICK(&grower, on_reply));
@@ -153,8 +187,10 @@ static const char *const out_of_line[] = {
 static const char *const out_of_line_on_node[] = {
     "setTimeout(%d) @.unref()",
     "if (true) { let t = setTimeout(%d) @; setTimeout(2) { t.refresh() } }",
-    "if (true) { let t = setTimeout(%d) @; t.unref(); on(\"beforeExit\") { clearTimeout(t) } }",
-    "on(\"uncaughtException\") { log # }; setTimeout(%d) { nextTick @; throw # }",
+    ("if (true) { setTimeout(%d) @; work 1; let t = setTimeout(%d) @; t.unref(); "
+     "on(\"beforeExit\") { clearTimeout(t) } }"),
+    ("on(\"uncaughtException\") { log # }; setTimeout(%d) { nextTick @; throw # }; "
+     "setTimeout(%d) @"),
     "nextTick @",
     "setImmediate @",
 };
@@ -167,22 +203,25 @@ static void open_block(Grower *grower)
 static void expand_with_delay(Generator *generator, const char *template)
 {
     EvBuffer filled = {0};
-    const char *mark = strstr(template, "%d");
-    if (mark != NULL)
+    for (const char *mark; (mark = strstr(template, "%d")) != NULL; template = mark + 2)
         ev_appendf(&filled, "%.*s%d", (int)(mark - template), template, generator->delay);
-    ev_appendf(&filled, "%s", mark != NULL ? mark + 2 : template);
+    ev_appendf(&filled, "%s", template);
     expand(&generator->grower, ev_buffer_text(&filled));
     free(filled.items);
 }
 
+/* Two statements that are out of line would each hide that the other went unnoticed. */
 static void timer_statement(Grower *grower)
 {
     Generator *generator = (Generator *)grower;
     int kind = roll(grower, 100);
     generator->delay += kind < 5;
-    expand_with_delay(generator, kind < 50   ? PICK(grower, timers)
-                                 : kind < 80 ? PICK(grower, in_line)
-                                 : kind < 88 || generator->is_browser
+    if (kind < 60 || generator->is_out_of_line) {
+        expand_with_delay(generator, kind % 3 > 0 ? PICK(grower, timers) : PICK(grower, in_line));
+        return;
+    }
+    generator->is_out_of_line = true;
+    expand_with_delay(generator, kind < 75 || generator->is_browser
                                      ? PICK(grower, out_of_line)
                                      : PICK(grower, out_of_line_on_node));
 }
@@ -193,7 +232,7 @@ void generate_timers(EvBuffer *text, uint64_t seed)
     Grower *grower = &generator.grower;
     begin(&generator, text, seed, 2);
     generator.delay = roll(grower, 3);
-    grower->statements_left = 2 + roll(grower, 5);
+    grower->statements_left = 2 + roll(grower, 3);
     add_statements(grower);
     expand(grower, "expect \"1\" before \"2\"\n");
     if (roll(grower, 4) == 0)
