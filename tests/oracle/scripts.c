@@ -76,6 +76,8 @@ static const char *const with_files[] = {
     "fs.writeFile('b', #, {flag: 'wx'}, error => puts[0](error ? 1 : 2))",
     "fs.existsSync('a') && fs.renameSync('a', 'b')",
     "buffer[0] = choose(50, 51)",
+    "{ fs.writeFile('a', buffer, () => @); fs.stat('b', () => buffer[0]++) }",
+    "{ fs.appendFile('a', buffer, () => @); setImmediate(() => setImmediate(() => buffer[0]++)) }",
     "fs.writeFileSync('a', #)",
     "console.log(read('a'))",
 };
@@ -119,14 +121,14 @@ static void write_directives(Generator *generator, unsigned uses)
                generator->is_browser          ? PICK(grower, browsers)
                : (uses & USES_OLD_NODES) != 0 ? PICK(grower, nodes)
                                               : "node");
-    ev_appendf(grower->text, "jitter %d\n", roll(grower, 6) == 0);
+    ev_appendf(grower->text, "jitter %d\n", !generator->has_files && roll(grower, 6) == 0);
     ev_appendf(grower->text, "faults %d\n", roll(grower, 6) == 0);
     expand(grower, "network \"/plain\" ~ \"\"\n"
                    "network \"/either\" ~ # or fails or status 500\n"
                    "network \"/turns\" ~ # then fails or #\n");
     /* A trip to the thread pool has a wide window, which only `until` narrows. */
     if (generator->has_files)
-        ev_appendf(grower->text, "until %d\n", 1 + roll(grower, 2));
+        ev_appendf(grower->text, "until %d\n", roll(grower, 4) == 0);
     if (generator->is_browser)
         expand(grower, "refresh 500\nelement box\nat $ click box\n");
     if (roll(grower, 8) == 0)
@@ -139,13 +141,13 @@ static void write_store(EvBuffer *script, size_t index)
     ev_appendf(script, "{ let put, get; %s; puts.push(put); gets.push(get) }\n", stores[index]);
 }
 
-/* `before` is code that runs first. */
-static void write_printing(EvBuffer *script, const char *before, int time)
+/* `when` is code that has `print` called later. */
+static void write_printing(EvBuffer *script, const char *when)
 {
     ev_appendf(script,
-               "setTimeout(async () => { %sfor (const get of gets) "
-               "console.log(String(await get())) }, %d);\n",
-               before, time);
+               "const print = async () => { for (const get of gets) "
+               "console.log(String(await get())) };\n%s;\n",
+               when);
 }
 
 static void write_import(const Generator *generator, const char *names, const char *module)
@@ -170,7 +172,8 @@ static void write_preamble(Generator *generator)
     ev_appendf(script, "const buffer = Buffer.from('1');\n"
                        "const read = name => { try { return fs.readFileSync(name, 'utf8') } "
                        "catch (error) { return error.code } };\n"
-                       "fs.writeFileSync('a', '0');\n");
+                       "fs.writeFileSync('a', '0');\n"
+                       "gets.push(() => [read('a'), read('b')]);\n");
 }
 
 void generate_script(EvBuffer *directives, EvBuffer *script, uint64_t seed, unsigned uses)
@@ -188,11 +191,14 @@ void generate_script(EvBuffer *directives, EvBuffer *script, uint64_t seed, unsi
     write_directives(&generator, uses);
 
     grower->text = script;
-    grower->statements_left = 2 + roll(grower, 3);
+    grower->statements_left = 2 + roll(grower, generator.has_files ? 2 : 3);
     write_preamble(&generator);
     add_statements(grower);
-    write_printing(script, generator.has_files ? "console.log(read('a'), read('b')); " : "",
-                   generator.has_files ? 1 : 12);
+    /* With files there is no time for a timer, so it waits for some turns of the loop. */
+    write_printing(script, generator.has_files
+                               ? "(function wait(turns) { setImmediate(turns ? wait : print, "
+                                 "turns - 1) })(6)"
+                               : "setTimeout(print, 12)");
     if (generator.is_module)
         expand(grower, PICK(grower, at_top_level));
 }
@@ -205,5 +211,5 @@ void generate_store_script(EvBuffer *directives, EvBuffer *script, uint64_t seed
     write_store(script, seed % store_count);
     ev_appendf(script, "puts[0](choose(1, 2, 3));\n"
                        "setTimeout(() => choose(false, true) && puts[0](choose(4, 5)), 1);\n");
-    write_printing(script, "", 2);
+    write_printing(script, "setTimeout(print, 2)");
 }
