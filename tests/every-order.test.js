@@ -346,6 +346,23 @@ test("a wrapped call's work sees the run's clock", async () => {
   assert.deepEqual(seen, ['true false']);
 });
 
+test("a wrapped call's work may choose, and draw numbers", async () => {
+  assert.deepEqual(await outcomes((io) => io.wrap(async () => choose('paid', 'declined'))()), [
+    'declined',
+    'paid',
+  ]);
+  const body = async (io) => assert.ok(await io.wrap(async () => Math.random() < 0.9)());
+  await failure(body, { schedule: (await failure(body)).schedule });
+});
+
+test('what a wrapped class makes is wrapped', async () => {
+  const seen = await outcomes((io) => {
+    const db = new (io.wrap(MemoryDb))();
+    return Promise.race(['a', 'b'].map((key) => db.get(key).then(() => key)));
+  });
+  assert.deepEqual(seen, ['a', 'b']);
+});
+
 test("a wrapped call's work may take real time", async () => {
   const seen = await outcomes((io) => {
     const echo = io.wrap((text) => timers.setTimeout(1, text));

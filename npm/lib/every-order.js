@@ -2,6 +2,7 @@
 'use strict';
 const { currentRun } = require('../guest/patch.js');
 const { here } = require('../guest/places.js');
+const { currentWork } = require('./operation.js');
 const { checkOptions, isCount, isTime } = require('./options.js');
 const { conclude } = require('./report.js');
 const { Session } = require('./session.js');
@@ -30,7 +31,7 @@ const RULES = {
 /** @param {unknown[]} values */
 function choose(...values) {
   if (values.length === 0) throw new TypeError('choose needs at least one value');
-  const run = currentRun();
+  const run = currentRun() ?? currentWork()?.run;
   return run ? run.choose(values) : values[0];
 }
 

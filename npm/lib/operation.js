@@ -43,6 +43,7 @@ function spell({ name, values }) {
   return /[^…, ]/.test(shown) && shown.length <= LONGEST_ARGUMENTS ? `${name}(${shown})` : '';
 }
 
+/** Directly, and not by a package. */
 function isCalledByUser() {
   const files = frames().map((frame) => frame.getFileName());
   const caller = files.find((file) => file && !FRAMES_OF_OTHERS.test(file));
@@ -190,4 +191,4 @@ class Operation {
   }
 }
 
-module.exports = { Operation, PROMISED, currentWork };
+module.exports = { Operation, PROMISED, currentWork, isCalledByUser };

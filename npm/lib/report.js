@@ -42,7 +42,8 @@ function callsSection(history, departures) {
   const textOf = (/** @type {{ text: string }} */ { text }) => text;
   if (history.length <= MOST_LINES) return section(`${heading}:`, history.map(textOf));
   const blamed = history.filter(({ call }) => departures.some((line) => line.includes(call)));
-  const keys = new Set(blamed.map(({ key }) => key).filter((key) => key !== undefined));
+  const keys = new Set(blamed.map(({ key }) => key));
+  keys.delete(undefined);
   const related = history.filter(({ key }) => keys.has(key));
   const others = history.length - related.length;
   return section(

@@ -55,7 +55,8 @@ class Session {
   /** @param {() => unknown} body @param {number | undefined} timeout */
   constructor(body, timeout) {
     this.startBody = body;
-    this.patience = timeout ?? PATIENCE.operation;
+    // With half, a call that hangs is named before the whole search runs out of time.
+    this.patience = Math.max(PATIENCE.operation, (timeout ?? 0) / 2);
     const begin = AsyncResource.bind((/** @type {import('../guest/wire.js').Order} */ order) => {
       const run = new TestRun(this, order);
       this.#placesLeft = !this.run || run.isInDetail ? PLACED_PROMISES : 0;
@@ -99,7 +100,7 @@ class Session {
         worker.on('error', this.#abort).on('message', (written) => {
           if (this.#isOver) return;
           const hasPassed = this.run?.hasSettled && !this.run.failure;
-          this.watchdog = realTimeout(resolve, hasPassed ? 0 : LINGER, written);
+          this.watchdog = realTimeout(() => resolve(written), hasPassed ? 0 : LINGER);
         });
         this.wire.putLast(CALL.hello, { a: parseInt(realProcess.versions.node) });
         this.#stepper.go();

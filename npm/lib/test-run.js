@@ -22,8 +22,6 @@ const TASKS_AFTER_BODY = 100;
 const TIMERS_AFTER_BODY = 5;
 /** So that work which spins until a time does end. */
 const READINGS_PER_MS = 1000;
-/** Its own code, but not what only runs a test. */
-const VITEST = /[\\/]node_modules[\\/]vitest[\\/]/;
 const LOCAL = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** @param {object} promise */
@@ -175,8 +173,8 @@ class TestRun extends Run {
 
   /** @param {string} what */
   refuse(what, place = here()) {
-    const isVitests = frames().some((frame) => VITEST.test(frame.getFileName() ?? ''));
-    this.session.refuse(words.escaped(what, place, isVitests));
+    const files = frames().map((frame) => frame.getFileName() ?? '');
+    this.session.refuse(words.escaped(what, place, files));
   }
 
   /** @param {unknown[]} values */

@@ -7,7 +7,7 @@ const { promiseHooks } = require('node:v8');
 const { escapeBy } = require('../guest/escapes.js');
 const { OWNER, aside, context, currentRun, realProcess } = require('../guest/patch.js');
 const { callerInNode } = require('../guest/places.js');
-const { PROMISED, currentWork } = require('./operation.js');
+const { PROMISED, currentWork, isCalledByUser } = require('./operation.js');
 
 /** @typedef {import('./test-run.js').TestRun} TestRun */
 /** @typedef {(run: TestRun, values: any[], callThrough: () => any) => any} Handler */
@@ -93,7 +93,24 @@ function guardTick(run, values, callThrough) {
   return callThrough();
 }
 
+/** What a fake decides by chance must be sampled and replayed too. @type {Handler} */
+function drawInRun(run, _values, callThrough) {
+  const { stepping, isAside } = context;
+  Object.assign(context, { stepping: run, isAside: false });
+  try {
+    return callThrough();
+  } finally {
+    Object.assign(context, { stepping, isAside });
+  }
+}
+
 function start() {
+  intercept(
+    Math,
+    'random',
+    drawInRun,
+    () => currentWork() && isCalledByUser() && currentWork()?.run,
+  );
   for (const owner of new Set([realProcess, process])) intercept(owner, 'nextTick', guardTick);
   intercept(realProcess, 'emit', takeError, ([event, , promise]) =>
     event === 'unhandledRejection' ? (context.stepping ?? promise?.[OWNER]) : context.stepping,

@@ -10,11 +10,27 @@ const called = ({ name, place }) => name + inBrackets(place);
 
 const REGISTER =
   'A function that was saved before evsim was loaded is still the real one. Import evsim first, or preload evsim/register (node --import evsim/register; setupFiles in Vitest and Jest).';
-const VITEST =
-  'Vitest uses real timers for vi.waitFor, expect.poll and import(). Await the work itself or poll with setTimeout, and import at the top of the file.';
+/** Packages that keep real timers, whenever evsim is loaded. @type {[RegExp, string][]} */
+const KEEPERS = [
+  [
+    /node_modules[\\/]vitest[\\/]/,
+    'Vitest uses real timers for vi.waitFor, expect.poll and import(). Await the work itself or poll with setTimeout, and import at the top of the file.',
+  ],
+  [
+    /node_modules[\\/]jsdom[\\/]/,
+    'jsdom uses real timers for requestAnimationFrame, postMessage and the like. Put a setTimeout in the place of the one that you use.',
+  ],
+];
 const WRAP =
   'Make the call through io.wrap, so that evsim decides when it takes effect and when it answers, or make it before everyOrder.';
 const UNWRAP = 'Leave a lock, a queue or a long poll unwrapped, and wrap what lies beneath it.';
+
+/** @type {(what: string, stack: string[]) => string} */
+function remedyFor(what, stack) {
+  if (what.endsWith('on a file')) return `${REGISTER}\nElse: ${WRAP}`;
+  if (what !== 'a real timer') return WRAP;
+  return KEEPERS.find(([pattern]) => stack.some((file) => pattern.test(file)))?.[1] ?? REGISTER;
+}
 
 module.exports = {
   /** The code's own failure is not what stopped it. @param {string} message */
@@ -25,16 +41,9 @@ module.exports = {
   faultIn: (name) =>
     Object.assign(new Error(`${name} failed: evsim injected this fault`), { code: 'EVSIM_FAULT' }),
 
-  /** @type {(what: string, place: Place, isVitests: boolean) => string} */
-  escaped: (what, place, isVitests) =>
-    `the body started ${what}${inBrackets(place)}, which evsim does not control.\n` +
-    (what === 'a real timer'
-      ? isVitests
-        ? VITEST
-        : REGISTER
-      : what.endsWith('on a file')
-        ? `${REGISTER}\nElse: ${WRAP}`
-        : WRAP),
+  /** @type {(what: string, place: Place, stack: string[]) => string} */
+  escaped: (what, place, stack) =>
+    `the body started ${what}${inBrackets(place)}, which evsim does not control.\n${remedyFor(what, stack)}`,
 
   /** @param {Place} place */
   resumed: (place) =>

@@ -61,6 +61,10 @@ function standIn(target, self, name, manner) {
       const run = /** @type {TestRun | undefined} */ (currentRun()) ?? currentWork()?.run;
       return run ? run.operate({ name, values, work, ...manner }) : work();
     },
+    construct(_target, values, newTarget) {
+      const made = Reflect.construct(target, values, newTarget);
+      return self === undefined ? standIn(made, undefined, name, manner) : made;
+    },
     get(_target, key) {
       const value = target[key];
       // A method's own properties, such as a mock's, are left as they are.

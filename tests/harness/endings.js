@@ -40,6 +40,7 @@ const state = () => ({
   patched: [
     process.emit,
     process.nextTick,
+    Math.random,
     console.log,
     process.stdout.write,
     net.Socket.prototype.write,

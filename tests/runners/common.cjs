@@ -22,7 +22,7 @@ exports.together = (test, everyOrder) => {
   const fails = (body, message) => assert.rejects(everyOrder(body), { message });
   test('finds and replays', async () => {
     const { schedule, message } = await everyOrder(counter(false)).catch((error) => error);
-    assert.match(message, /db\.\w+.* \(common\.cjs:12\)/);
+    assert.match(message, /db\.\w+.* \(common\.cjs:15\)/);
     await assert.rejects(everyOrder(counter(false), { schedule }), { schedule });
   });
   test('proves', async () => {
