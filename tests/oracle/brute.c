@@ -3,12 +3,14 @@
 #include <inttypes.h>
 
 #include "host/run.h"
+#include "keys.h"
 #include "search/account.h"
 #include "search/claims.h"
 #include "search/judge.h"
 
 enum {
-    MOST_CLAIMS = 8
+    MOST_CLAIMS = 8,
+    MOST_SOUGHT_ALONE = 6
 };
 
 typedef struct {
@@ -110,6 +112,23 @@ static void take_by_word(EvAccount *account, const EvSchedule *schedule, EvBuffe
     free(word.items);
 }
 
+/* A search that has widened starts again at the first run that it wants, which would hide any other
+ * that it had lost. So it is asked for just this one. */
+static void seek_alone(const EvSearchSettings *settings, const EvLines *lines, EvAccount *account,
+                       EvBuffer *faults)
+{
+    EvClaim claim = {.kind = EV_CLAIM_OUTPUT,
+                     .quantifier = EV_SOMETIMES,
+                     .lines = lines->items,
+                     .line_count = lines->count};
+    EvJudgement judgement = ev_judge_claim(settings, &claim);
+    if (judgement.verdicts.items[0].standing == EV_HOLDS)
+        take_by_word(account, &judgement.verdicts.items[0].witness, faults);
+    else
+        ev_appendf(faults, "an outcome of %zu lines is not found alone\n", lines->count);
+    ev_judgement_free(&judgement);
+}
+
 static void check_outcomes(const EvSearchSettings *settings, const Truth *truth, EvBuffer *faults)
 {
     EvOutcomes *outcomes = ev_explore(settings);
@@ -128,6 +147,8 @@ static void check_outcomes(const EvSearchSettings *settings, const Truth *truth,
         EvStr said = outcome_key(&key, &lines, outcome->end, outcome->exit_code);
         if (ev_names_add(&listed, said) != i || ev_names_find(&truth->outcomes, said) == EV_NO_NAME)
             ev_appendf(faults, "invented or repeated: %.*s\n", EV_STR_ARG(said));
+        if (settings->is_eager && i > 0 && i + MOST_SOUGHT_ALONE >= outcomes->list.count)
+            seek_alone(settings, &lines, account, faults);
         take_by_word(account, &outcome->schedule, faults);
         if (!ev_str_equal(said, outcome_key(&replayed, &account->lines, account->sim->result.end,
                                             ev_exit_code_of(account->sim))))
@@ -184,6 +205,7 @@ Trial hold_against_brute_force(const EvSettings *run, uint64_t most_runs, EvBuff
 {
     Truth truth = {0};
     Trial trial = {0};
+    audit_keys(run, faults);
     if (brute_force(run, most_runs, &truth)) {
         check_searches(run, &truth, faults);
         trial = (Trial){truth.runs, truth.outcomes.list.count};
