@@ -56,7 +56,11 @@ async function main() {
     console.error(`no benchmark matches; there are:\n${all.map((row) => row.name).join('\n')}`);
     process.exit(2);
   }
-  console.log(`${os.cpus().length} × ${os.cpus()[0].model}, Node ${process.version}`);
+  const machine = `${os.cpus().length} × ${os.cpus()[0].model.trim()}`;
+  const load = os.loadavg()[0].toFixed(1);
+  console.log(
+    `Measured on ${machine}, with Node ${process.version}, at a load average of ${load}.`,
+  );
   for (const { title, headings, rows } of tables.filter((table) => table.rows.some(isWanted))) {
     console.log(`\n## ${title}\n`);
     if (headings.length > 0) [headings, headings.map(() => '---')].forEach(printRow);
