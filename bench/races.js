@@ -1,8 +1,9 @@
 // usage: node bench/races.js
 //
 // Prints a table: everyOrder beside fast-check's scheduler, on the races in workloads/races/. Each
-// gets the same seeds and as many runs as everyOrder makes by default. Times are those of the whole
-// call, with shrinking, and for everyOrder with the start of its engine.
+// gets the same seeds. everyOrder has its default options, and fast-check 500 runs. Times are those of
+// the whole call, with shrinking and with the start of evsim's engine. Runs a second are counted from
+// the first run of the repair to the last; lost-update has 15 tasks.
 'use strict';
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
@@ -20,6 +21,8 @@ const RUNS = 500;
 const PROVED = ['lost-update', 'stale-response'];
 const FOLDER = path.join(__dirname, 'workloads/races');
 
+/** Within a run, the usual one is virtual. */
+const realNow = performance.now.bind(performance);
 const names = fs.readdirSync(FOLDER).map((file) => path.basename(file, '.cjs'));
 /** @type {(name: string, isRepaired: boolean) => Body} */
 const bodyOf = (name, isRepaired) => (io) => require(`${FOLDER}/${name}.cjs`)(io, isRepaired);
@@ -88,10 +91,12 @@ async function cellsOf(tool, name) {
   times.sort((a, b) => a - b);
   const found =
     times.length > 0 && `${round(times[times.length >> 1])} ms; ${round(Math.max(...times))} ms`;
-  let runs = 0;
+  /** @type {number[]} */
+  const starts = [];
   const repair = bodyOf(name, true);
-  const ms = await timeOf(() => tool((io) => (runs++, repair(io)), 0));
-  return [`${times.length}`, found || '', `${round(ms)} ms`, round((runs / ms) * 1000)];
+  const ms = await timeOf(() => tool((io) => (starts.push(realNow()), repair(io)), 0));
+  const rate = (1000 * (starts.length - 1)) / (starts[starts.length - 1] - starts[0]);
+  return [`${times.length}`, found || '', `${starts.length} in ${round(ms)} ms`, round(rate)];
 }
 
 /** @param {string} name */
@@ -107,7 +112,7 @@ async function main() {
   for (const name of names) peer.push(await cellsOf(withFastCheck, name));
   const headings = [
     ...['Race', 'Tool', `Seeds of ${SEEDS} that find it`, 'Time to the failure: median; worst'],
-    ...['The repair passes in', 'Runs a second', 'Proved in'],
+    ...['Runs that pass the repair', 'Runs a second', 'Proved in'],
   ];
   const rows = [headings, headings.map(() => '---')];
   for (const [index, name] of names.entries()) {

@@ -4,9 +4,8 @@
 // would make that picture false is refused.
 'use strict';
 const { executionAsyncResource } = require('node:async_hooks');
-const timers = require('node:timers');
 const { inspect } = require('node:util');
-const { aside, context, originalOf } = require('../guest/patch.js');
+const { aside, context } = require('../guest/patch.js');
 const { frames, here, inBrackets } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
 const { show } = require('./data.js');
@@ -24,8 +23,6 @@ const words = require('./words.js');
  * @property {() => unknown} work
  * @property {() => Error} [fault] What the caller gets if the call is made to fail.
  */
-
-const [realTimeout, realClear] = [originalOf(timers.setTimeout), originalOf(timers.clearTimeout)];
 
 /** On a resource: the operation whose work made it. */
 const WORK = Symbol('evsim.work');
@@ -127,13 +124,13 @@ class Operation {
     const { run } = this;
     const { session } = run;
     const { values, work } = this.#request;
-    /** @type {NodeJS.Timeout | undefined} */
-    let watchdog;
+    /** @type {(() => void) | undefined} Once the work has outlasted a drain. */
+    let stopWatching;
     run.isHeld = this.isWorking = true;
     run.onHold = () => {
       const complain = () => session.refuse(words.blocked(this, [...run.waiting][0]));
       if (this.inner) session.refuse(words.nested(this, this.inner));
-      else session.watchdog = watchdog = realTimeout(complain, session.patience);
+      else stopWatching = session.after(session.patience, complain);
     };
     const changed = run.loans.recall(values);
     const settle = (/** @type {boolean} */ failed) => (/** @type {unknown} */ result) => {
@@ -149,8 +146,8 @@ class Operation {
       });
       this.#checkTimers();
       if (!failed) run.noteResult(this, result, changed);
-      if (!watchdog) return void (run.isHeld = false);
-      realClear(watchdog);
+      if (!stopWatching) return void (run.isHeld = false);
+      stopWatching();
       session.resume(run);
     };
     if (run.waiting.size > 0) session.assume('atomic', () => words.atomic(this));
@@ -185,7 +182,7 @@ class Operation {
         session.assume('timers', () => words.leftRealTimer(this, place));
         continue;
       }
-      if ('_idleTimeout' in timer) session.strayTimers.push(timer);
+      if ('_idleTimeout' in timer) session.timers.add(timer);
       session.refuse(words.timerInWork(this, place));
     }
   }

@@ -33,10 +33,8 @@ let engine;
 class Session {
   /** @type {Map<string, string>} What the runs have taken for granted, by kind. */
   assumptions = new Map();
-  /** @type {NodeJS.Timeout[]} */
-  strayTimers = [];
-  /** @type {NodeJS.Timeout | undefined} */
-  watchdog;
+  /** @type {Set<NodeJS.Timeout>} Real ones, its own and those that were refused, to clear at the end. */
+  timers = new Set();
   precedent = new Precedent();
   fakes = new FakeFinder();
   epoch = { date: originalOf(Date.now)(), uptime: Math.ceil(realProcess.uptime() * 1000) };
@@ -98,9 +96,8 @@ class Session {
       return await new Promise((resolve, reject) => {
         this.#abort = (error) => (this.#stop(), reject(error));
         worker.on('error', this.#abort).on('message', (written) => {
-          if (this.#isOver) return;
           const hasPassed = this.run?.hasSettled && !this.run.failure;
-          this.watchdog = realTimeout(() => resolve(written), hasPassed ? 0 : LINGER);
+          this.after(hasPassed ? 0 : LINGER, () => resolve(written));
         });
         this.wire.putLast(CALL.hello, { a: parseInt(realProcess.versions.node) });
         this.#stepper.go();
@@ -108,7 +105,7 @@ class Session {
     } finally {
       this.#stop();
       signal?.removeEventListener('abort', abort);
-      for (const timer of [this.watchdog, ...this.strayTimers]) realClear(timer);
+      for (const timer of this.timers) realClear(timer);
       await worker.terminate();
       endWatch();
     }
@@ -118,6 +115,14 @@ class Session {
     this.#isOver = true;
     this.#stepper.stop();
     this.#end.close();
+  }
+
+  /** A real timer that cannot outlive the session. Returns what clears it. @type {(ms: number, callback: () => void) => () => void} */
+  after(ms, callback) {
+    if (this.#isOver) return () => {};
+    const timer = realTimeout(callback, ms);
+    this.timers.add(timer);
+    return () => (this.timers.delete(timer), realClear(timer));
   }
 
   /** Gives up without a verdict. @param {string} message */

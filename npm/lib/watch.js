@@ -30,7 +30,7 @@ const hook = createHook({
     resource[OWNER] = run;
     if (type === 'PROMISE') return run.session.notePromise(resource);
     const escape = escapeBy(type, resource);
-    if (escape && type === 'Timeout') run.session.strayTimers.push(resource);
+    if (escape && type === 'Timeout') run.session.timers.add(resource);
     run.notice(escape);
   },
   before() {
