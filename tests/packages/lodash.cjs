@@ -1,5 +1,5 @@
 const _ = require('lodash');
 
-const draw = _.throttle((size) => console.log('drawn', _.cloneDeep(size).width), 50);
-[1, 2, 3].forEach((width) => draw({ width }));
-_.defer(() => console.log('deferred', _.isTypedArray(new Uint8Array(1))));
+const done = _.after(2, () => console.log('both'));
+_.delay((size) => done(console.log('delayed', _.cloneDeep(size).width)), 20, { width: 3 });
+_.defer(() => done(console.log('deferred', _.isTypedArray(new Uint8Array(1)))));

@@ -1,5 +1,6 @@
 // Goes before each file of probes/. A probe is a function; what it gives or throws is printed as a line.
 // A `loose` one may be refused instead. The run starts at the probe numbered `globalThis.firstProbe`.
+// eslint-disable-next-line no-unused-vars -- The probes follow.
 const { probe, loose, seeded } = (() => {
   const probes = [];
   const print = console.log;

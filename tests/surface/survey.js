@@ -66,7 +66,9 @@ function states(real, samples, require, module) {
 /** By "OWNER NAME", the state of each member of `real` that a script can reach. */
 function survey(host, real) {
   const isNode = host === 'node';
-  const { modules: _modules, bareModules: _bare, ...owners } = real;
+  const owners = { ...real };
+  delete owners.modules;
+  delete owners.bareModules;
   const samples = { ...SAMPLES[isNode ? 'node' : 'browser'], ...INSTANCES };
   const args = `${JSON.stringify(owners)}, ${JSON.stringify(samples)}${isNode ? ', require, module' : ''}`;
   const file = fileWith('survey.js', `console.log('%s', JSON.stringify((${states})(${args})))`);

@@ -1,4 +1,4 @@
-/* global probe, loose, seeded */
+/* global loose, probe, seeded, self, window */
 const pick = seeded(4);
 const isNode = typeof window === 'undefined';
 
@@ -347,11 +347,7 @@ for (const [owner, name] of [
 ])
   probe((o, n) => typeof (0, globalThis[o][n])(new Uint8Array(1)), owner, name);
 probe(() => structuredClone());
-probe(() => [
-  `${globalThis}`,
-  globalThis.hasOwnProperty('setTimeout'),
-  globalThis instanceof Object,
-]);
+probe(() => [`${globalThis}`, typeof globalThis.hasOwnProperty, globalThis instanceof Object]);
 probe(
   () =>
     new Promise((resolve) => {

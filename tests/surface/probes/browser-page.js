@@ -1,4 +1,7 @@
-/* global probe, loose, seeded */
+/* global Document, Element, ErrorEvent, HTMLElement, IdleDeadline, MutationObserver,
+   MutationRecord, Node, PromiseRejectionEvent, Scheduler, TaskPriorityChangeEvent, Text, document,
+   loose, onmessage, onrejectionhandled, onunhandledrejection, postMessage, probe, reportError,
+   scheduler, trustedTypes, window */
 const make = (tag = 'div') => document.createElement(tag);
 
 for (const tag of ['div', 'INPUT', 'my-part', 'script', '1', ''])
@@ -255,7 +258,7 @@ for (const origin of ['*', '/', 'https://other.test', 'none'])
   loose(
     (o) =>
       new Promise((resolve) => {
-        onmessage = (event) => resolve(event.data);
+        window.onmessage = (event) => resolve(event.data);
         postMessage('came', o);
         setTimeout(resolve, 100, 'lost');
       }),

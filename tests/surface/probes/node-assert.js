@@ -1,4 +1,4 @@
-/* global probe, loose, seeded */
+/* global probe */
 const assert = require('node:assert');
 const { isDeepStrictEqual } = require('node:util');
 

@@ -1,4 +1,4 @@
-/* global probe, loose, seeded */
+/* global loose, probe, seeded */
 const buffer = require('node:buffer');
 probe(() => [buffer.Buffer === Buffer, buffer.atob('YQ=='), buffer.btoa('a'), Buffer.name]);
 

@@ -1,4 +1,4 @@
-/* global probe, loose, seeded */
+/* global probe */
 // Scripts print errors, and match them against patterns.
 const assert = require('node:assert');
 const EventEmitter = require('node:events');

@@ -1,4 +1,4 @@
-/* global probe, loose, seeded */
+/* global loose, probe, seeded */
 const EventEmitter = require('node:events');
 const { once, on, errorMonitor, addAbortListener } = EventEmitter;
 
@@ -143,7 +143,7 @@ for (const make of [
   () => new AbortController().signal,
   () => new MessageChannel().port1,
 ]) {
-  probe(async (m) => {
+  probe(async () => {
     const [target, warnings] = [make(), []];
     const hear = (warning) => warnings.push(warning.message);
     const limits = [EventEmitter.getMaxListeners(target), EventEmitter.setMaxListeners(2, target)];

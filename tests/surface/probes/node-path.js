@@ -1,4 +1,4 @@
-/* global probe, loose, seeded */
+/* global probe, seeded */
 const path = require('node:path');
 const url = require('node:url');
 

@@ -1,4 +1,4 @@
-/* global probe, loose, seeded */
+/* global loose, probe */
 const Module = require('node:module');
 const threads = require('node:worker_threads');
 
@@ -215,3 +215,4 @@ loose(() =>
     require('node:util').isDeepStrictEqual(new URLSearchParams('a=1'), new URLSearchParams(it)),
   ),
 );
+probe(() => typeof require('node:util').promisify(require('node:fs').access));

@@ -1,4 +1,4 @@
-/* global probe, loose, seeded */
+/* global loose, probe */
 const timers = require('node:timers');
 const promises = require('node:timers/promises');
 const { promisify } = require('node:util');

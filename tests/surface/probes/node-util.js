@@ -1,4 +1,4 @@
-/* global probe, loose, seeded */
+/* global loose, probe */
 const util = require('node:util');
 const { inspect, format, types, promisify, callbackify } = util;
 

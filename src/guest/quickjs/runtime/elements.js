@@ -24,21 +24,29 @@ const TEXT_TYPES = ['text', 'search', 'tel', 'password'];
 /** @type {Record<string, string>} */
 const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '\u00a0': '&nbsp;' };
 
-/** @type {(node: {children: HTMLElement[]}) => HTMLElement[]} */
-const descendants = (node) => node.children.flatMap((child) => [child, ...descendants(child)]);
+/** The key of a node's list of elements. */
+const CHILDREN = Symbol('children');
+
+/** @type {(node: ParentNode) => HTMLElement[]} */
+const descendants = (node) => node[CHILDREN].flatMap((child) => [child, ...descendants(child)]);
 
 /** What the document and an element share. */
 class ParentNode extends Node {
   /** @type {HTMLElement[]} */
-  children = [];
+  [CHILDREN] = [];
 
+  get children() {
+    return require('./collections').collection(this[CHILDREN]);
+  }
   /** @param {string} selector */
   querySelectorAll(selector) {
-    return descendants(this).filter(readSelector(String(selector)));
+    return require('./collections').nodeList(
+      descendants(this).filter(readSelector(String(selector))),
+    );
   }
   /** @param {string} selector */
   querySelector(selector) {
-    const found = this.querySelectorAll(selector)[0];
+    const found = descendants(this).find(readSelector(String(selector)));
     return found ?? (this.isConnected ? require('./page').missing(selector) : null);
   }
 }
@@ -79,10 +87,10 @@ class HTMLElement extends Element {
 
   /** @returns {string} */
   get textContent() {
-    return this.#text + this.children.map((child) => child.textContent).join('');
+    return this.#text + this[CHILDREN].map((child) => child.textContent).join('');
   }
   set textContent(value) {
-    if (this.children.length > 0)
+    if (this[CHILDREN].length > 0)
       host.refuse(
         `setting the text of \`${this.id}\` would remove its children, which is not modelled`,
       );
@@ -99,7 +107,7 @@ class HTMLElement extends Element {
     this.textContent = value === null ? '' : `${value}`;
   }
   get innerHTML() {
-    if (this.children.length > 0) refuseUse('`innerHTML` of an element that has children');
+    if (this[CHILDREN].length > 0) refuseUse('`innerHTML` of an element that has children');
     return this.textContent.replace(/[&<>\u00a0]/g, (it) => ENTITIES[it]);
   }
   set innerHTML(value) {
@@ -182,8 +190,8 @@ for (const name of Object.keys(host.members('Element.prototype') ?? {})) {
   const member = Object.getOwnPropertyDescriptor(HTMLElement.prototype, name);
   if (member) Object.defineProperty(Element.prototype, name, member);
 }
-completeClass(Element, 'children');
-completeClass(HTMLElement, 'children');
+completeClass(Element);
+completeClass(HTMLElement);
 
 /** What a form's controls add. */
 class Control extends HTMLElement {
@@ -285,4 +293,4 @@ function createElement(tag) {
   return Object.setPrototypeOf(element, unknownMembers(tag));
 }
 
-module.exports = { Control, Element, HTMLElement, ParentNode, createElement };
+module.exports = { CHILDREN, Control, Element, HTMLElement, ParentNode, createElement };

@@ -135,8 +135,9 @@ const methods = {
       forget(this, name);
     } else if (list.length === 2) this._events[name] = list[1 - index];
     else this._events[name].splice(index, 1);
+    const unwraps = list.length === 1 || host.nodeMajor >= 26;
     if (this._events.removeListener)
-      this.emit('removeListener', name, (list.length === 1 && list[0].listener) || listener);
+      this.emit('removeListener', name, (unwraps && list[index].listener) || listener);
     return this;
   },
   removeAllListeners(only) {
@@ -219,7 +220,9 @@ const statics = {
 Object.assign(EventEmitter, statics, { EventEmitter, errorMonitor });
 Object.defineProperty(EventEmitter, 'defaultMaxListeners', {
   get: () => shared.usualLimit,
-  set: (limit) => void (shared.usualLimit = checkedLimit(limit, 'defaultMaxListeners')),
+  set(limit) {
+    shared.usualLimit = checkedLimit(limit, 'defaultMaxListeners');
+  },
   enumerable: true,
 });
 for (const name of ['addAbortListener', 'on', 'once'])

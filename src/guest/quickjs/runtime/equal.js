@@ -37,7 +37,7 @@ function essence(value, isStrict) {
   if (types.isBoxedPrimitive(value)) return [value.valueOf()];
   if (ArrayBuffer.isView(value) || types.isAnyArrayBuffer(value)) return bytesOf(value, isStrict);
   if (types.isMap(value) || types.isSet(value)) return [value.size];
-  if (toString.call(value) === '[object URL]') return [value.href];
+  if (toString.call(value) === '[object URL]' && host.nodeMajor !== 20) return [value.href];
   const kind = require('./interfaces').hostClassOf(value);
   // Node 24 sees nothing of what these hold.
   if (kind === 'URLSearchParams' && !isOld) return [];

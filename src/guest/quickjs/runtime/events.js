@@ -254,6 +254,8 @@ class EventTarget {
   }
 }
 completeClass(EventTarget);
+// The window is one.
+if (!host.isNode) Object.setPrototypeOf(host.backstop, EventTarget.prototype);
 
 /** @type {(target: object, type: string) => unknown} */
 const handlerOf = (target, type) => stateOf(target).handlers.get(type)?.handler ?? null;

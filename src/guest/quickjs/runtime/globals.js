@@ -2,7 +2,7 @@
 // Those that the real host has and this file does not offer are refused by name.
 'use strict';
 
-const { defineLazily } = require('./unmodelled');
+const { defineLazily, put } = require('./unmodelled');
 
 /**
  * A browser's functions are methods of the window. They fail as those of another object, as in
@@ -10,7 +10,7 @@ const { defineLazily } = require('./unmodelled');
  * @type {(name: string, value: any) => unknown}
  */
 function asGlobal(name, value) {
-  if (host.isNode || typeof value !== 'function' || /^[A-Z]|Event/.test(name)) return value;
+  if (host.isNode || typeof value !== 'function' || /^[A-Z]/.test(name)) return value;
   /** @type {(this: unknown, ...values: unknown[]) => unknown} */
   function method(...values) {
     const isStray = (this ?? globalThis) !== globalThis;
@@ -29,11 +29,15 @@ function asGlobal(name, value) {
  */
 function offer(load, names) {
   for (const name of names.split(' ')) {
-    const isListed = /^[a-z]/.test(name) && !/Event|^console$/.test(name);
+    const isListed = /^[a-z]/.test(name) && name !== 'console';
     if (host.hasGlobal(name))
       defineLazily(globalThis, name, () => asGlobal(name, load()[name]), isListed);
   }
 }
+
+/** A global that no script can assign to. @type {(name: string, get: () => unknown) => unknown} */
+const fix = (name, get) =>
+  Object.defineProperty(globalThis, name, { get, enumerable: true, configurable: true });
 
 require('./language');
 require('./v8');
@@ -56,10 +60,7 @@ offer(() => require('./response'), 'Response');
 offer(() => require('./url'), 'URL URLSearchParams');
 offer(() => require('./text'), 'TextDecoder TextEncoder');
 offer(() => require('./base64'), 'atob btoa');
-if (host.hasGlobal('crypto')) {
-  const get = () => require('./crypto').crypto;
-  Object.defineProperty(globalThis, 'crypto', { get, enumerable: true, configurable: true });
-}
+if (host.hasGlobal('crypto')) fix('crypto', () => require('./crypto').crypto);
 offer(() => require('./weak'), 'FinalizationRegistry WeakRef');
 
 if (host.isNode) {
@@ -68,11 +69,19 @@ if (host.isNode) {
   offer(() => require('./timers'), 'setImmediate clearImmediate');
   offer(() => require('./buffer'), 'Buffer');
 } else {
-  Object.assign(globalThis, { window: globalThis, self: globalThis });
-  offer(
-    () => require('./window'),
-    'addEventListener removeEventListener dispatchEvent postMessage reportError',
-  );
+  Object.assign(globalThis, { self: globalThis });
+  fix('window', () => globalThis);
+  fix('document', () => require('./page').document);
+  for (const name of ['addEventListener', 'removeEventListener', 'dispatchEvent']) {
+    Object.defineProperty(globalThis, name, {
+      get: () => require('./events').EventTarget.prototype[/** @type {'dispatchEvent'} */ (name)],
+      set(method) {
+        put(globalThis, name, method, true);
+      },
+      configurable: true,
+    });
+  }
+  offer(() => require('./window'), 'postMessage reportError');
   for (const type of ['error', 'message', 'unhandledrejection', 'rejectionhandled', 'click']) {
     Object.defineProperty(globalThis, `on${type}`, {
       get: () => require('./events').handlerOf(require('./window').window, type),
@@ -91,7 +100,7 @@ if (host.isNode) {
     () => require('./scheduler'),
     'scheduler Scheduler TaskController TaskSignal TaskPriorityChangeEvent',
   );
-  offer(() => require('./page'), 'document Document Element HTMLElement Node Text');
+  offer(() => require('./page'), 'Document Element HTMLElement Node Text');
   offer(() => require('./trust'), 'trustedTypes');
   offer(() => require('./observers'), 'MutationObserver MutationRecord');
 }

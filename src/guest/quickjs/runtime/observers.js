@@ -7,7 +7,7 @@ const { Node, Text, mutationWatchers } = require('./nodes');
 const { completeClass } = require('./unmodelled');
 
 /** @param {string | undefined} text */
-const textNodes = (text) => (text ? [new Text(text)] : []);
+const textNodes = (text) => require('./collections').nodeList(text ? [new Text(text)] : []);
 
 class MutationRecord {
   /**

@@ -1,7 +1,14 @@
 // `document`, and the elements that the scenario declares.
 'use strict';
 
-const { Control, Element, HTMLElement, ParentNode, createElement } = require('./elements');
+const {
+  CHILDREN,
+  Control,
+  Element,
+  HTMLElement,
+  ParentNode,
+  createElement,
+} = require('./elements');
 const { DOMException } = require('./errors');
 const events = require('./events');
 const { BY_HOST, needArguments, needReceiver } = require('./interfaces');
@@ -21,11 +28,17 @@ function missing(wanted) {
 }
 
 class Document extends ParentNode {
-  readyState = 'complete';
-  visibilityState = 'visible';
-  hidden = false;
   title = '';
 
+  get readyState() {
+    return 'complete';
+  }
+  get visibilityState() {
+    return 'visible';
+  }
+  get hidden() {
+    return false;
+  }
   get nodeType() {
     return 9;
   }
@@ -55,7 +68,7 @@ class Document extends ParentNode {
     return new Text(`${values[0]}`);
   }
 }
-completeClass(Document, 'children readyState visibilityState hidden title');
+completeClass(Document, 'title');
 
 const document = new Document(BY_HOST);
 events.adopt(document, page.target, refusePageLoad);
@@ -66,7 +79,7 @@ page.elements.forEach(({ name, parent }, index) => {
   const outer = elements[parent] ?? document;
   elements[index].id = name;
   events.stateOf(elements[index]).parent = outer;
-  outer.children.push(elements[index]);
+  outer[CHILDREN].push(elements[index]);
 });
 
 /** Whether a listener of it could hold up scrolling. @param {any} target */

@@ -121,7 +121,9 @@ Object.defineProperties(process, {
   // A replacement would expect the events that nobody listens to.
   emit: {
     get: () => EventEmitter.prototype.emit,
-    set: () => void refuseUse('replacing `process.emit`'),
+    set() {
+      refuseUse('replacing `process.emit`');
+    },
     configurable: true,
   },
 });

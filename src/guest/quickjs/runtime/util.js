@@ -8,7 +8,10 @@ const custom = Symbol.for('nodejs.util.promisify.custom');
 
 /** @type {(wrapper: Function, original: Function) => any} */
 function withMembersOf(wrapper, original) {
-  const { prototype: _prototype, ...members } = Object.getOwnPropertyDescriptors(original);
+  // Packages wrap, as they load, functions that they may never call.
+  if (require('./withheld').isPlaceholder(original)) return wrapper;
+  const members = Object.getOwnPropertyDescriptors(original);
+  Reflect.deleteProperty(members, 'prototype');
   return Object.defineProperties(wrapper, members);
 }
 

@@ -1,7 +1,7 @@
 // A browser's global object, as an event target.
 'use strict';
 
-const { EventTarget, adopt } = require('./events');
+const { adopt } = require('./events');
 
 /** @param {string} type */
 function refusePageLoad(type) {
@@ -24,13 +24,8 @@ function postMessage(value, options, transfer) {
   host.send(null, require('./clone').structuredClone(value, transfer ?? Object(options)));
 }
 
-const { addEventListener, removeEventListener, dispatchEvent } = EventTarget.prototype;
-
 module.exports = {
   window: globalThis,
-  addEventListener,
-  removeEventListener,
-  dispatchEvent,
   postMessage,
   reportError: (/** @type {unknown} */ error) => host.report(error),
   refusePageLoad,

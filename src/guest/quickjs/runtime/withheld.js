@@ -88,4 +88,7 @@ function set(owner, name, type, receiver, value) {
   put(receiver, name, value, true);
 }
 
-module.exports = { get, placeholder, set };
+/** @param {unknown} value */
+const isPlaceholder = (value) => [...placeholders.values()].includes(value);
+
+module.exports = { get, isPlaceholder, placeholder, set };
