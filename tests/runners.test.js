@@ -43,7 +43,8 @@ const RUNNERS = {
 };
 
 const skip = needsWasm().skip || needsPackage('vitest').skip || needsPackage('jest').skip;
-const project = skip || projectFrom('tests/runners', ['vitest', 'jest', 'typescript', '@types']);
+const project =
+  skip || projectFrom('tests/runners', ['vitest', 'jest', 'babel-jest', 'typescript', '@types']);
 
 for (const version of NODES) {
   for (const [runner, { args, passes, failures }] of Object.entries(RUNNERS)) {
@@ -53,7 +54,7 @@ for (const version of NODES) {
       );
       if (!node) return;
       const { status, stdout, stderr } = runIn(project, args, node);
-      assert.equal(status, 1, stderr);
+      assert.ok(status === 1 && stdout.startsWith('{'), stderr);
       assert.doesNotMatch(stderr, /did not exit|Unhandled|environment has been torn down/);
       const results = JSON.parse(stdout).testResults.flatMap((file) => file.assertionResults);
       const failed = results.filter(({ failureMessages }) => failureMessages.length > 0);

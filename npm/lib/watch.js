@@ -4,6 +4,7 @@
 const { AsyncResource, createHook, executionAsyncResource } = require('node:async_hooks');
 const net = require('node:net');
 const { promiseHooks } = require('node:v8');
+const vm = require('node:vm');
 const { escapeBy } = require('../guest/escapes.js');
 const { OWNER, aside, context, currentRun, realProcess } = require('../guest/patch.js');
 const { callerInNode } = require('../guest/places.js');
@@ -15,6 +16,8 @@ const { PROMISED, currentWork, isCalledByUser } = require('./operation.js');
 const testRun = () => /** @type {TestRun | undefined} */ (currentRun());
 
 let watchers = 0;
+/** While a stack is being put into words, no other can be taken. */
+let isFormatting = false;
 /** @type {(() => void)[]} */
 const undoings = [];
 
@@ -104,12 +107,25 @@ function drawInRun(run, _values, callThrough) {
   }
 }
 
+/** A runner's source maps read files and, to sort them, draw random numbers. @type {Handler} */
+function formatAside(_run, _values, callThrough) {
+  isFormatting = true;
+  try {
+    return aside(callThrough);
+  } finally {
+    isFormatting = false;
+  }
+}
+
 function start() {
+  // Jest gives tests an Error of their own.
+  for (const owner of new Set([Error, vm.runInThisContext('Error')]))
+    if (owner.prepareStackTrace) intercept(owner, 'prepareStackTrace', formatAside, () => true);
   intercept(
     Math,
     'random',
     drawInRun,
-    () => currentWork() && isCalledByUser() && currentWork()?.run,
+    () => !isFormatting && currentWork() && isCalledByUser() && currentWork()?.run,
   );
   for (const owner of new Set([realProcess, process])) intercept(owner, 'nextTick', guardTick);
   intercept(realProcess, 'emit', takeError, ([event, , promise]) =>
@@ -141,7 +157,9 @@ function start() {
   });
   context.clockOf = () => {
     const operation = currentWork();
-    return operation && !operation.isReal && !callerInNode() ? operation.run : undefined;
+    return operation && !isFormatting && !operation.isReal && !callerInNode()
+      ? operation.run
+      : undefined;
   };
   hook.enable();
   undoings.push(/** @type {() => void} */ (promiseHooks.onInit(noteChained)), () => {
