@@ -29,7 +29,10 @@ EvTask *ev_task_new(EvLoop *loop, EvTaskKind kind, EvHandle callback, EvSite sit
         ev_sim_take(loop->sim, EV_TOOK_PACE, site.span);
     task->kind = (uint8_t)kind;
     task->callback = callback;
-    task->site = site;
+    /* Field by field, so that the padding stays zeroed: keys compare cells as bytes. */
+    task->site.name = site.name;
+    task->site.span = site.span;
+    task->site.origin = site.origin;
     return task;
 }
 

@@ -214,7 +214,8 @@ void *ev_arrivals_any_by(EvSim *sim, const EvAgenda *agenda, EvTime now)
 static bool could_be_earliest(const EvSim *sim, const EvSlot *slots, size_t count, EvTime time)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!ev_could_be_no_later(sim, time, slots[i].time))
+        if (is_search(sim) ? !ev_could_be_no_later(sim, time, slots[i].time)
+                           : time.bits > slots[i].time.bits)
             return false;
     }
     return true;
@@ -248,7 +249,7 @@ size_t ev_pick_earliest(EvSim *sim, EvChoiceKind kind, const EvSlot *slots, size
     while (slots[picked].item != item)
         picked++;
     ev_assume_no_later(sim, slots[picked].time, bound);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; is_search(sim) && i < count; i++)
         ev_assume_no_later(sim, slots[picked].time, slots[i].time);
     return picked;
 }

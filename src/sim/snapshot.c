@@ -3,58 +3,53 @@
 
 #include "sim/journal.h"
 
-typedef struct {
-    EvImage *image;
-    EvWord base;
-    EvRenaming renaming;
-} Copier;
-
 /* Copies a cell, and leaves its offset in words in the old header. */
-static void move(EvImage *image, EvCell *cell)
+static inline void move(EvImage *image, EvCell *cell)
 {
     EvCell header = *cell;
     size_t words = ev_cell_used_words(header, (const EvWord *)cell), at = image->cells.count;
     header.words = (unsigned)words;
     header.is_marked = false;
-    *cell = header;
     EV_RESERVE(image->cells, at + words);
-    memcpy(image->cells.items + at, cell, words * sizeof(EvWord));
-    image->cells.count += words;
+    EvWord *copy = image->cells.items + at;
+    image->cells.count = at + words;
+    memcpy(copy, &header, sizeof header);
+    for (size_t i = 1; i < words; i++)
+        copy[i] = ((const EvWord *)cell)[i];
     *cell = (EvCell){.words = (unsigned)at, .has_moved = true};
 }
 
-/* Each of these updates a word of the copy. */
-static inline void copy_reference(Copier *copier, size_t at)
+/* Updates a word of the copy, which is at `cells`. Returns where the copy is afterwards. */
+EV_INLINE EvWord *copy_reference(EvImage *image, EvWord base, EvWord *cells, size_t at)
 {
-    EvWord word = copier->image->cells.items[at];
-    EvCell *cell = ev_word_cell(word);
-    if (!ev_word_is_cell(word) || cell->is_static)
-        return;
-    if (EV_UNLIKELY(!cell->has_moved))
-        move(copier->image, cell);
-    copier->image->cells.items[at] = copier->base + cell->words * sizeof(EvWord);
+    EvCell *cell = ev_word_cell(cells[at]);
+    if (!ev_word_is_cell(cells[at]))
+        return cells;
+    if (EV_UNLIKELY(!cell->has_moved)) {
+        if (cell->is_static)
+            return cells;
+        move(image, cell);
+        cells = image->cells.items;
+    }
+    cells[at] = base + cell->words * sizeof(EvWord);
+    return cells;
 }
 
-static inline void copy_time(Copier *copier, size_t at)
+static void copy_reachable(EvImage *image, EvWord base, EvRenaming *renaming)
 {
-    EvWord *word = &copier->image->cells.items[at];
-    *word = ev_rename(&copier->renaming, *word);
-}
-
-static void copy_reachable(Copier *copier)
-{
-    for (size_t at = 0; at < copier->image->cells.count;) {
-        EvCell cell = *(const EvCell *)&copier->image->cells.items[at];
+    EvWord *cells = image->cells.items;
+    for (size_t at = 0; at < image->cells.count;) {
+        EvCell cell = *(const EvCell *)&cells[at];
         size_t end = at++ + cell.words;
         for (size_t last = at + cell.refs; at < last; at++)
-            copy_reference(copier, at);
+            cells = copy_reference(image, base, cells, at);
         for (size_t last = at + cell.times; at < last; at++)
-            copy_time(copier, at);
+            cells[at] = ev_rename(renaming, cells[at]);
         at = cell.tail == EV_TAIL_DATA ? end : at + cell.data + cell.quiet;
         for (; at < end; at += cell.tail == EV_TAIL_ENTRIES ? 3 : 1) {
-            copy_reference(copier, at);
+            cells = copy_reference(image, base, cells, at);
             if (cell.tail == EV_TAIL_ENTRIES)
-                copy_time(copier, at + 1);
+                cells[at + 1] = ev_rename(renaming, cells[at + 1]);
         }
     }
 }
@@ -62,19 +57,18 @@ static void copy_reachable(Copier *copier)
 void ev_snapshot_take(EvSnapshot *snapshot, EvSim *sim, EvKey *key)
 {
     snapshot->base = sim->heap.chunks.items[0].start;
-    Copier copier;
-    copier.image = &snapshot->image;
-    copier.base = ev_cell_word(snapshot->base);
-    ev_renaming_start(&copier.renaming, &sim->zone);
-    ev_key_lay_out(key, copier.image);
-    copier.image->cells.count = 0;
+    EvImage *image = &snapshot->image;
+    EvRenaming renaming;
+    ev_renaming_start(&renaming, &sim->zone);
+    ev_key_lay_out(key, image);
+    image->cells.count = 0;
     for (size_t i = 0; i < key->order.count; i++)
-        move(copier.image, key->order.items[i]);
-    copy_reachable(&copier);
+        move(image, key->order.items[i]);
+    copy_reachable(image, ev_cell_word(snapshot->base), &renaming);
 
-    const EvTime *times = copier.renaming.meaning;
+    const EvTime *times = renaming.meaning;
     snapshot->counters = sim->counters;
-    snapshot->unknowns = copier.renaming.count;
+    snapshot->unknowns = renaming.count;
     snapshot->bounds.count = (size_t)snapshot->unknowns * snapshot->unknowns;
     EV_RESERVE(snapshot->bounds, snapshot->bounds.count);
     ev_zone_project(&sim->zone, times, snapshot->unknowns, snapshot->bounds.items);

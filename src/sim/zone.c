@@ -57,8 +57,12 @@ void ev_zone_assume(EvZone *zone, EvTime a, EvTime b)
 void ev_zone_project(const EvZone *zone, const EvTime *times, uint32_t count, int64_t *bounds)
 {
     for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t j = 0; j < count; j++)
-            *bounds++ = ev_zone_most(zone, times[i], times[j]);
+        const int64_t *from = row(zone, ev_time_unknown(times[i]) - 1);
+        int64_t offset = ev_time_offset(times[i]);
+        for (uint32_t j = 0; j < count; j++) {
+            int64_t bound = from[ev_time_unknown(times[j]) - 1];
+            *bounds++ = bound == EV_UNBOUNDED ? bound : bound + offset - ev_time_offset(times[j]);
+        }
     }
 }
 
