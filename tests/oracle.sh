@@ -21,7 +21,8 @@ agree twins "${ORACLE_SCENARIOS:-60}"
 agree crowds "${ORACLE_SCENARIOS:-60}"
 agree timers "${ORACLE_SCENARIOS:-200}"
 if has_quickjs; then
-    agree scripts "${ORACLE_SCRIPTS:-60}"
+    agree scripts "${ORACLE_SCRIPTS:-40}"
+    agree files "${ORACLE_SCRIPTS:-15}"
     agree stores each
 else
     skip "the search agrees with brute force on scripts" "built without QuickJS"

@@ -18,7 +18,8 @@ enum {
     USES_BROWSER = 1,
     USES_FILES = 2,
     USES_OLD_NODES = 4,
-    USES_MODULES = 8
+    USES_MODULES = 8,
+    USES_FILES_ALWAYS = 16
 };
 
 /* Appends a script, and the directives that go with it, all but `script`. */

@@ -43,6 +43,9 @@ static const Kind kinds[] = {
     {"scripts", .script = generate_script,
      .uses = USES_BROWSER | USES_FILES | USES_OLD_NODES | USES_MODULES, .prepare = ev_js_prepare,
      .open_guest = open_quickjs, .most_runs = 100},
+    /* Two operations that race for a file mostly have too many runs for that kind. */
+    {"files", .script = generate_script, .uses = USES_FILES | USES_FILES_ALWAYS | USES_OLD_NODES,
+     .prepare = ev_js_prepare, .open_guest = open_quickjs, .most_runs = 800},
     {"stores", .script = generate_store_script, .prepare = ev_js_prepare,
      .open_guest = open_quickjs, .most_runs = 600},
     {"node", .script = generate_script, .uses = USES_FILES, .prepare = ev_remote_prepare,

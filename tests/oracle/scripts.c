@@ -185,7 +185,8 @@ void generate_script(EvBuffer *directives, EvBuffer *script, uint64_t seed, unsi
                                       .statement = statement}};
     Grower *grower = &generator.grower;
     generator.is_browser = (uses & USES_BROWSER) != 0 && roll(grower, 4) == 0;
-    generator.has_files = (uses & USES_FILES) != 0 && !generator.is_browser && roll(grower, 3) == 0;
+    generator.has_files = (uses & USES_FILES) != 0 && !generator.is_browser &&
+                          ((uses & USES_FILES_ALWAYS) != 0 || roll(grower, 3) == 0);
     generator.is_module = (uses & USES_MODULES) != 0 && roll(grower, 4) == 0;
     generator.store_count = 1 + (roll(grower, 4) == 0);
     write_directives(&generator, uses);
