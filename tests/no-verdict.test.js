@@ -5,6 +5,7 @@ const assert = require('node:assert/strict');
 const { execFile, spawnSync } = require('node:child_process');
 const crypto = require('node:crypto');
 const { once } = require('node:events');
+const http = require('node:http');
 const net = require('node:net');
 const path = require('node:path');
 const { Worker } = require('node:worker_threads');
@@ -194,6 +195,22 @@ test('a call within a call', () => {
     await Promise.all([service.increment(), service.increment()]); // outer
   };
   return refuses(body, [at('inner'), at('outer'), /only the inner/]);
+});
+
+test("a call from the handler of the test's own server", async (t) => {
+  let db;
+  const server = http.createServer(async (_request, response) => {
+    response.end(await db.get('n')); // handler
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close().closeAllConnections());
+  const body = async (io) => {
+    db = io.wrap(new MemoryDb());
+    await fetch(`http://127.0.0.1:${server.address().port}/`);
+  };
+  await refuses(body, [at('handler'), /Call the handler from the body/]);
+  await db.put('n', 1);
+  assert.equal(await db.get('n'), 1, 'afterwards it is the plain object again');
 });
 
 test('a synchronous method that is taken at its word', async () => {

@@ -24,8 +24,8 @@ const [realTimeout, realClear] = [originalOf(timers.setTimeout), originalOf(time
 const PATIENCE = { engine: 10, operation: 2000 };
 /** How long a promise from outside has to show itself as the reason for a failure. */
 const LINGER = 100;
-/** A stack costs too much to take for every promise. These are the first run's first. */
-const PLACED_PROMISES = 300;
+/** A stack costs too much to take for every promise. So many get one, in the first runs, until a body ends. */
+const PLACED = { promises: 300, runs: 5 };
 
 /** @type {WebAssembly.Module | undefined} */
 let engine;
@@ -48,6 +48,7 @@ class Session {
   /** @type {WeakMap<object, Place | undefined>} */
   #promisePlaces = new WeakMap();
   #placesLeft = 0;
+  #begun = 0;
   #isOver = false;
 
   /** @param {() => unknown} body @param {number | undefined} timeout */
@@ -57,7 +58,8 @@ class Session {
     this.patience = Math.max(PATIENCE.operation, (timeout ?? 0) / 2);
     const begin = AsyncResource.bind((/** @type {import('../guest/wire.js').Order} */ order) => {
       const run = new TestRun(this, order);
-      this.#placesLeft = !this.run || run.isInDetail ? PLACED_PROMISES : 0;
+      const isSuspect = ++this.#begun <= PLACED.runs && !this.run?.hasSettled;
+      this.#placesLeft = isSuspect || run.isInDetail ? PLACED.promises : 0;
       return run;
     });
     this.#stepper = new Stepper(this.wire, {

@@ -5,7 +5,9 @@ const { inBrackets } = require('../guest/places.js');
 /** @typedef {import('../guest/places.js').Place | undefined} Place */
 /** @typedef {import('./operation.js').Operation} Operation */
 
-/** @param {Operation} operation */
+/** @typedef {Pick<Operation, 'name' | 'place'>} Call */
+
+/** @param {Call} call */
 const called = ({ name, place }) => name + inBrackets(place);
 
 const REGISTER =
@@ -60,6 +62,10 @@ module.exports = {
   /** @type {(operation: Operation, inner: Operation) => string} */
   nested: (operation, inner) =>
     `the wrapped call ${called(operation)} waits for another, ${called(inner)}, and evsim runs one at a time.\nWrap only the inner one. If the outer one is a transaction, let its callback use the unwrapped object.`,
+
+  /** @param {Call} call */
+  calledOutside: (call) =>
+    `the wrapped call ${called(call)} was made by code outside the run, such as a server's handler, so evsim cannot order it.\nCall the handler from the body, and not through a socket.`,
 
   /** @param {Operation} operation */
   notAwaited: (operation) =>

@@ -3,12 +3,14 @@
 const { EventEmitter } = require('node:events');
 const { types } = require('node:util');
 const { currentRun } = require('../guest/patch.js');
+const { here } = require('../guest/places.js');
 const { isData } = require('./data.js');
 const { currentWork } = require('./operation.js');
 const { checkOptions, isTime } = require('./options.js');
+const words = require('./words.js');
 
 /** @typedef {import('./test-run.js').TestRun} TestRun */
-/** @typedef {{ takes: [number, number], mayFail: boolean }} Manner */
+/** @typedef {{ takes: [number, number], mayFail: boolean, session?: TestRun['session'] }} Manner */
 
 /** @type {import('./options.js').Rules} */
 const RULES = {
@@ -59,7 +61,9 @@ function standIn(target, self, name, manner) {
     apply(_target, caller, values) {
       const work = () => Reflect.apply(target, self ?? caller, values);
       const run = /** @type {TestRun | undefined} */ (currentRun()) ?? currentWork()?.run;
-      return run ? run.operate({ name, values, work, ...manner }) : work();
+      if (run) return run.operate({ name, values, work, ...manner });
+      manner.session?.refuse(words.calledOutside({ name, place: here() }));
+      return work();
     },
     construct(_target, values, newTarget) {
       const made = Reflect.construct(target, values, newTarget);
@@ -88,7 +92,8 @@ function wrap(target, options = {}) {
   checkOptions('io.wrap', options, RULES);
   const kind = typeof target === 'function' ? target.name || 'call' : target.constructor?.name;
   const { name = kind === 'Object' ? '' : kind, takes = [0, Infinity], mayFail = false } = options;
-  return standIn(target, undefined, name, { takes, mayFail });
+  const session = /** @type {TestRun | undefined} */ (currentRun())?.session;
+  return standIn(target, undefined, name, { takes, mayFail, session });
 }
 
 module.exports = { wrap };
