@@ -17,7 +17,7 @@ agree() {
 
 cd "$scratch" || exit
 agree scenarios "${ORACLE_SCENARIOS:-300}"
-agree twins "${ORACLE_SCENARIOS:-60}"
+agree twins "${ORACLE_SCENARIOS:-300}"
 agree crowds "${ORACLE_SCENARIOS:-60}"
 agree timers "${ORACLE_SCENARIOS:-200}"
 if has_quickjs; then
