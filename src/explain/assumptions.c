@@ -73,6 +73,35 @@ static void say_disk(Basis *basis)
     }
 }
 
+static void say_environment(Basis *basis)
+{
+    if (!took(basis, EV_TOOK_NO_ENVIRONMENT))
+        return;
+    ev_appendf(&basis->text, "process.env");
+    say_where(basis, EV_TOOK_NO_ENVIRONMENT);
+    ev_appendf(&basis->text, " starts empty (--runtime node)");
+}
+
+static void say_engine(Basis *basis)
+{
+    static const struct {
+        EvTook what;
+        const char *difference;
+    } ways[] = {{EV_TOOK_WORDING, "how it words errors and stack traces"},
+                {EV_TOOK_DEEP_STACK, "how deep calls can nest"},
+                {EV_TOOK_TRUE_ORDER, "how it sorts by a faulty comparison"}};
+    for (size_t i = 0; i < EV_COUNT(ways); i++) {
+        if (!took(basis, ways[i].what))
+            continue;
+        ev_appendf(&basis->text, "%s %s",
+                   basis->text.count > 0 ? ", or" : "it does not matter that QuickJS differs in",
+                   ways[i].difference);
+        say_where(basis, ways[i].what);
+    }
+    if (basis->text.count > 0 && ev_host_is_node(basis->settings->host))
+        ev_appendf(&basis->text, " (--runtime node)");
+}
+
 static const char *runs_option(const Basis *basis)
 {
     return basis->coverage->offers_runs ? "--runs" : "explore --runs";
@@ -142,6 +171,8 @@ void ev_assumptions_add_but_host(EvAssumptions *list, const EvSettings *settings
     add(list, basis, "disk", say_disk);
     add(list, basis, "random", say_random);
     add(list, basis, "clock", say_clock);
+    add(list, basis, "environment", say_environment);
+    add(list, basis, "engine", say_engine);
 }
 
 void ev_assumptions_add(EvAssumptions *list, const EvSettings *settings, const EvCoverage *coverage)

@@ -105,6 +105,11 @@ typedef enum {
     EV_TOOK_TRIP, /* Work in the thread pool took no longer than usual, and the disk did not fail.
                    */
     EV_TOOK_WHOLE_BUFFER, /* A write saw each change to its buffer whole, or not at all. */
+    EV_TOOK_NO_ENVIRONMENT,
+    /* QuickJS stood in for V8 where the two differ. */
+    EV_TOOK_WORDING,
+    EV_TOOK_DEEP_STACK,
+    EV_TOOK_TRUE_ORDER, /* Of the comparison in a long sort. */
     EV_TOOK_KINDS
 } EvTook;
 

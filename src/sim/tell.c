@@ -129,12 +129,6 @@ static void tell_fault(Telling *telling)
 static void tell_effect(Telling *telling)
 {
     const EvChoice *choice = telling->choice;
-    if (choice->subject != NULL) {
-        say_subject(telling);
-        ev_appendf(&telling->text, " %s before ", telling->verb);
-        say_site(telling, choice->site);
-        return;
-    }
     say_site(telling,
              choice->rivals != NULL ? choice->rivals[telling->answer - 1].site : choice->site);
     ev_appendf(&telling->text, " %s before ", telling->verb);

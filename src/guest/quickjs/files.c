@@ -8,6 +8,7 @@
 
 #include "guest/quickjs/engine.h"
 #include "guest/quickjs/surface.h"
+#include "guest/quickjs/wording.h"
 
 /* What follows `folder` and its slash in `path`, or NULL if the path lies elsewhere. */
 static const char *below(const char *folder, const char *path)
@@ -52,6 +53,7 @@ void ev_js_open_project(EvJs *js)
         realpath(world->script, entry) != NULL ? ev_js_find_file(&world->sources, entry) : NULL;
     if (file == NULL)
         ev_sim_refuse(js->sim, world->script_span, "`%s` is no longer there", world->script);
+    ev_js_heed_wording(js->sim, file);
     js->scripts.count = 0;
     EV_PUSH(js->scripts, (EvJsScript){.real_path = keep(js, entry, strlen(entry)), .file = file});
     int64_t size = -1;
@@ -117,6 +119,7 @@ EvJsScript *ev_js_script(EvJs *js, const char *real_path)
     if (file == NULL)
         ev_sim_refuse(js->sim, js->diags.list.items[0].span, "%s",
                       ev_buffer_text(&js->diags.list.items[0].message));
+    ev_js_heed_wording(js->sim, file);
     EV_PUSH(js->scripts, (EvJsScript){.real_path = real_path, .file = file});
     return &EV_LAST(js->scripts);
 }

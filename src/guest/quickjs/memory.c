@@ -12,6 +12,7 @@ enum {
     SMALL_CLASSES = (1 << SMALL_BITS) / GRAIN,
     CLASSES = SMALL_CLASSES + 4 * 40,
     PAGE = 4096,
+    DEEP_STACK = 1 << 20, /* About where V8's ends. */
     /* A search keeps three guests, and needs room of its own. */
     SHARE_OF_ADDRESS_LIMIT = 5
 };
@@ -72,6 +73,10 @@ static void *allocate(JSMallocState *state, size_t size)
     EvJsMemory *memory = state->opaque;
     if (size > memory->capacity && !memory->uses_scratch)
         run_out(memory);
+    /* The error of an overflow is made down there, so this sees even one that the script catches.
+     */
+    if (EV_UNLIKELY((uintptr_t)__builtin_frame_address(0) < memory->deep_stack))
+        ev_sim_take(memory->sim, EV_TOOK_DEEP_STACK, (EvSpan){0});
     unsigned size_class = class_for(size);
     void *block = memory->pool->free[size_class];
     size = class_size(size_class);
@@ -181,6 +186,7 @@ void ev_js_memory_reset(EvJsMemory *memory)
     if (memory->pool == NULL)
         reserve(memory);
     *memory->pool = (Pool){.used = sizeof(Pool)};
+    memory->deep_stack = (uintptr_t)__builtin_frame_address(0) - DEEP_STACK;
     memory->tag = 0;
     memory->watch = NULL;
 }

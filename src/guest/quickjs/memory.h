@@ -1,8 +1,8 @@
 /* memory.h: the one range of memory that holds all of a QuickJS runtime.
  *
  * Since nothing of the runtime lives elsewhere, a run can be dropped at any point without freeing
- * anything, and a copy of the range's used part is a snapshot (images.h). Each block carries a tag for the
- * guest's own use. */
+ * anything, and a copy of the range's used part is a snapshot (images.h). Each block carries a tag
+ * for the guest's own use. */
 #ifndef EV_JS_MEMORY_H
 #define EV_JS_MEMORY_H
 
@@ -11,15 +11,17 @@
 #include "sim/sim.h"
 
 enum {
-    EV_JS_BLOCK_HEADER = 8 /* The bytes before a block, with its size, its tag and whether it is free. */
+    EV_JS_BLOCK_HEADER =
+        8 /* The bytes before a block, with its size, its tag and whether it is free. */
 };
 
 typedef struct {
     EvSim *sim;
     struct EvJsPool *pool; /* The start of the range. NULL until the first reset. */
     size_t capacity;
-    uint32_t tag;    /* What new blocks get. */
-    void **watch;    /* If set, it gets the next new block, and is then cleared. */
+    uintptr_t deep_stack; /* An address. Calls that go past it are noted as an assumption. */
+    uint32_t tag;         /* What new blocks get. */
+    void **watch;         /* If set, it gets the next new block, and is then cleared. */
     /* New blocks come from outside the range, and cannot run out. They must be freed before the run
      * goes on. */
     bool uses_scratch;

@@ -76,6 +76,18 @@ NATIVE(choose)
     return JS_NewInt64(js->context, (int64_t)index);
 }
 
+NATIVE(assume_no_environment)
+{
+    ev_sim_take(js->sim, EV_TOOK_NO_ENVIRONMENT, ev_js_here(js));
+    return JS_UNDEFINED;
+}
+
+NATIVE(assume_true_order)
+{
+    ev_sim_take(js->sim, EV_TOOK_TRUE_ORDER, ev_js_here(js));
+    return JS_UNDEFINED;
+}
+
 NATIVE(refuse)
 {
     EvSpan span = ev_js_here(js);
@@ -143,6 +155,8 @@ const EvJsNative ev_js_world_natives[] = {
     {"fineNow", 0, fine_now},
     {"random", 1, draw},
     {"choose", 1, choose},
+    {"assumeNoEnvironment", 0, assume_no_environment},
+    {"assumeTrueOrder", 0, assume_true_order},
     {"refuse", 1, refuse},
     {"here", 0, here},
     {"setFailure", 3, set_failure},

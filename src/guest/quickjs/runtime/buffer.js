@@ -58,6 +58,23 @@ function differs(name, values) {
   return /^base64$/i.test(values.at(-1)) && !digits.test(text);
 }
 
+/** @type {(name: string, values: unknown[], result: any) => boolean} */
+const isPooled = (name, values, result) =>
+  (name === 'from' ? kindOf(values[0]) !== 'R' : name === 'concat' || name === 'allocUnsafe') &&
+  result.length > 0 &&
+  result.length < 4096;
+
+/**
+ * Node cuts small buffers from a shared ArrayBuffer, so code that takes `.buffer` for the bytes goes
+ * wrong. It does here too, with a margin on each side. A shared one would keep states apart.
+ * @param {Uint8Array} bytes
+ */
+function pooled(bytes) {
+  const view = new Uint8Array(new ArrayBuffer(bytes.length + 16), 8, bytes.length);
+  view.set(bytes);
+  return Object.setPrototypeOf(view, Library.prototype);
+}
+
 /** How many calls are inside the package. Its own use of its members is not judged. */
 let depth = 0;
 
@@ -71,7 +88,8 @@ const guarded = (name, kinds, method) =>
       refuseUse(`\`Buffer.${name}\` with such arguments`);
     depth++;
     try {
-      return method.apply(this, values);
+      const result = method.apply(this, values);
+      return isPooled(name, values, result) ? pooled(result) : result;
     } catch (error) {
       return refuseUse(`the error of \`Buffer.${name}\` (${Object(error).message})`);
     } finally {

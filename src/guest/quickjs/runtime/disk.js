@@ -17,14 +17,14 @@ const disk = {
    * `fs` replaces this too. It lets work in the thread pool change the file first.
    * @type {(path: string) => void}
    */
-  giveWay() {},
+  beforeLook() {},
 
   /**
    * The real path of a file that is no folder.
    * @param {string} path
    */
   find(path) {
-    disk.giveWay(path);
+    disk.beforeLook(path);
     const bytes = disk.overlay(path);
     if (bytes !== undefined) return bytes ? path : undefined;
     const facts = host.stat(path);
@@ -33,7 +33,7 @@ const disk = {
 
   /** @param {string} path */
   text(path) {
-    disk.giveWay(path);
+    disk.beforeLook(path);
     const written = disk.overlay(path);
     if (written === null) return undefined;
     const bytes = written ? new Uint8Array(written).buffer : host.read(path);

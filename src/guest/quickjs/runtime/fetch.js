@@ -33,6 +33,16 @@ function checkRequest(url, { method = 'GET', body, headers } = {}) {
     !/^[a-z][\w+.-]*:/i.test(url) || /^https?:\/\/[a-z][\w.-]*(:\d{1,4})?([/?#]|$)/.test(url);
   if (!isPlain && !require('./lib-url').URL.canParse(url))
     throw new TypeError(`Failed to parse URL from ${url}`);
+  if (!/^[\w!#$%&'*+.^`|~-]+$/.test(`${method}`))
+    throw new TypeError(`'${method}' is not a valid HTTP method.`);
+  if (/^(connect|trace|track)$/i.test(`${method}`))
+    throw new TypeError(`'${method}' HTTP method is unsupported.`);
+  if (/^https?:\/\/[^/?#]*[^/?#:]@/i.test(url))
+    throw new TypeError(
+      `Request cannot be constructed from a URL that includes credentials: ${url}`,
+    );
+  if (/^(?!https?:)[a-z][\w+.-]*:/i.test(url))
+    throw new TypeError(host.isNode ? 'fetch failed' : 'Failed to fetch');
   if (body != null && /^(get|head)$/i.test(`${method}`))
     throw new TypeError('Request with GET/HEAD method cannot have body.');
   if (headers !== undefined) new (require('./headers').Headers)(headers);

@@ -7,7 +7,6 @@ const { codedError } = require('./errors');
 const { refuseUse } = require('./unmodelled');
 
 /** @typedef {import('./pool').Call} Call */
-/** @typedef {import('./pool').Steps} Steps */
 /** @typedef {InstanceType<typeof calls.Name>} Name */
 /** @typedef {'sync' | 'callback' | 'promise'} Form */
 
@@ -47,7 +46,7 @@ function* readFile(form, name, flag, isText) {
   }
 }
 
-/** @type {(form: Form, name: Name, flag: string, data: {bytes: Uint8Array, isLent: boolean}, flushes: boolean) => Steps} */
+/** @type {(form: Form, name: Name, flag: string, data: {bytes: Uint8Array, isLent: boolean}, flushes: boolean) => Generator<Call, void, any>} */
 function* writeFile(form, name, flag, { bytes, isLent }, flushes) {
   const most = form === 'promise' ? PIECE : Infinity;
   const follows = host.filesInOneTrip && !flushes && bytes.length <= most;
@@ -83,7 +82,7 @@ function* ifThere(call) {
   }
 }
 
-/** @type {(name: Name, isForced: boolean, isRecursive: boolean) => Steps} */
+/** @type {(name: Name, isForced: boolean, isRecursive: boolean) => Generator<Call, void, any>} */
 function* rm(name, isForced, isRecursive) {
   const look = calls.stat(name, 'lstat');
   const facts = isForced ? yield* ifThere(look) : yield look;

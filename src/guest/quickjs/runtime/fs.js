@@ -1,6 +1,7 @@
 // Node's `fs`: each operation in its three forms. file-steps.js says what each does.
 'use strict';
 
+const disk = require('./disk');
 const { needFunction } = require('./errors');
 const given = require('./file-arguments');
 const steps = require('./file-steps');
@@ -11,11 +12,14 @@ const { complete, put, refuseUse } = require('./unmodelled');
 /** @typedef {import('./file-steps').Form} Form */
 /** @typedef {import('./pool').Steps} Steps */
 
+/** Each object has these of its own, so that copying or comparing one is refused. */
+const FIELDS = 'dev mode nlink uid gid rdev blksize ino blocks atimeMs mtimeMs ctimeMs birthtimeMs';
+
 class Stats {
   #isFolder;
   /** @param {FileFacts} facts */
   constructor({ size, isFolder }) {
-    this.size = size;
+    Object.defineProperties(this, withheldFields).size = size;
     this.#isFolder = isFolder;
   }
   isFile() {
@@ -30,6 +34,13 @@ class Stats {
 }
 complete(Stats.prototype, 'Stats.prototype', 'size');
 put(Stats.prototype, Symbol.for('nodejs.util.inspect.custom'), () => refuseUse('printing `Stats`'));
+
+const withheldFields = Object.fromEntries(
+  FIELDS.split(' ').map((name) => [
+    name,
+    { ...Object.getOwnPropertyDescriptor(Stats.prototype, name), enumerable: true },
+  ]),
+);
 
 /** @type {(form: Form, file: unknown, data: unknown, options: unknown, usualFlag: string) => Steps} */
 function writeFile(form, file, data, options, usualFlag) {
@@ -55,7 +66,7 @@ const operations = {
       const how = given.flagOf(form === 'promise' ? flag || 'r' : flag, 'r');
       const bytes = yield* steps.readFile(form, given.fileOf(file), how, given.isUtf8(encoding));
       if (given.isUtf8(encoding)) return host.decode(bytes.buffer);
-      const buffer = require('./buffer').Buffer.from(bytes.buffer);
+      const buffer = require('./buffer').Buffer.from(form === 'sync' ? bytes : bytes.buffer);
       return encoding ? buffer.toString(encoding) : buffer;
     },
   ],
@@ -98,6 +109,30 @@ const promises = {};
 /** @type {Record<string, any>} */
 const fs = { promises };
 
+/** What Node's own functions call, and where they would meet a script's replacement. */
+const INNER_CALLS = {
+  appendFile: ['writeFile', 'open', 'write'],
+  writeFile: ['open', 'write'],
+  appendFileSync: ['writeFileSync', 'openSync', 'writeSync'],
+  writeFileSync: ['openSync', 'writeSync'],
+  readFileSync: ['openSync', 'readSync'],
+  rm: ['lstat', 'unlink'],
+  require: ['readFileSync'],
+};
+
+/** @param {string} caller */
+function needOriginals(caller) {
+  for (const name of Object(INNER_CALLS)[caller] ?? []) {
+    if (Object.getOwnPropertyDescriptor(fs, name)?.value !== originals[name])
+      refuseUse(`\`${caller}\` with \`fs.${name}\` replaced`);
+  }
+}
+
+disk.beforeLook = (path) => {
+  needOriginals('require');
+  calls.giveWayToLoader(path);
+};
+
 for (const [name, [count, operation]] of Object.entries(operations)) {
   fs[name] = (/** @type {unknown[]} */ ...values) => {
     // Options may be left out, and then the callback takes their place.
@@ -105,6 +140,7 @@ for (const [name, [count, operation]] of Object.entries(operations)) {
     const [callback] = values.splice(hasOptions ? count : count - 1);
     if (name === 'rm' && typeof callback !== 'function') refuseUse('`fs.rm` with no callback');
     needFunction(callback, 'cb');
+    needOriginals(name);
     inPool(`fs.${name}`, operation('callback', ...values), callback, callback);
   };
   promises[name] = (/** @type {unknown[]} */ ...values) =>
@@ -113,8 +149,10 @@ for (const [name, [count, operation]] of Object.entries(operations)) {
         error ? reject(error) : resolve(result),
       );
     });
-  fs[`${name}Sync`] = (/** @type {unknown[]} */ ...values) =>
-    atOnce(`fs.${name}Sync`, operation('sync', ...values));
+  fs[`${name}Sync`] = (/** @type {unknown[]} */ ...values) => {
+    needOriginals(`${name}Sync`);
+    return atOnce(`fs.${name}Sync`, operation('sync', ...values));
+  };
 }
 
 fs.existsSync = (/** @type {unknown} */ path) => {
@@ -124,6 +162,10 @@ fs.existsSync = (/** @type {unknown} */ path) => {
     return false;
   }
 };
+
+const originals = { ...fs };
+for (const [name, value] of [fs, promises].flatMap(Object.entries))
+  if (value !== promises) Object.defineProperty(value, 'name', { value: name });
 
 complete(promises, 'node:fs/promises');
 module.exports = complete(fs, 'node:fs');

@@ -57,6 +57,8 @@ interface Host {
   modulesTakeTrips: boolean;
   /** How to run what is not modelled. */
   advice: string;
+  /** The refusal for a file that is written for a test runner. */
+  runnerAdvice: string;
   /**
    * Withholds on `levels[0]` each of the owner's members that no level has. With `shows`, functions
    * and objects are enumerable. A member's getter is also its setter.
@@ -84,6 +86,10 @@ interface Host {
   random(usual: number): number;
   /** An index below `count`. */
   choose(count: number): number;
+  /** The verdict is to say that `process.env` starts empty. */
+  assumeNoEnvironment(): void;
+  /** It is to say that a sort's comparison was taken for a true order. */
+  assumeTrueOrder(): void;
   /** Ends the run as bad input. No script can catch it. */
   refuse(message: string): never;
   /** Where the script's own code is now. */

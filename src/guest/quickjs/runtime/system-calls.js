@@ -170,7 +170,10 @@ disk.overlay = (path) => {
   const file = entryAt(path);
   return file && (file.origin === path && !file.bytes ? undefined : contents(file));
 };
-disk.giveWay = (path) => host.giveWay('loading of a module', ...host.here(), READS, path, '');
+
+/** @param {string} path */
+const giveWayToLoader = (path) =>
+  host.giveWay('loading of a module', ...host.here(), READS, path, '');
 
 // ---- The calls ----
 
@@ -320,6 +323,7 @@ module.exports = {
   READS_CONTENTS,
   WRITES_CONTENTS,
   fstat,
+  giveWayToLoader,
   idle,
   open,
   read,

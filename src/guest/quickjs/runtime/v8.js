@@ -1,10 +1,10 @@
 // Where V8 has more of the language than QuickJS, or has it otherwise.
 'use strict';
 
-const { complete, put, refuse } = require('./unmodelled');
+const { complete, put, refuse, refuseUse } = require('./unmodelled');
 
 const { defineProperty, setPrototypeOf } = Object;
-const { construct } = Reflect;
+const { apply, construct } = Reflect;
 const RealError = Error;
 /** @type {any} */
 const globals = globalThis;
@@ -26,6 +26,10 @@ for (const start of ['', 'Aggregate', 'Eval', 'Range', 'Reference', 'Syntax', 'T
   put(globals, Real.name, Kind);
 }
 
+// The error of a stack overflow, and of other limits.
+setPrototypeOf(globals.InternalError.prototype, RangeError.prototype);
+for (const name of ['constructor', 'name']) delete globals.InternalError.prototype[name];
+
 put(Error, 'stackTraceLimit', 10);
 put(Error, 'captureStackTrace', (/** @type {object} */ target, /** @type {Function} */ maker) =>
   require('./stacks').setStack(target, String(new RealError().stack), maker),
@@ -46,6 +50,45 @@ for (const [kind, name] of [
   };
   put(globals[kind].prototype, name, method);
 }
+
+/**
+ * Puts `stand` in place of a built-in method. It gets that method, the receiver and the arguments.
+ * @type {(holder: any, name: string, stand: (real: Callback, self: any, values: any[]) => unknown) => void}
+ */
+function standIn(holder, name, stand) {
+  const real = holder[name];
+  /** @type {Record<string, (this: unknown, ...values: unknown[]) => unknown>} */
+  const { [name]: method } = { [name](...values) { return stand(real, this, values); } }; // prettier-ignore
+  put(holder, name, defineProperty(method, 'length', { value: real.length }));
+}
+
+for (const name of ['toLocaleLowerCase', 'toLocaleUpperCase']) {
+  standIn(String.prototype, name, (real, text, values) => {
+    if (/\b(az|el|hy|lt|tr)\b/i.test(`${values[0]}`)) refuseUse(`\`${name}\` in that locale`);
+    return apply(real, text, values);
+  });
+}
+
+standIn(JSON, 'parse', (real, self, values) => {
+  if (values[1]?.length > 2 && (!host.isNode || host.nodeMajor >= 22))
+    refuseUse("the third parameter of `JSON.parse`'s reviver");
+  return apply(real, self, values);
+});
+
+/** @type {(real: Callback, list: any, values: any[]) => unknown} */
+function sort(real, list, values) {
+  const mayBeFaulty = typeof values[0] === 'function' && Object(list) === list;
+  return mayBeFaulty && require('./sorting').sort(list, values[0])
+    ? list
+    : apply(real, list, values);
+}
+const realSort = Array.prototype.sort;
+standIn(Array.prototype, 'sort', sort);
+standIn(Array.prototype, 'toSorted', (real, list, values) =>
+  sort(realSort, apply(Object(Array.prototype).toSpliced, list, []), values),
+);
+
+if (host.isNode) delete globals.Math.sumPrecise;
 
 // No other thread could end the wait.
 delete globals.Atomics.wait;
