@@ -139,6 +139,20 @@ for (const [what, text, files, args = onNode] of [
     { 'app.js': codeOf('import("./a")'), 'a.js': '' },
   ],
   [
+    'import knows its suffixes',
+    'ERR_UNKNOWN_FILE_EXTENSION\n',
+    { 'app.js': codeOf('import("./a.txt")'), 'a.txt': '' },
+  ],
+  [
+    'import meets the condition module-sync',
+    'loaded\n',
+    {
+      'app.js': codeOf('import("dep")'),
+      'node_modules/dep/package.json': '{"exports": {"module-sync": "./a.mjs"}}',
+      'node_modules/dep/a.mjs': '',
+    },
+  ],
+  [
     'import takes no folder',
     'ERR_UNSUPPORTED_DIR_IMPORT\n',
     { 'app.js': codeOf('import("./a")'), 'a/index.js': '' },
@@ -216,6 +230,7 @@ for (const [code, message, others = {}, host = 'node'] of [
   ['describe("a", () => {});', /for a test runner/],
   ['test.each([1])("a", () => {});', /for a test runner/, {}, 'browser'],
   ['import { test } from "vitest";', /for a test runner/],
+  ['Promise.resolve([]).then(console.table);', /console\.table/],
   ['process.emit = () => {};', /process\.emit/],
   ['process.env.TZ = "Asia/Tokyo";', /TZ/],
   ['globalThis.navigator = {};', /navigator/],

@@ -211,6 +211,19 @@ static JSValue new_backstop(JSContext *context)
     return JS_NewObjectClass(context, (int)id);
 }
 
+/* A function that a promise calls has no caller in the script. The place where the script named it
+ * says more than the start of the entry. */
+static JSValue refuse_named(JSContext *context, JSValueConst receiver, int count,
+                            JSValueConst *args)
+{
+    (void)receiver, (void)count;
+    EvJs *js = ev_js_of(context);
+    EvSpan span = ev_js_here(js);
+    if (span.start <= js->scripts.items[0].file->start)
+        span = (EvSpan){(uint32_t)ev_js_integer(js, args[1]), (uint32_t)ev_js_integer(js, args[2])};
+    ev_sim_refuse(js->sim, span, "%s", ev_js_text(js, args[0]).bytes);
+}
+
 /* ---- Questions ---- */
 
 static JSValue members(JSContext *context, JSValueConst receiver, int count, JSValueConst *args)
@@ -266,6 +279,7 @@ void ev_js_describe_host(EvJs *js, JSValue host)
          JS_NewBool(context, !ev_host_is_node(host_of(js)) || info->node.module_in_poll)},
         {"advice", JS_NewString(context, ev_js_advice(host_of(js)))},
         {"runnerAdvice", JS_NewString(context, runner_advice)},
+        {"refuseNamed", JS_NewCFunction(context, refuse_named, "refuseNamed", 3)},
         {"complete", JS_NewCFunction(context, complete, "complete", 4)},
         {"members", JS_NewCFunction(context, members, "members", 1)},
         {"hasGlobal", JS_NewCFunction(context, has_global, "hasGlobal", 1)},

@@ -33,6 +33,12 @@ function find(specifier, importer, hasAttributes, isGuarded) {
     const message = `Module "${specifier}" needs an import attribute of "type: json"`;
     throw require('./errors').codedError('ERR_IMPORT_ATTRIBUTE_MISSING', message, TypeError);
   }
+  // TypeScript, JSX and compiled code are refused later.
+  const [suffix] = /\.(?!([cm]?[jt]sx?|json|node|wasm)$)\w+$/.exec(file) ?? [];
+  if (host.isNode && suffix) {
+    const message = `Unknown file extension "${suffix}" for ${file}`;
+    throw require('./errors').codedError('ERR_UNKNOWN_FILE_EXTENSION', message, TypeError);
+  }
   return file;
 }
 

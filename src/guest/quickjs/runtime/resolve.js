@@ -104,8 +104,15 @@ function lookUp(map, name, conditions) {
   return undefined;
 }
 
-/** @param {string} how */
-const conditionsFor = (how) => [how, host.isNode ? 'node' : 'browser', 'default'];
+/**
+ * `module-sync` leads to an ES module, which `require` could not load here.
+ * @param {string} how
+ */
+function conditionsFor(how) {
+  if (!host.isNode) return [how, 'browser', 'default'];
+  const isSync = how === 'import' && host.nodeMajor >= 24;
+  return [how, 'node', 'node-addons', ...(isSync ? ['module-sync'] : []), 'default'];
+}
 
 /** @type {(specifier: string, from: string, how: string) => string | undefined} */
 function inPackages(specifier, from, how) {

@@ -9,12 +9,15 @@ const symbols = Symbol;
 const bases = [Object, Function, Array, Error, Map, Uint8Array, getPrototypeOf(Uint8Array)];
 bases.push(...bases.map((base) => base.prototype));
 
+/** @param {string} what */
+const notModelled = (what) => `${what} is not modelled; ${host.advice}`;
+
 /**
  * @param {string} what As in "the `close` option of `events.on`".
  * @returns {never}
  */
 function refuseUse(what) {
-  return host.refuse(`${what} is not modelled; ${host.advice}`);
+  return host.refuse(notModelled(what));
 }
 
 /** @type {(name: string) => never} */
@@ -70,4 +73,4 @@ function defineLazily(object, key, make, enumerable = false) {
   defineProperty(object, key, { get: () => set(make()), set, configurable: true, enumerable });
 }
 
-module.exports = { complete, completeClass, defineLazily, put, refuse, refuseUse };
+module.exports = { complete, completeClass, defineLazily, notModelled, put, refuse, refuseUse };

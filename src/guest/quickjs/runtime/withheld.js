@@ -1,7 +1,7 @@
 // What happens when a script reads or writes a member that the real host has and evsim does not.
 'use strict';
 
-const { complete, put, refuse } = require('./unmodelled');
+const { complete, notModelled, put, refuse } = require('./unmodelled');
 
 /** Code asks any object for these, to learn what it is. */
 const probes = ['then', 'toJSON', '__esModule', 'default'];
@@ -39,7 +39,8 @@ function hasInstance(name, value) {
  */
 function placeholder(name, type) {
   if (placeholders.has(name)) return placeholders.get(name);
-  const use = () => refuse(name);
+  const place = host.here();
+  const use = () => Object(host).refuseNamed(notModelled(`\`${name}\``), ...place);
   const isListed = host.members(name) !== undefined;
   const shape = type === 'function' ? function () {} : {};
   if (type === 'function') put(shape, 'name', name.split(/[.:]/).at(-1));
