@@ -60,7 +60,9 @@ async function withFastCheck(body, seed) {
     Object.assign(globalThis, timersOf(scheduler));
     await scheduler.waitFor(body({ wrap }));
   });
-  await fc.assert(property, { seed, numRuns: RUNS }).finally(() => Object.assign(globalThis, real));
+  return fc
+    .assert(property, { seed, numRuns: RUNS })
+    .finally(() => Object.assign(globalThis, real));
 }
 
 /** @type {Tool} */
