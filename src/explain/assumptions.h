@@ -6,7 +6,7 @@
 #include "search/goal.h"
 
 typedef struct {
-    const char *kind; /* jitter, network, disk, random, clock or host */
+    const char *kind; /* As docs/search.md lists them. */
     EvBuffer text;
 } EvAssumption;
 

@@ -39,7 +39,7 @@ typedef struct {
     uint64_t later_share; /* Samples later get one part in this many of the search's effort. */
 } Tariff;
 
-static const Tariff cheap = {20, 1, 32, 1, 256}, costly = {200, 10, 8, 1, 16},
+static const Tariff cheap = {20, 1, 32, 1, 256}, costly = {200, 10, 8, 1, 64},
                     dear = {2000, 10, 1, 5, 16};
 
 typedef struct {
