@@ -19,7 +19,8 @@ class Stats {
   #isFolder;
   /** @param {FileFacts} facts */
   constructor({ size, isFolder }) {
-    Object.defineProperties(this, withheldFields).size = size;
+    this.size = size;
+    Object.defineProperties(this, withheldFields);
     this.#isFolder = isFolder;
   }
   isFile() {
