@@ -73,6 +73,8 @@ interface Host {
   classOf(value: unknown): number;
   /** Whether the script is reading the member of that name as the operand of `typeof`. */
   isAskedType(name: string): boolean;
+  /** As `refuse`, but at that place if no code of the script's is running. */
+  refuseNamed(message: string, start: number, end: number): never;
   /** It has each global of the real host, withheld. */
   backstop: object;
 

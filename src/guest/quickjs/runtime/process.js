@@ -149,7 +149,7 @@ put(process, shared.CHANGED, onChange);
 function makeEnvironment() {
   /** @type {(env: object, key?: string | symbol) => object} */
   function look(env, key = '') {
-    if (typeof key === 'string' && !(key in env)) Object(host).assumeNoEnvironment?.();
+    if (typeof key === 'string' && !(key in env)) host.assumeNoEnvironment();
     return env;
   }
   return new Proxy(

@@ -170,7 +170,7 @@ function search(specifier, from, how) {
  * @returns {string} A real path, or `node:` and a name.
  */
 function resolve(specifier, from, how, isGuarded) {
-  if (RUNNERS.test(specifier)) host.refuse(Object(host).runnerAdvice);
+  if (RUNNERS.test(specifier)) host.refuse(host.runnerAdvice);
   const found = search(specifier, from, how);
   if (found) return found;
   if (host.isBuiltin(specifier)) require('./builtins').lackBuiltin(specifier, isGuarded);

@@ -40,7 +40,7 @@ function hasInstance(name, value) {
 function placeholder(name, type) {
   if (placeholders.has(name)) return placeholders.get(name);
   const place = host.here();
-  const use = () => Object(host).refuseNamed(notModelled(`\`${name}\``), ...place);
+  const use = () => host.refuseNamed(notModelled(`\`${name}\``), ...place);
   const isListed = host.members(name) !== undefined;
   const shape = type === 'function' ? function () {} : {};
   if (type === 'function') put(shape, 'name', name.split(/[.:]/).at(-1));
