@@ -118,6 +118,17 @@ static int shortest_digits(double number, char digits[24], int *point)
 }
 
 /* ECMA-262 6.1.6.1.20, Number::toString. */
+/* Several times as fast as printf, and most numbers that programs print are whole. */
+static void append_whole(EvBuffer *buffer, uint64_t number)
+{
+    char digits[20], *end = digits + sizeof digits, *first = end;
+    do {
+        *--first = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    ev_append(buffer, (EvStr){first, (size_t)(end - first)});
+}
+
 void ev_append_number(EvBuffer *buffer, double number)
 {
     static const char zeros[] = "000000000000000000000";
@@ -130,7 +141,7 @@ void ev_append_number(EvBuffer *buffer, double number)
         return;
     }
     if (number < 1e15 && number == floor(number)) {
-        ev_appendf(buffer, "%" PRId64, (int64_t)number);
+        append_whole(buffer, (uint64_t)number);
         return;
     }
     char digits[24];

@@ -292,8 +292,6 @@ static void follow(EvSearch *search)
     Node *node = node_above(search) - 1;
     /* A node's first stretch shows what its options are, and only then can it be recalled. */
     bool is_first = node->is_fresh;
-    if (!is_first && meets_by_recall(search, node))
-        return;
     if (make_stretch(search, node)) {
         node->has_way_out = true;
         search->states++;
@@ -349,12 +347,15 @@ static bool pass(EvSearch *search, size_t most_departures, uint64_t most_states)
     *node_above(search) = (Node){.is_fresh = true};
     search->depth = 1;
     while (search->depth > 0 && !search->is_in_doubt) {
-        const Node *node = &search->nodes.items[search->depth - 1];
+        Node *node = &search->nodes.items[search->depth - 1];
         if (!node->is_fresh && !ev_path_advance(&search->path, node->first_fork, most_departures,
                                                 &search->was_bounded)) {
             pop(search);
             continue;
         }
+        /* That costs next to nothing, so no budget counts it. */
+        if (!node->is_fresh && meets_by_recall(search, node))
+            continue;
         if (search->states >= most_states || search->stretches / STRETCHES_PER_STATE >= most_states)
             break;
         check_budget(search);
