@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <time.h>
 
-#include "host/run.h"
+#include "search/schedule.h"
 #include "trace/phrases.h"
 
 enum {
@@ -133,7 +133,7 @@ static bool differs(Rival *rival, EvSim *sim, Timing timing)
     rival->printed = 0;
     rival->has_paid_for_print = false;
     rival->stray = -1;
-    ev_run(sim);
+    ev_run_chosen(sim, &rival->chooser);
     return rival->stray >= 0 ||
            (rival->printed < rival->usual.count && sim->result.end != EV_END_LIMIT);
 }
@@ -216,7 +216,6 @@ void ev_note_close_race(const EvSim *done, EvDiags *diags)
                    .watcher = {.logged = logged},
                    .may_print_times = done->givens[EV_TOOK_TIME].is_taken};
     EvSim *sim = ev_sim_new(&settings);
-    sim->chooser = &rival.chooser;
     sim->watcher = &rival.watcher;
     if (find_rival(&rival, sim))
         add_note(&rival, done->settings.jitter, diags);

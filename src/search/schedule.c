@@ -152,12 +152,17 @@ EvReplay ev_replay(const EvSchedule *schedule)
     return (EvReplay){.chooser = {answer}, .schedule = schedule};
 }
 
+void ev_run_chosen(EvSim *sim, EvChooser *chooser)
+{
+    sim->chooser = chooser;
+    ev_run(sim);
+    sim->chooser = NULL;
+}
+
 bool ev_run_schedule(EvSim *sim, const EvSchedule *schedule)
 {
     EvReplay replay = ev_replay(schedule);
-    sim->chooser = schedule != NULL ? &replay.chooser : NULL;
-    ev_run(sim);
-    sim->chooser = NULL;
+    ev_run_chosen(sim, schedule != NULL ? &replay.chooser : NULL);
     return schedule == NULL ||
            (ev_replay_is_whole(&replay) && ev_replay_digest(&replay) == schedule->digest);
 }

@@ -54,6 +54,9 @@ EvReplay ev_replay(const EvSchedule *schedule);
 uint32_t ev_replay_digest(const EvReplay *replay);
 bool ev_replay_is_whole(const EvReplay *replay);
 
+/* Makes one plain run, with the chooser's answers. */
+void ev_run_chosen(EvSim *sim, EvChooser *chooser);
+
 /* Runs `sim` by the schedule, or by the default one if that is NULL. Returns whether it fitted. */
 bool ev_run_schedule(EvSim *sim, const EvSchedule *schedule);
 
