@@ -69,6 +69,13 @@ async function judge(t, { name, marks, script, exitCode }) {
   else assert.notEqual(real.status, 0);
 }
 
+test("a script's own error is not taken for V8's wording", needsQuickJs, async () => {
+  const cwd = folderWith({ 'app.js': `() => new TypeError(name + ' is not iterable');` });
+  const { stdout } = await run(program, ['check', '--host', 'node', 'app.js'], cwd);
+  assert.match(stdout, /^ok /);
+  assert.doesNotMatch(stdout, /QuickJS/);
+});
+
 describe('what fails on Node', { ...needsQuickJs, concurrency: 4 }, () => {
   for (const each of all) test(each.title, (t) => judge(t, each));
 });
