@@ -1,4 +1,5 @@
 // `fs` in scripts: what each call gives, how many trips it makes, and what can come between them.
+// real-node-files.sh runs it again with EVSIM_RUNTIME=node.
 'use strict';
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
@@ -11,7 +12,11 @@ const { evsim, folderWith, needsQuickJs } = require('./harness/evsim');
 const major = Number.parseInt(process.versions.node, 10);
 const host = `node${major}`;
 const hasHost = evsim(['run', '--host', host, '-']).status === 0;
-const needsHost = { skip: needsQuickJs.skip || (!hasHost && `no host stands for Node ${major}`) };
+const isOnRealNode = process.env.EVSIM_RUNTIME === 'node';
+const needsGuest = isOnRealNode ? {} : needsQuickJs;
+/** A real Node follows only its own rules. */
+const rules = isOnRealNode ? [major >= 26 ? 'node26' : 'node'] : ['node', 'node26'];
+const needsHost = { skip: needsGuest.skip || (!hasHost && `no host stands for Node ${major}`) };
 
 function projectWith(script) {
   const cwd = folderWith({
@@ -30,7 +35,10 @@ function projectWith(script) {
   return cwd;
 }
 
-const onEvsim = (script, ...args) => evsim([...args, 'app.js'], '', { cwd: projectWith(script) });
+const onEvsim = (script, ...args) =>
+  evsim([...args, ...(isOnRealNode ? ['--runtime', 'node'] : []), 'app.js'], '', {
+    cwd: projectWith(script),
+  });
 
 function onNode(script) {
   const env = { ...process.env, UV_USE_IO_URING: '0' };
@@ -87,11 +95,13 @@ test('each call makes as many trips to the pool as on Node', needsHost, () => {
   assert.deepEqual(named(traced.join('')), named(counted));
 });
 
-for (const on of ['node', 'node26']) {
-  test(`${on}: a search finds just what the orders of real system calls give`, needsQuickJs, () => {
+for (const on of rules) {
+  test(`${on}: a search finds just what the orders of real system calls give`, needsGuest, () => {
     const seeds = Number(process.env.EVSIM_FILE_PROGRAMS ?? 25);
     for (let seed = 1; seed <= seeds; seed++) {
       const program = randomProgram(seed);
+      // A real Node merges no states, and starts a process for each order.
+      if (isOnRealNode) for (const operation of program.slice(1)) operation.isSync = true;
       const script = scriptOf(program);
       const real = interleavings(program, folderWith(), on === 'node26');
       assert.deepEqual(outcomesOf(script, on), real, script);
@@ -151,13 +161,15 @@ const outcomeCases = {
 };
 
 for (const [name, [script, expected]] of Object.entries(outcomeCases)) {
-  test(name, needsQuickJs, () => {
-    for (const [on, outcomes] of Object.entries(expected))
+  // Two writes of several calls each have too many orders to start a process for each.
+  if (!rules.some((on) => on in expected) || (isOnRealNode && name.startsWith('long'))) continue;
+  test(name, needsGuest, () => {
+    for (const [on, outcomes] of Object.entries(expected).filter(([it]) => rules.includes(it)))
       assert.deepEqual(outcomesOf(PRELUDE + script, on), outcomes, on);
   });
 }
 
-test('a counterexample says what took effect first, and replays', needsQuickJs, () => {
+test('a counterexample says what took effect first, and replays', needsGuest, () => {
   const script = `${PRELUDE}fs.writeFile('old', 'new', () => {});\nif (!read('old')) throw 'empty';`;
   const { status, stdout } = onEvsim(script, 'check');
   assert.equal(status, 1);
@@ -167,7 +179,7 @@ test('a counterexample says what took effect first, and replays', needsQuickJs, 
   assert.match(onEvsim(script, 'run', '--schedule', schedule).stderr, /empty/);
 });
 
-for (const call of [
+const refusedByQuickJs = [
   `renameSync('folder', 'other')`,
   `renameSync('to-old', 'other')`,
   `rmSync('folder', { recursive: true })`,
@@ -178,7 +190,9 @@ for (const call of [
   `promises.writeFile('a', ['x'])`,
   `statSync('old', { bigint: true })`,
   `statSync('old').mtimeMs`,
-]) {
+];
+
+for (const call of isOnRealNode ? [] : refusedByQuickJs) {
   test(`fs.${call} is refused`, needsQuickJs, () => {
     const { status, stderr } = onEvsim(`${PRELUDE}try { fs.${call} } catch {}`, 'run');
     assert.match(stderr, /app\.js:2:\d+: error: .* is not modelled/);

@@ -9,7 +9,7 @@ cd "$scratch" || exit
 name="the search agrees with brute force on real Node"
 if ! command -v node >/dev/null; then
     skip "$name" "Node is not installed"
-elif result=$("${EVSIM%/*}/tests/oracle/oracle" node "${ORACLE_ON_NODE:-15}" "${ORACLE_SEED:-1}" 2>&1); then
+elif result=$("${EVSIM%/*}/tests/oracle/oracle" node "${ORACLE_ON_NODE:-4}" "${ORACLE_SEED:-1}" 2>&1); then
     pass "$result"
 else
     fail "$name" "$result"

@@ -98,6 +98,10 @@ describe('it passes, and says what it assumed', () =>
       'assert.throws(() => assert.fail()); assert.strict.rejects(async () => { await null; assert.fail() })',
       /^ok/,
     ],
+    'two long writes, which do not mix': [
+      "const fd = fs.openSync('x', 'a'); for (const c of 'ab') fs.appendFile(fd, c.repeat(5000), () => {}); process.on('exit', () => assert.match(fs.readFileSync('x', 'utf8'), /^(a+b+|b+a+)$/))",
+      /^ok[^]*at most 100 ms/,
+    ],
     'a heavy loop': [
       "let first; setTimeout(() => (first ??= 'a'), 20); for (let i = 0; i < 1e7; i++); setTimeout(() => assert(!first), 1)",
       /code takes no time/,
@@ -123,6 +127,7 @@ describe('it refuses, and names the line', () =>
     'a wait with no end': ['Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)', /a\.cjs:2:.*Atomics\.wait/],
     "an event's time": ["new Event('a').timeStamp", /a\.cjs:2:.*timeStamp/],
     'output that differs from run to run': ['setTimeout(() => {}); setImmediate(() => {}); console.log(process.pid)', /a\.cjs:2:.*differ/],
+    "a page's script": ['document.title', /a\.evl:1:.*no elements/, scenario('element box')],
     'a file for Jest': ["describe('a', () => {})", /a\.cjs:2:.*everyOrder/],
     'a file for Vitest': ["const { test } = require('vitest')", /everyOrder/],
     everyOrder: ["require('evsim').everyOrder(async () => {})", /a\.cjs:2:.*start this file with node/],

@@ -5,7 +5,9 @@ const path = require('node:path');
 const vm = require('node:vm');
 const { ifPossible } = require('./links.js');
 const { installSqlite } = require('./outside.js');
+const { patch } = require('./patch.js');
 const { shownPaths } = require('./places.js');
+const { giveWay } = require('./pool.js');
 
 /** @type {any} */
 const Module = require('node:module');
@@ -114,6 +116,15 @@ function prepareEntry(run) {
   shownPaths.set(fs.realpathSync(file), file);
   tidyUp(file);
   provideEvsim(run);
+  // The loader looks for files past `fs`.
+  patch(Module, '_findPath', (_run, values, original) => {
+    const [request, folders] = values;
+    if (/^[./]/.test(request)) {
+      const paths = [path.dirname(path.resolve(folders?.[0] ?? '', request))];
+      giveWay(run, { paths, writes: false }, 'require');
+    }
+    return original.apply(Module, values);
+  });
   noticeFile(file);
 }
 

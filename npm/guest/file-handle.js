@@ -29,7 +29,7 @@ class FileHandle extends EventEmitter {
   async #perform(name, ...values) {
     if (this.fd < 0)
       throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name });
-    const steps = stepsOf(this.#run, name, [this.fd, ...values], true);
+    const steps = stepsOf(this.#run, name, [this.fd, ...values], 'promise');
     this.#busy++;
     try {
       return await promiseOf(this.#run, `file.${name}`, steps);
@@ -64,8 +64,11 @@ class FileHandle extends EventEmitter {
   }
   /** @param {any} data @param {any} [options] */
   async writeFile(data, options) {
+    // It throws Node's own error for data of the wrong kind.
+    if (!isInPieces(data) && typeof data !== 'string' && !ArrayBuffer.isView(data))
+      fs.writeFileSync('', data);
     if (!isInPieces(data)) await this.#perform('writeFile', data, options);
-    else for await (const piece of data) await this.#perform('writeFile', piece, options);
+    else for await (const piece of data) await this.writeFile(piece, options);
   }
   /** @param {any} data @param {any} [options] */
   appendFile(data, options) {

@@ -9,6 +9,9 @@ const { abortError } = require('./timers.js');
 
 /** @typedef {import('./run.js').Run} Run */
 /** @typedef {import('./pool.js').Steps} Steps */
+/** @typedef {'sync' | 'callback' | 'promise'} Form */
+/** @typedef {import('./pool.js').Step} Step */
+/** @typedef {{ form: Form, isJoined: boolean, holds?: Buffer }} Manner */
 
 const READERS = 'access close exists fdatasync fstat fsync lstat opendir read readdir readFile readlink readv realpath stat statfs'; // prettier-ignore
 const WRITERS = 'appendFile chmod chown fchmod fchown ftruncate futimes lchmod lchown lutimes mkdir mkdtemp open rm rmdir truncate unlink utimes write writeFile writev'; // prettier-ignore
@@ -16,6 +19,10 @@ const MOVERS = 'copyFile cp link rename symlink';
 
 /** Node reads and writes a file in pieces of this size, a trip for each. */
 const PIECE = 512 << 10;
+/** The same for a file that tells no size. */
+const BLIND_PIECE = 64 << 10;
+/** A reader may see this much of a write that is under way. */
+const PAGE = 4096;
 /** No system has such a file, or such a descriptor. */
 const NO_FILE = 'x'.repeat(5000);
 const NO_DESCRIPTOR = 2 ** 31 - 1;
@@ -109,65 +116,102 @@ function heed(signal) {
   if (signal?.aborted) throw abortError(signal);
 }
 
-/** Opens a file, unless it is a descriptor, and closes it after `use`. @type {(run: Run, file: any, how: any[], use: (fd: number) => Steps) => Steps} */
-function* opened(run, file, how, use) {
+/**
+ * Opens a file, unless it is a descriptor, and closes it after `use`. While `manner` is joined, the
+ * calls are made on one trip, as newer Nodes do for a small file.
+ * @type {(run: Run, file: any, how: any[], manner: Manner, use: (fd: number) => Steps) => Steps}
+ */
+function* opened(run, file, how, manner, use) {
   if (typeof file === 'number') return yield* use(file);
-  const fd = yield step(run, 'open', file, ...how);
+  const fd = yield { ...step(run, 'open', file, ...how), leads: manner.isJoined, holds: manner.holds }; // prettier-ignore
   try {
     return yield* use(fd);
   } finally {
-    yield step(run, 'close', fd);
+    yield { ...step(run, 'close', fd), follows: manner.isJoined };
   }
 }
 
-/** @type {(run: Run, file: any, options: any) => Steps} */
-const readFile = (run, file, { encoding, flag = 'r', signal }) =>
-  opened(run, file, [flag], function* (fd) {
-    const { size } = yield step(run, 'fstat', fd);
-    heed(signal);
-    let bytes = Buffer.alloc(size > PIECE ? size : 0);
-    if (size <= PIECE) bytes = (yield step(run, 'readFile', fd)).subarray(0, size || undefined);
-    for (let at = 0; size > PIECE && at < bytes.length;) {
-      const count = yield step(run, 'read', fd, bytes, at, Math.min(PIECE, size - at), null);
-      at += count;
-      if (count === 0) bytes = bytes.subarray(0, at);
+/** @type {(manner: Manner, step: Step) => Step} */
+const linked = ({ isJoined }, step) => ({ ...step, leads: isJoined, follows: isJoined });
+
+/** @type {(run: Run, file: any, options: any, manner: Manner) => Steps} */
+const readFile = (run, file, { encoding, flag = 'r', signal }, manner) =>
+  opened(run, file, [flag], manner, function* (fd) {
+    const asksSize = manner.form !== 'sync' || !/^utf-?8$/.test(encoding);
+    const facts = asksSize && (yield linked(manner, step(run, 'fstat', fd)));
+    const size = facts && facts.isFile() ? facts.size : 0;
+    manner.isJoined &&= facts.isFile() && size <= PIECE;
+    const pieces = [];
+    for (let left = size || Infinity; left > 0;) {
       heed(signal);
+      const room = Buffer.allocUnsafe(size === 0 ? BLIND_PIECE : Math.min(left, PIECE));
+      let count;
+      try {
+        count = yield linked(manner, step(run, 'read', fd, room, 0, room.length, null));
+      } catch (/** @type {any} */ error) {
+        if (!manner.isJoined) throw error;
+        throw Object.assign(error, { path: file, message: `${error.message} '${file}'` });
+      }
+      pieces.push(room.subarray(0, count));
+      const givesUp = manner.form === 'promise' && size > 0 && count < room.length;
+      left = count === 0 || givesUp ? 0 : left - count;
     }
+    const bytes = Buffer.concat(pieces);
     return encoding ? bytes.toString(encoding) : bytes;
   });
 
-/** @type {(run: Run, file: any, pieces: (string | Buffer)[], options: any) => Steps} */
-const writeFile = (run, file, pieces, { encoding, flag, mode, signal }) =>
-  opened(run, file, [flag, mode], function* (fd) {
-    for (const piece of pieces) {
-      yield step(run, 'writeFile', fd, piece, { encoding });
-      heed(signal);
-    }
-  });
-
-/** @type {(data: any, encoding: BufferEncoding | undefined) => Buffer[]} */
-function piecesOf(data, encoding) {
-  const bytes = typeof data === 'string' ? Buffer.from(data, encoding ?? 'utf8') : bytesOf(data);
-  const length = Math.ceil(bytes.length / PIECE);
-  return Array.from({ length }, (_, index) => bytes.subarray(index * PIECE, (index + 1) * PIECE));
+/** One write, as its first page and the rest. @param {Step} write @returns {Steps} */
+function* torn(write) {
+  let taken = /** @type {Buffer} */ (write.bytes);
+  /** @param {Buffer} [older] */
+  const first = (older) => write.work((taken = Buffer.from(older ?? taken)).subarray(0, PAGE));
+  const rest = () => write.work(taken.subarray(PAGE));
+  yield { ...write, work: first, leads: true };
+  yield { ...write, work: rest, follows: true, bytes: undefined, isRest: true };
 }
 
-/** @type {(run: Run, name: string, values: any[], isPromised: boolean) => Steps} */
-function stepsOf(run, name, values, isPromised) {
+/** @type {(run: Run, file: any, bytes: Buffer, options: any, manner: Manner) => Steps} */
+function writeFile(run, file, bytes, { flag, mode, flush, signal }, manner) {
+  const most = manner.form === 'promise' ? PIECE : Infinity;
+  manner.isJoined &&= bytes.length <= most && !flush;
+  if (manner.isJoined) manner.holds = bytes;
+  return opened(run, file, [flag, mode], manner, function* (fd) {
+    // A descriptor takes a trip even for nothing, and so does the form with a callback.
+    const least = manner.form === 'callback' || typeof file === 'number' ? 1 : 0;
+    for (let at = 0; at < Math.max(bytes.length, least); at += most) {
+      const piece = bytes.subarray(at, at + most);
+      const write = linked(manner, step(run, 'writeFile', fd, piece));
+      if (piece.length <= PAGE || manner.form === 'sync') yield write;
+      else yield* torn(write);
+      heed(signal);
+    }
+    if (flush) yield step(run, 'fsync', fd);
+  });
+}
+
+/**
+ * What goes away after Node has first looked is no error.
+ * @param {Run} run
+ * @param {any} file
+ * @param {any} options
+ * @returns {Steps}
+ */
+function* rmSync(run, file, options) {
+  if (!options?.force) yield step(run, 'lstat', file);
+  yield step(run, 'rm', file, { ...options, force: true });
+}
+
+/** @type {(run: Run, name: string, values: any[], form: Form) => Steps} */
+function stepsOf(run, name, values, form) {
   const [file, second, third] = values;
-  /** Newer Nodes make all the calls for a small file on one trip. @param {Steps} parts */
-  const joined = (parts) =>
-    run.rules.filesInOneTrip ? oneTrip({ ...step(run, name, ...values), parts }) : parts;
-  if (name === 'readFile') return joined(readFile(run, file, spelt(second)));
-  if (name === 'writeFile' || name === 'appendFile') {
-    const options = spelt(third);
-    const flag = options.flag ?? (name === 'appendFile' ? 'a' : 'w');
-    const isLong = isPromised && Buffer.byteLength(second, options.encoding) > PIECE;
-    const pieces = isLong ? piecesOf(second, options.encoding) : [second];
-    const parts = writeFile(run, file, pieces, { ...options, flag });
-    return isLong ? parts : joined(parts);
-  }
-  return oneTrip(step(run, name, ...values));
+  const isJoined = run.rules.filesInOneTrip !== 0 && form !== 'sync' && typeof file !== 'number';
+  if (name === 'rm' && form === 'sync') return rmSync(run, file, second);
+  if (name === 'readFile') return readFile(run, file, spelt(second), { form, isJoined });
+  if (name !== 'writeFile' && name !== 'appendFile') return oneTrip(step(run, name, ...values));
+  const { encoding, ...options } = spelt(third);
+  const flag = options.flag ?? (name === 'appendFile' ? 'a' : 'w');
+  const bytes = typeof second === 'string' ? Buffer.from(second, encoding) : bytesOf(second);
+  return writeFile(run, file, bytes, { ...options, flag }, { form, isJoined });
 }
 
 module.exports = { bytesOf, carryOut, isMisused, names, pathOf, spelt, stepsOf, touchOf };

@@ -5,8 +5,9 @@ const { FileHandle, isInPieces, readArguments } = require('./file-handle.js');
 const { carryOut, isMisused, names, spelt, stepsOf, touchOf } = require('./file-steps.js');
 const { aside, patch, realProcess } = require('./patch.js');
 const { callerInNode } = require('./places.js');
-const { emptyTrip, giveWay, promiseOf, travel } = require('./pool.js');
+const { emptyTrip, giveWay, promiseOf, stepThrough, travel } = require('./pool.js');
 const { abortError } = require('./timers.js');
+const { mayContend } = require('./touches.js');
 
 /** @typedef {import('./patch.js').Shim} Shim */
 
@@ -15,7 +16,11 @@ const WITH_BUFFER = ['read', 'readv', 'write', 'writev'];
 
 /** @type {(name: string) => Shim} */
 const atOnce = (name) => (run, values, original) => {
-  giveWay(run, touchOf(run, name, values), `fs.${name}Sync`);
+  const touch = touchOf(run, name, values);
+  // The pool may come between the system calls that these make.
+  if (/File$|^rm$/.test(name) && mayContend(run, touch) && !isMisused(name, values))
+    return stepThrough(run, `fs.${name}Sync`, stepsOf(run, name, values, 'sync'));
+  giveWay(run, touch, `fs.${name}Sync`);
   return carryOut(run, name, values, () => original(...values));
 };
 
@@ -32,7 +37,7 @@ const withCallback = (name) => (run, all, original) => {
     aside(() => original(...values, () => {}));
     return run.refuse(`\`fs.${name}\` with these arguments`);
   }
-  travel(run, `fs.${name}`, stepsOf(run, name, values, false), (failed, result) => {
+  travel(run, `fs.${name}`, stepsOf(run, name, values, 'callback'), (failed, result) => {
     if (failed || name === 'exists') callback(result);
     else if (WITH_BUFFER.includes(name)) callback(null, result, values[1]);
     else if (result === undefined) callback(null);
@@ -74,7 +79,7 @@ const withPromise = (name) => (run, values, original, self) => {
       return writeInPieces(name, file, second, spelt(third));
   }
   if (isMisused(name, values)) return original(...values);
-  const result = promiseOf(run, `fs.${name}`, stepsOf(run, name, values, true));
+  const result = promiseOf(run, `fs.${name}`, stepsOf(run, name, values, 'promise'));
   return name === 'open' ? result.then((fd) => new FileHandle(run, fd)) : result;
 };
 

@@ -14,6 +14,8 @@ const { chainOf, direct, factsOf, ifPossible } = require('./links.js');
  */
 
 const MOST_BYTES = 256 << 20;
+/** What lies here may lead to anything, such as the log that evsim itself is writing. */
+const NO_FILES = /^\/(dev(?!\/shm\/)|proc|sys)\//;
 /** What the facts of a file take to keep. */
 const BYTES_PER_FILE = 1000;
 
@@ -90,6 +92,7 @@ class Journal {
    */
   save(given, isWhole) {
     for (const file of chainOf(given)) {
+      if (NO_FILES.test(file)) return;
       if (!this.#isInWhole(file) && (isWhole || !this.#isWhole.has(file))) {
         if (!factsOf(path.dirname(file))) this.save(path.dirname(file), false);
         this.#add(file, this.#read(file, isWhole), isWhole);

@@ -10,11 +10,24 @@ const { CALL } = require('./wire.js');
 /**
  * @typedef {import('./run.js').Run} Run
  * @typedef {import('./touches.js').Touch} Touch
- * @typedef {Touch & { work: (bytes?: Buffer) => any, bytes?: Buffer, parts?: Steps }} Step One system
- *   call, or else all its `parts`. `bytes` are what it writes, if the program can still change them.
- * @typedef {Generator<Step, unknown, any>} Steps Yields each step, and gets what its work gave.
+ * @typedef {object} Call
+ * @property {(bytes?: Buffer) => any} work Given older bytes, it writes those.
+ * @property {Buffer} [bytes] What it writes, which the program can still change.
+ * @property {Buffer} [holds] The same, for a later call of the trip that it begins.
+ * @property {boolean} [leads] The next may be made on the same trip,
+ * @property {boolean} [follows] and is if it has this.
+ * @property {boolean} [isRest] Of a write that is under way.
+ * @typedef {Touch & Call} Step A system call.
+ * @typedef {Generator<Step, any, any>} Steps Yields each step, and gets what its work gave.
  * @typedef {[failed: boolean, result: any]} Outcome
- * @typedef {{ id: number, place: number, step: Step, next: Step, versions: Buffer[], outcome?: Outcome }} Trip
+ * @typedef {object} Trip
+ * @property {number} id
+ * @property {number} place
+ * @property {Steps} steps Of its operation.
+ * @property {Step} step Its first, whose touch covers all.
+ * @property {Step} next
+ * @property {Buffer[]} versions Of the bytes that it writes.
+ * @property {() => Step | Outcome} [sequel] Once its work is done: what the operation does next.
  */
 
 /** Lets the engine put the work of trips that are out before `touch`. @type {(run: Run, touch: Touch, site: string | number) => void} */
@@ -22,11 +35,29 @@ function giveWay(run, touch, site) {
   if (!mayContend(run, touch)) return;
   const place = typeof site === 'string' ? run.site(site) : site;
   run.ask(CALL.effect, { place, ...fieldsOf(run, touch) });
+  finishWrites(run, touch);
+}
+
+/** The system lets no write come into the middle of another. @type {(run: Run, touch: Touch) => void} */
+function finishWrites(run, touch) {
+  for (const trip of touch.writes ? run.tornTrips : []) {
+    if (trip.next !== touch && trip.next.paths[0] === touch.paths[0]) advance(run, trip);
+  }
 }
 
 /** The pool may read a buffer at any moment, so each state that it is seen in counts. @param {Trip} trip */
-function noteVersion({ step: { bytes }, versions }) {
+function noteVersion({ step, versions }) {
+  const bytes = step.holds ?? step.bytes;
   if (bytes && !versions.at(-1)?.equals(bytes)) versions.push(Buffer.from(bytes));
+}
+
+/** @type {(step: Step, bytes?: Buffer) => Outcome} */
+function attempt(step, bytes) {
+  try {
+    return [false, aside(() => step.work(bytes))];
+  } catch (error) {
+    return [true, error];
+  }
 }
 
 /** Returns the next of the steps, or how they have ended. @type {(steps: Steps, outcome: Outcome) => Step | Outcome} */
@@ -41,25 +72,22 @@ function resume(steps, [failed, result]) {
 
 /** Makes the next system call of a trip. Returns whether it has more. @type {(run: Run, trip: Trip) => boolean} */
 function advance(run, trip) {
-  const { step, next, place, versions } = trip;
+  const { steps, next, place, versions } = trip;
+  run.tornTrips.delete(trip);
+  finishWrites(run, next);
   noteVersion(trip);
   const changes = next.bytes ? versions.length - 1 : 0;
   const missed = changes > 0 && run.ask(CALL.missed, { a: changes, place })?.a;
-  /** @type {Step | Outcome} */
-  let outcome;
-  try {
-    outcome = [false, aside(() => next.work(missed ? versions[changes - missed] : undefined))];
-  } catch (error) {
-    outcome = [true, error];
+  const outcome = attempt(next, missed ? versions[changes - missed] : undefined);
+  const after = next.leads ? resume(steps, outcome) : undefined;
+  if (after && !Array.isArray(after) && after.follows) {
+    trip.next = after;
+    if (after.isRest) run.tornTrips.add(trip);
+    return true;
   }
-  if (step.parts) outcome = resume(step.parts, outcome);
-  if (Array.isArray(outcome)) {
-    trip.outcome = outcome;
-    run.trips.delete(trip.id);
-  } else {
-    trip.next = outcome;
-  }
-  return !trip.outcome;
+  trip.sequel = () => after ?? resume(steps, outcome);
+  run.trips.delete(trip.id);
+  return false;
 }
 
 /**
@@ -75,9 +103,15 @@ function travel(run, name, steps, done) {
   const place = run.wire.site(name, origin);
   /** @param {Step} step */
   function depart(step) {
-    const next = /** @type {Step} */ (step.parts?.next().value ?? step);
     /** @type {Trip} */
-    const trip = { step, next, place, versions: [], id: run.enrolOnce(() => arrive(trip)) };
+    const trip = {
+      steps,
+      step,
+      next: step,
+      place,
+      versions: [],
+      id: run.enrolOnce(() => arrive(trip)),
+    };
     run.tell(CALL.trip, { id: trip.id, place, ...fieldsOf(run, step) });
     run.trips.set(trip.id, trip);
     noteVersion(trip);
@@ -86,16 +120,28 @@ function travel(run, name, steps, done) {
   function arrive(trip) {
     bequeath(executionAsyncResource(), (run.lastOrigin = origin));
     run.trips.delete(trip.id);
-    while (!trip.outcome) {
+    while (!trip.sequel) {
       giveWay(run, trip.next, place);
-      advance(run, trip);
+      if (!trip.sequel) advance(run, trip);
     }
-    const next = resume(steps, trip.outcome);
+    const next = trip.sequel();
     if (!Array.isArray(next)) return depart(next);
     if (next[0]) blame(next[1], origin);
     done(...next);
   }
   depart(/** @type {Step} */ (steps.next().value));
+}
+
+/** Takes a synchronous operation through its system calls. @type {(run: Run, name: string, steps: Steps) => unknown} */
+function stepThrough(run, name, steps) {
+  let next = resume(steps, [false, undefined]);
+  while (!Array.isArray(next)) {
+    giveWay(run, next, name);
+    next = resume(steps, attempt(next));
+  }
+  if (!next[0]) return next[1];
+  blame(next[1], here());
+  throw next[1];
 }
 
 /** @type {(run: Run, name: string, steps: Steps) => Promise<any>} */
@@ -132,4 +178,14 @@ function install() {
   }
 }
 
-module.exports = { advance, emptyTrip, giveWay, install, noteVersion, oneTrip, promiseOf, travel };
+module.exports = {
+  advance,
+  emptyTrip,
+  giveWay,
+  install,
+  noteVersion,
+  oneTrip,
+  promiseOf,
+  stepThrough,
+  travel,
+};

@@ -28,7 +28,8 @@ class ProgramRun extends Run {
   /** @type {Promise<unknown> | null | undefined} The first of the run; null while it is looked for. */
   firstPromise;
   callbacksInStep = 0;
-  journal = new Journal();
+  /** @type {Journal | undefined} */
+  journal;
 
   /** @type {Set<string>} */
   #toldFiles = new Set();
@@ -44,6 +45,7 @@ class ProgramRun extends Run {
   /** @param {import('./wire.js').Wire} wire @param {import('./wire.js').Order} begin */
   constructor(wire, begin) {
     super(wire, begin);
+    if (begin.id === 0) this.journal = new Journal();
     this.enrol(() => this.#main(), ID.main);
     this.enrol(() => Reflect.apply(emit, process, ['uncaughtException', ...this.#uncaught]), ID.uncaught); // prettier-ignore
     this.enrol((code) => process.emit('beforeExit', code), ID.beforeExit);
@@ -105,14 +107,16 @@ class ProgramRun extends Run {
     if (this.rules.watchesFiles) for (const file of files) this.#tellFile(file);
     if (!writes && fd === undefined && /^(open|readFile)$/.test(name) && files.length > 0)
       aside(() => noticeFile(files[0]));
+    const { journal } = this;
+    if (!journal) return work();
     if (name === 'mkdtemp') {
       const folder = work();
-      aside(() => this.journal.noteNew(path.resolve(String(folder))));
+      aside(() => journal.noteNew(path.resolve(String(folder))));
       return folder;
     }
     for (const file of writes ? files.slice(ONLY_READS_FIRST.test(name) ? 1 : 0) : [])
-      aside(() => this.journal.save(file, CHANGES_ALL.test(name)));
-    if (this.journal.isFull)
+      aside(() => journal.save(file, CHANGES_ALL.test(name)));
+    if (journal.isFull)
       this.stop('the program changes more than 256 MiB of files that were there before it, and evsim could not put them back for the next run'); // prettier-ignore
     return work();
   }

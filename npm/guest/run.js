@@ -56,6 +56,8 @@ class Run {
   draws = 0;
   /** @type {Map<number, import('./pool.js').Trip>} Those whose work is yet to be done. */
   trips = new Map();
+  /** @type {Set<import('./pool.js').Trip>} Those that are in the middle of a write. */
+  tornTrips = new Set();
   /** @type {Map<string, string>} What the engine knows the parts of paths by. */
   fileNames = new Map();
   /** @type {Map<number, string>} */
@@ -105,7 +107,7 @@ class Run {
       if (order.kind === ORDER.answer) return order;
       const trip = order.kind === ORDER.work && this.trips.get(order.id);
       if (order.kind !== ORDER.work) this.call({ ...order, b: 0 });
-      else this.wire.putLast(CALL.returned, { a: Number(trip && advance(this, trip)) });
+      else this.wire.putLast(CALL.returned, { a: trip && advance(this, trip) ? 1 : 0 });
     }
   }
 

@@ -6,7 +6,7 @@ enum {
     /* A process that says nothing for so many seconds is taken to hang. */
     PATIENCE = 20,
     /* For a process that is cut short in a callback to come to the order that ends it. */
-    MS_OF_GRACE = 1000,
+    MS_OF_GRACE = 3000,
     /* For any other, and for putting files back. */
     MS_TO_END = 60000
 };
@@ -155,11 +155,10 @@ static void put_files_back(EvSession *session, int ms)
     } while (ev_channel_receive(session->channel, &session->received, ms) == EV_CHANNEL_GOT);
 }
 
-/* With no time to wait, the files are left as they are. */
 static void stop(EvSession *session, int ms)
 {
     if (session->channel != NULL) {
-        if (!session->is_test && !session->is_unused && ms > 0)
+        if (!session->is_test && !session->is_unused && !session->keeps_files)
             put_files_back(session, ms);
         ev_channel_stop(session->channel);
     }
@@ -171,14 +170,14 @@ static void stop(EvSession *session, int ms)
 
 void ev_node_stop(EvSession *session)
 {
-    stop(session, session->keeps_files ? 0 : MS_TO_END);
+    stop(session, MS_TO_END);
 }
 
 int ev_node_start(EvSession *session, const EvSettings *settings)
 {
     if (session->channel != NULL && (session->is_test || session->is_unused))
         return 1;
-    stop(session, MS_TO_END);
+    ev_node_stop(session);
     session->channel = session->spare != NULL ? session->spare : launch(session);
     /* Starting takes most of a short run's time, so the next process gets ready meanwhile. */
     session->spare = session->runs > 1 && !session->is_test ? launch(session) : NULL;
@@ -233,7 +232,7 @@ const char *ev_node_receive(EvSession *session, const EvSettings *settings, EvMe
             return NULL;
         }
         if (failure != NULL) {
-            stop(session, session->keeps_files ? 0 : MS_OF_GRACE);
+            stop(session, MS_OF_GRACE);
             return failure;
         }
     }

@@ -8,6 +8,8 @@ enum {
     OLDEST_NODE = 18
 };
 
+static const char needs_quickjs[] = "a browser's script needs QuickJS, which the native evsim has";
+
 static void release(void *data)
 {
     EvSession *session = data;
@@ -72,9 +74,15 @@ static bool settle_host(EvWorld *world, int major, EvDiags *diags)
         EvDiag *diag = ev_diag_error(
             diags, world->script_span, "`%s` would run on Node %d, which is the host %s, not %s",
             world->script, major, ev_host_name(host), ev_host_name(world->hosts[0]));
-        ev_diag_help(diag, (wanted & EV_ON_NODE) != 0
-                               ? "put that version of Node first on PATH"
-                               : "a browser's script needs QuickJS, which the native evsim has");
+        ev_diag_help(diag, "%s",
+                     (wanted & EV_ON_NODE) != 0 ? "put that version of Node first on PATH"
+                                                : needs_quickjs);
+        return false;
+    }
+    if (world->elements.count > 0) {
+        ev_diag_help(ev_diag_error(diags, world->script_span,
+                                   "`%s` would run on Node, which has no elements", world->script),
+                     "%s", needs_quickjs);
         return false;
     }
     if (!is_modelled)

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     EvWorld *world;
     bool is_test;
-    bool keeps_files;  /* What a program's last run writes is left as it is. */
+    bool keeps_files;  /* What a program writes is left as it is. */
     EvBuffer settings; /* For EV_ORDER_BEGIN. */
 
     /* node.c */

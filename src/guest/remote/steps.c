@@ -101,6 +101,14 @@ static void check_reply(EvSession *session, EvSim *sim, uint32_t step)
 
 /* ---- Leading Node ---- */
 
+/* The engine's own checks come too seldom for steps as slow as a process's. */
+static void check_for_stop(const EvSession *session, EvSim *sim)
+{
+    const char *reason = session->is_test ? NULL : ev_reason_to_stop(&sim->settings);
+    if (reason != NULL)
+        ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "%s", reason);
+}
+
 static void start_afresh(EvSession *session, EvSim *sim)
 {
     session->live = EV_NO_STEP;
@@ -113,6 +121,7 @@ static void start_afresh(EvSession *session, EvSim *sim)
         ev_sim_refuse(sim, (EvSpan){0}, "%s", ev_buffer_text(&session->inconstancy));
     session->is_unused = false;
     ev_node_order(session, &(EvMessage){{.kind = EV_ORDER_BEGIN,
+                                         .id = session->keeps_files,
                                          .size = (uint32_t)session->settings.count,
                                          .a = session->is_in_detail,
                                          .b = (double)sim->settings.max_steps},
@@ -128,6 +137,7 @@ static void lead_to(EvSession *session, EvSim *sim, uint32_t goal)
     for (uint32_t step = goal; step != EV_FIRST_STEP; step = session->steps.items[step].parent)
         EV_PUSH(session->route, step);
     while (session->route.count > 0) {
+        check_for_stop(session, sim);
         size_t count = (size_t)ev_min((int64_t)session->route.count, MOST_AHEAD);
         for (size_t i = 1; i <= count; i++)
             ev_node_order(
@@ -178,6 +188,7 @@ uint32_t ev_session_step(EvSession *session, EvSim *sim, uint32_t from, EvMessag
     if (known != EV_NO_NAME && !session->is_repeating)
         return known;
     check_memory(session, sim);
+    check_for_stop(session, sim);
     if (session->live != from)
         make_new_run(session, sim, from);
     session->live = EV_NO_STEP;

@@ -29,7 +29,8 @@ enum {
 
 typedef enum {
     EV_ORDER_EXAMINE, /* Is the script at the text a module? */
-    EV_ORDER_BEGIN,   /* A new run, with settings in JSON; a: tell it in detail. It has no reply. */
+    EV_ORDER_BEGIN,   /* A new run, with settings in JSON; a: tell it in detail; b: its most steps;
+                       * `id`: its files are to stay. It has no reply. */
     EV_ORDER_CALL,    /* Callback `id` with a; b: then drain, unless it throws. */
     EV_ORDER_DRAIN,
     EV_ORDER_ANSWER, /* To the question in hand: a, and the text. */
