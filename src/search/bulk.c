@@ -92,6 +92,11 @@ static Census take_census(const EvSettings *run, uint64_t most_steps, bool holds
     if (settings.max_steps == 0 || settings.max_steps > most_steps)
         settings.max_steps = most_steps;
     EvSim *sim = ev_sim_new(&settings);
+    /* No count of steps bounds a real process, so one that was stopped is not run again. */
+    if (sim->guest->traits.runs_alone) {
+        sim->settings.deadline = run->deadline;
+        sim->settings.is_interrupted = run->is_interrupted;
+    }
     sim->chooser = &census.chooser;
     sim->tracer = &census.tracer;
     ev_run(sim);
