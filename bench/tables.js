@@ -21,7 +21,7 @@ const { timeViewer } = require('./viewer.js');
  */
 
 const EVSIM = process.env.EVSIM ?? path.join(__dirname, '../build/evsim');
-const SAMPLED_RUNS = 4000;
+const SAMPLED_RUNS = 20_000;
 
 /** @param {string} name */
 const workload = (name) => path.join(__dirname, 'workloads', name);
