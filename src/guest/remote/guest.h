@@ -55,7 +55,7 @@ EvSite ev_remote_site(const EvRemote *remote, uint32_t call);
 EvThrown ev_remote_thrown(const EvRemote *remote, uint32_t call);
 /* The call that such a value came from. */
 const EvMessage *ev_remote_thrower(const EvRemote *remote, EvHandle value);
-/* Passes call number `call` on to the host, and answers it if it is a question. */
-void ev_remote_serve(EvRemote *remote, EvSim *sim, uint32_t call);
+/* Passes the call with that number on to the host, and answers it if it is a question. */
+void ev_remote_serve(EvRemote *remote, EvSim *sim, uint32_t number);
 
 #endif
