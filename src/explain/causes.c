@@ -207,7 +207,8 @@ static Ticks ticks_before(const EvRecording *recording, int32_t logged)
 {
     Chain chain = chain_of(recording, logged);
     size_t count = 0;
-    while (count < chain.count && at(recording, chain.items[count].began)->queue == EV_QUEUE_MICROTASK)
+    while (count < chain.count &&
+           at(recording, chain.items[count].began)->queue == EV_QUEUE_MICROTASK)
         count++;
     Ticks ticks = {.start = count < chain.count ? chain.items[count].began : EV_NO_MOMENT,
                    .is_plain = true};
@@ -231,8 +232,9 @@ void ev_say_tick_costs(EvBuffer *out, const EvRecording *recording, const EvSour
                    ahead <= behind;
     if (is_race)
         ev_appendf(out, "A tick is one trip through the microtask queue. %s\n",
-                   ahead < behind ? "The line that needs fewer comes first."
-                                  : "Both need as many, so the one that set out first stays ahead.");
+                   ahead < behind
+                       ? "The line that needs fewer comes first."
+                       : "Both need as many, so the one that set out first stays ahead.");
     for (size_t i = 0; i < 2; i++) {
         if (is_race) {
             ev_say_line(out, ev_recording_string(recording, at(recording, lines[i])->text));

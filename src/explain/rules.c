@@ -101,7 +101,8 @@ const char *ev_rule_between(EvHost host, EvContender winner, EvContender loser, 
     if (is_timer(winner.queue) && is_timer(loser.queue))
         return timer_rule(host, winner, loser);
     if (winner.is_from_poll && is_timer(loser.queue))
-        return "An immediate that is set inside I/O beats any timer, because the check phase follows "
+        return "An immediate that is set inside I/O beats any timer, because the check phase "
+               "follows "
                "poll, and timers wait for the loop to come round again.";
     if (!ev_queues[loser.queue].is_ready && loser.due_us > now_us)
         return not_ready_rule(loser.queue);

@@ -8,7 +8,7 @@
 /* A callback, as it stood when the loop chose between it and another. */
 typedef struct {
     EvQueue queue;
-    int64_t due_us; /* -1 if it had no deadline. */
+    int64_t due_us;    /* -1 if it had no deadline. */
     bool is_from_poll; /* An immediate that was set in Node's poll phase. */
 } EvContender;
 

@@ -100,7 +100,8 @@ void ev_say_ticks(EvBuffer *out, const EvRecording *recording, const EvSources *
         if (at == kinds)
             costs[kinds++] = (Cost){call, 0, true};
         costs[at].ticks++;
-        costs[at].only_follows &= recording->moments.items[microtasks[i]].origin == EV_FROM_FOLLOWING;
+        costs[at].only_follows &=
+            recording->moments.items[microtasks[i]].origin == EV_FROM_FOLLOWING;
     }
     ev_say_many(out, count, "tick");
     ev_appendf(out, count > 0 ? ":\n" : ".\n");

@@ -1,4 +1,5 @@
-/* ticks.h: what a chain of microtasks spends its ticks on, a tick being one trip through the queue. */
+/* ticks.h: what a chain of microtasks spends its ticks on, a tick being one trip through the queue.
+ */
 #ifndef EV_EXPLAIN_TICKS_H
 #define EV_EXPLAIN_TICKS_H
 

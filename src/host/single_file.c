@@ -16,7 +16,8 @@ typedef struct {
     bool is_out_of_line;
     uint64_t waiting;   /* Timers. */
     int64_t last_delay; /* Of the newest of them. */
-    /* The task in hand has read the clock. No reading gains here, so it could gain all the jitter. */
+    /* The task in hand has read the clock. No reading gains here, so it could gain all the jitter.
+     */
     bool could_stall;
     int64_t longest_us;
     EvSite longest;
@@ -28,8 +29,8 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
 {
     Usher *usher = USHER(chooser);
     bool is_stall = choice->kind == EV_CHOICE_STALL;
-    if (usher->is_out_of_line || (!is_stall && choice->least < choice->most &&
-                                  !ev_choice_has(choice->kind, EV_IS_SAMPLED)))
+    if (usher->is_out_of_line ||
+        (!is_stall && choice->least < choice->most && !ev_choice_has(choice->kind, EV_IS_SAMPLED)))
         ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
     usher->could_stall |= is_stall && !ev_is_never(sim->loop->held_since);
     return is_stall ? 0 : choice->usual;

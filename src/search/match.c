@@ -133,13 +133,13 @@ static EvAnswer search(const EvSearchSettings *settings, void *context, EvSchedu
 }
 
 EvMatch ev_match(const EvSearchSettings *settings, EvStr log, const EvLineFilter *filter,
-                          bool may_stall)
+                 bool may_stall)
 {
     EvMatch match = {.stall = {.ms = settings->run.jitter, .safe_ms = -1}};
     Matcher matcher = {.goal = {.watcher = {.start = start, .logged = logged},
                                 .ended = ended,
                                 .accepts = accepts,
-.is_news = is_news,
+                                .is_news = is_news,
                                 .least_steps = log.size},
                        .log = log,
                        .filter = filter,

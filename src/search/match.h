@@ -26,9 +26,10 @@ typedef struct EvLineFilter {
     bool (*pass)(const struct EvLineFilter *filter, EvBuffer *line);
 } EvLineFilter;
 
-/* `log` is plain, with each line ended. With `may_stall`, more jitter is tried if need be. The filter may be NULL, and the sampling must have no jobs. */
+/* `log` is plain, with each line ended. With `may_stall`, more jitter is tried if need be. The
+ * filter may be NULL, and the sampling must have no jobs. */
 EvMatch ev_match(const EvSearchSettings *settings, EvStr log, const EvLineFilter *filter,
-                          bool may_stall);
+                 bool may_stall);
 void ev_match_free(EvMatch *match);
 
 #endif

@@ -96,8 +96,8 @@ typedef struct {
 void ev_key_take(EvKey *key, EvSim *sim, const EvImage *restored);
 
 /* Sets of common cells, with a bit for each of the first 63 and one for any others. These are the
- * cells that an image's parts refer to; and those that surely have the same name in the key that was
- * just taken as in the restored image. */
+ * cells that an image's parts refer to; and those that surely have the same name in the key that
+ * was just taken as in the restored image. */
 uint64_t ev_image_names_used(const EvImage *image);
 uint64_t ev_key_steady_names(const EvKey *key);
 

@@ -106,7 +106,7 @@ typedef enum {
                    */
     EV_TOOK_WHOLE_BUFFER, /* A write saw each change to its buffer whole, or not at all. */
     EV_TOOK_NO_ENVIRONMENT,
-    /* QuickJS stood in for V8 where the two differ. */
+    /* Another engine stood in for the host's own, where the two differ. */
     EV_TOOK_WORDING,
     EV_TOOK_DEEP_STACK,
     EV_TOOK_TRUE_ORDER, /* Of the comparison in a long sort. */

@@ -59,6 +59,7 @@ class Overview {
       const strokes = [...filled.keys()].filter((x) => filled[x]).map((x) => `M${x + 0.5} ${top}`);
       return draw('path', { class: `bar ${hue}`, d: strokes.map((it) => `${it}v16`).join('') });
     });
+    /** @type {Element[]} */
     const labels = [];
     for (let x = 0; x + OVERVIEW.labelWidth / 2 < this.width; x += OVERVIEW.labelWidth) {
       const moment = Math.max(countUpTo(position, (x / this.width) * run.length) - 1, 0);

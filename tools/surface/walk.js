@@ -62,7 +62,7 @@ function walk(plan, require) {
   /** @param {unknown} value */
   const typeOf = (value) => (value === null ? 'null' : value === unreadable ? 'any' : typeof value);
 
-  /** @type {(object: any, key: string | symbol) => unknown} */
+  /** @type {(object: any, key: string | symbol) => any} */
   function read(object, key) {
     try {
       const value = object[key];

@@ -93,6 +93,11 @@ static const char *past_blanks(const char *at)
     return at + strspn(at, " \t\n");
 }
 
+static bool opens_braces(const char *text, const char *word)
+{
+    return starts_with(text, word) && *past_blanks(text + strlen(word)) == '{';
+}
+
 /* The scan is just past the name's closing quote. */
 static void note_request(Scan *scan, EvStr name)
 {
@@ -102,7 +107,7 @@ static void note_request(Scan *scan, EvStr name)
     if (!scan->is_call && scan->statement != NULL)
         request.clause = (EvStr){scan->statement, (size_t)(name.bytes - 1 - scan->statement)};
     request.has_attributes =
-        *next == ',' || starts_with(next, "with") || starts_with(next, "assert");
+        *next == ',' || opens_braces(next, "with") || opens_braces(next, "assert");
     next = *next == ')' ? past_blanks(next + 1) : "";
     request.is_guarded |= starts_with(next, ".catch(") || starts_with(next, ".then(");
     bool is_optional = request.is_guarded || scan->was_member || (scan->is_call && scan->depth > 0);

@@ -35,14 +35,14 @@ typedef struct QjsLink {
     struct QjsLink *previous, *next;
 } QjsLink;
 
-#define QJS_OWNER(link, Type, member) ((const Type *)((const char *)(link) - offsetof(Type, member)))
+#define QJS_OWNER(link, Type, member) ((const Type *)((const char *)(link)-offsetof(Type, member)))
 
 /* JSGCObjectHeader. */
 typedef struct {
     int references;
     uint8_t type_and_marks;
     uint8_t flags[3]; /* Of an object or a variable. */
-    QjsLink link; /* In order of making, until the collector next runs. */
+    QjsLink link;     /* In order of making, until the collector next runs. */
 } QjsHeader;
 
 enum {

@@ -25,7 +25,8 @@ bool ev_js_peek_open(EvJsPeek *peek, JSContext *context, JSClassCall *call_async
         return false;
     QjsContext *known = (QjsContext *)context;
     QjsClass *async_functions = &known->runtime->classes[QJS_ASYNC_FUNCTION];
-    *peek = (EvJsPeek){.runtime = known->runtime, .stack = &known->runtime->stack,
+    *peek = (EvJsPeek){.runtime = known->runtime,
+                       .stack = &known->runtime->stack,
                        .countdown = &known->countdown,
                        .jobs = (EvJsJob *)&known->runtime->jobs,
                        .call_async = async_functions->call};

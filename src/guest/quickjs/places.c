@@ -111,7 +111,11 @@ static JSValue facts_of(EvJs *js, JSValue function)
     if (!JS_IsFunction(js->context, function))
         return JS_UNDEFINED;
     EvJsAside aside = ev_js_step_aside(js);
+    /* On a full stack the hook throws, and its error would list every frame. */
+    EvJsFrame *innermost = *js->peek.stack;
+    *js->peek.stack = NULL;
     JSValue facts = ev_js_hook(js, "locate", 1, (JSValue[]){JS_DupValue(js->context, function)});
+    *js->peek.stack = innermost;
     ev_js_step_back(js, aside);
     if (!JS_IsException(facts))
         return facts;

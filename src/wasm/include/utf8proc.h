@@ -10,10 +10,11 @@
 typedef ptrdiff_t utf8proc_ssize_t;
 
 /* The categories that evsim tells apart, the letters in utf8proc's order. */
-#define EV_CATEGORIES(X)                                                                           \
-    X(LU, "Lu")                                                                                    \
-    X(LL, "Ll") X(LT, "Lt") X(LM, "Lm") X(LO, "Lo") X(MN, "Mn") X(MC, "Mc") X(ND, "Nd")            \
-        X(NL, "Nl") X(PC, "Pc") X(CC, "Cc") X(CF, "Cf")
+/* clang-format off */
+#define EV_CATEGORIES(X) \
+    X(LU, "Lu") X(LL, "Ll") X(LT, "Lt") X(LM, "Lm") X(LO, "Lo") X(MN, "Mn") X(MC, "Mc") \
+    X(ND, "Nd") X(NL, "Nl") X(PC, "Pc") X(CC, "Cc") X(CF, "Cf")
+/* clang-format on */
 
 typedef enum {
 #define X(name, text) UTF8PROC_CATEGORY_##name,

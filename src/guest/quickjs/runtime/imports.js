@@ -42,6 +42,12 @@ function find(specifier, importer, hasAttributes, isGuarded) {
   return file;
 }
 
+/** Node rejects any that it knows of. @param {string} file */
+function refuseAttributesOf(file) {
+  if (host.isNode && !file.endsWith('.json'))
+    refuseUse('an import attribute on a module that is not JSON');
+}
+
 /**
  * What QuickJS is to call a module.
  * @type {(specifier: string, importer: string) => string}
@@ -56,6 +62,7 @@ function nameOf(specifier, importer) {
     requests.every((it) => it.hasAttributes),
     false,
   );
+  if (requests.some((it) => it.hasAttributes)) refuseAttributesOf(file);
   const clauses = requests.map((it) => it.clause);
   asked.add(file);
   return isModule(file) ? file : require('./stand-ins').standInFor(file, specifier, clauses);
@@ -94,6 +101,7 @@ function planImport(specifier, importer, hasAttributes, isGuarded, link, fulfil,
   let [file, name] = ['', ''];
   try {
     file = find(specifier, importer, hasAttributes, isGuarded);
+    if (hasAttributes) refuseAttributesOf(file);
     name = isModule(file)
       ? RESOLVED + file
       : require('./stand-ins').standInFor(file, specifier, []);
