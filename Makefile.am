@@ -128,7 +128,7 @@ check-local: test-programs
 test-programs: $(check_PROGRAMS)
 
 lint-flags:
-	@printf '%s\n' $(DEFS) $(AM_CPPFLAGS) $(CPPFLAGS) $(LANGUAGE_FLAGS)
+	@printf '%s\n' $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS) $(LANGUAGE_FLAGS)
 
 .PHONY: test-programs lint-flags
 

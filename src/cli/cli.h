@@ -90,6 +90,8 @@ bool ev_format_is(const EvOptions *options, const char *name);
 
 /* Prints "evsim: error: ..." and returns EV_EXIT_BAD. */
 EvExit ev_complain(const char *format, ...) EV_PRINTF(1);
+bool ev_is_terminal(FILE *stream);
+bool ev_takes_escapes(FILE *stream);
 bool ev_wants_colour(FILE *stream);
 /* Prints the messages to standard error, and empties the list. */
 void ev_print_diags(EvDiags *diags, const EvWorld *world);

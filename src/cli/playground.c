@@ -1,6 +1,4 @@
 /* evsim playground: writes the page that runs this engine in a browser. */
-#include <unistd.h>
-
 #include "cli/cli.h"
 
 #ifdef __wasm__
@@ -9,7 +7,7 @@
 EvExit ev_command_playground(const EvOptions *options)
 {
     EvOptions chosen = *options;
-    bool picks_name = options->output == NULL && isatty(STDOUT_FILENO);
+    bool picks_name = options->output == NULL && ev_is_terminal(stdout);
     if (picks_name)
         chosen.output = "evsim-playground.html";
     char *page = NULL;

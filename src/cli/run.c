@@ -1,6 +1,4 @@
 /* evsim run: what does it print? */
-#include <unistd.h>
-
 #include "cli/cli.h"
 #include "explain/close_race.h"
 
@@ -20,7 +18,7 @@ EvExit ev_command_run(const EvOptions *options)
         plan.sim->watcher = &printer;
         ev_run_schedule(plan.sim, plan.schedule);
         EvDiags notes = {0};
-        if (plan.schedule == NULL && isatty(STDERR_FILENO))
+        if (plan.schedule == NULL && ev_is_terminal(stderr))
             ev_note_close_race(plan.sim, &notes);
         status = ev_plan_conclude(&plan);
         ev_print_diags(&notes, &plan.scenario->world);

@@ -1,7 +1,6 @@
 /* What the commands that search have in common. */
 #include <inttypes.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 #include "guest/remote/remote.h"
@@ -64,8 +63,7 @@ static void tell_of_dragging(const EvSearchSettings *settings, const EvCoverage 
 
 bool ev_shows_progress(void)
 {
-    const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && (terminal == NULL || strcmp(terminal, "dumb") != 0);
+    return ev_takes_escapes(stderr);
 }
 
 /* A script adds to its world as it runs. A scenario of its own only reads it. */

@@ -1,4 +1,5 @@
 /* Messages, colour and interrupts. */
+#include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -10,11 +11,25 @@ void ev_out_of_memory(void)
     _exit(EV_EXIT_LIMIT);
 }
 
+bool ev_is_terminal(FILE *stream)
+{
+    /* errno may hold the cause of a failed write, which is reported last. */
+    int cause = errno;
+    bool is_terminal = isatty(fileno(stream));
+    errno = cause;
+    return is_terminal;
+}
+
+bool ev_takes_escapes(FILE *stream)
+{
+    const char *terminal = getenv("TERM");
+    return (terminal == NULL || strcmp(terminal, "dumb") != 0) && ev_is_terminal(stream);
+}
+
 bool ev_wants_colour(FILE *stream)
 {
-    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-    return (no_colour == NULL || *no_colour == '\0') &&
-           (terminal == NULL || strcmp(terminal, "dumb") != 0) && isatty(fileno(stream));
+    const char *no_colour = getenv("NO_COLOR");
+    return (no_colour == NULL || *no_colour == '\0') && ev_takes_escapes(stream);
 }
 
 void ev_flush_buffer(EvBuffer *buffer, FILE *stream)

@@ -65,6 +65,9 @@ for suite; do
     fi
 done
 
+# These run only the WebAssembly engine, which no sanitizer reaches.
+wasm_suites='every-order|no-verdict|package|playground|races|runners|tutorial|wasm'
+[ -z "${EVSIM_SANITIZED-}" ] || known=$(grep -vxE "$wasm_suites" <<<"$known")
 suites=${*:-$known}
 rm -rf "$logs"
 mkdir -p "$logs"

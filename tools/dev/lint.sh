@@ -10,7 +10,7 @@ shift
 cd "$(dirname "$0")/../.." || exit 2
 root=$PWD
 jobs=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
-checks=(format layers warnings tidy shell eslint types man)
+checks=(format layers warnings tidy wasm shell eslint types man)
 
 # Lists the project's own files whose names match a pattern.
 files() {
@@ -21,7 +21,7 @@ files() {
 # Runs a command for each C file, with {} as the file's name and the build's flags at the end.
 each_c_file() {
     local flag flags=() sources
-    sources=$(files '*.c')
+    sources=$(files '*.c' | grep -v ^src/wasm/)
     grep -q HAVE_QUICKJS=1 "$build/Makefile" || sources=$(grep -v ^src/guest/quickjs/ <<<"$sources")
     while IFS= read -r flag; do
         flags+=("$flag")
@@ -45,6 +45,16 @@ lint_warnings() {
 
 lint_tidy() {
     each_c_file clang-tidy --quiet "$root/{}" -- 2>&1 | { grep -v ' generated\.$' || true; }
+}
+
+# src/wasm/ needs Emscripten's headers, which the engine's build names.
+lint_wasm() {
+    local sysroot
+    EVSIM_BUILD=$build tools/dev/wasm.sh || return
+    sysroot=$(grep -o -e '--sysroot=[^ ]*' "$build/wasm/target.flags") || return
+    clang-tidy --quiet --checks='clang-diagnostic-*' src/wasm/*.c -- -std=c11 -Wall -Wextra -Werror \
+        --target=wasm64-unknown-emscripten "$sysroot" -D_XOPEN_SOURCE=700 \
+        -Isrc -Isrc/wasm/include "-I$build/wasm/include" 2>&1 | { grep -v ' generated\.$' || true; }
 }
 
 lint_shell() {
