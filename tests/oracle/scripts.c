@@ -28,8 +28,8 @@ static const char *const anywhere[] = {
     "puts[0](Date.now() % 4)",
     "{ const then = performance.now(); setTimeout(() => puts[0](performance.now() - then), $) }",
     "{ const t = setTimeout(() => @, $); fetch('/plain').then(() => clearTimeout(t), () => {}) }",
-    "{ let n = 0; const t = setInterval(() => { puts[0](+#); if (++n == 2) clearInterval(t) }, $) "
-    "}",
+    ("{ let n = 0; "
+     "const t = setInterval(() => { puts[0](+#); if (++n == 2) clearInterval(t) }, $) }"),
     ("{ const c = new AbortController; setTimeout(() => c.abort(), $); "
      "fetch('/plain', c).then(() => @, () => @) }"),
     ("{ const {port1, port2} = new MessageChannel; port2.postMessage(choose(+#, +#)); "

@@ -70,7 +70,7 @@ static uint64_t emit_queued(EvJs *js, EvQueue queue, EvSite call)
 {
     return ev_emit(js->sim, (EvRecord){.kind = EV_RECORD_QUEUED,
                                        .queue = queue,
-                                       .name = ev_str(call.name),
+                                       .name = ev_str(call.name != NULL ? call.name : "microtask"),
                                        .span = call.span,
                                        .origin = call.origin,
                                        .due_us = -1});

@@ -114,7 +114,9 @@ void ev_js_survey_begin(EvJsWalk *walk, const EvJsMemory *memory)
     uint32_t surveys = walk->surveys;
     size_t size = ev_js_memory_used(memory);
     ev_js_walk_free(walk);
-    *walk = (EvJsWalk){.memory = memory, .is_surveying = true, .surveys = surveys + 1};
+    walk->memory = memory;
+    walk->is_surveying = true;
+    walk->surveys = surveys + 1;
     widen_names(walk);
     EV_RESERVE(walk->sealed, size / sizeof(uint64_t));
     walk->sealed.count = size / sizeof(uint64_t);
@@ -190,4 +192,5 @@ void ev_js_walk_free(EvJsWalk *walk)
     free(walk->first_sighting);
     free(walk->sightings.items);
     free(walk->suspects.items);
+    memset(walk, 0, sizeof *walk);
 }
