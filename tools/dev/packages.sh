@@ -91,11 +91,11 @@ want_node_modules() {
     fi
 }
 
-# want_nodes NAME...: installs those versions of Node into the cache, from conda-forge.
+# want_nodes NAME...: installs those versions of Node into the cache, unless they are there.
 want_nodes() {
     local name
     for name; do
-        [ -x "$cache/$name/bin/node" ] || node -e '
+        node -e '
             require(process.argv[1]).installNode(process.argv[2]).catch(({ message }) => {
                 console.error(message);
                 process.exitCode = 1;
