@@ -37,11 +37,16 @@ const SOURCES = {
   node26: fromNpm('node@26'),
 };
 
-/** Returns the path of its binary. @param {string} name */
-async function installNode(name) {
+/** Where it is, or will be, installed. @param {string} name */
+function placeOfNode(name) {
   const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
   const prefix = path.join(cache, 'evsim', name);
-  const binary = path.join(prefix, SOURCES[name].binary);
+  return { prefix, binary: path.join(prefix, SOURCES[name].binary) };
+}
+
+/** Returns the path of its binary. @param {string} name */
+async function installNode(name) {
+  const { prefix, binary } = placeOfNode(name);
   if (fs.existsSync(binary)) return binary;
   const [program, ...args] = SOURCES[name].command(prefix);
   console.error(`conform: ${program} ${args.join(' ')}`);
@@ -99,4 +104,4 @@ async function openNode(binary) {
   };
 }
 
-module.exports = { NODES: Object.keys(SOURCES), installNode, openNode };
+module.exports = { NODES: Object.keys(SOURCES), installNode, placeOfNode, openNode };
