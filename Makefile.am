@@ -8,6 +8,10 @@ LDADD = libevsim.a $(QUICKJS_LIBS)
 
 include $(srcdir)/files.am
 
+# A folder changes when a file is added to it. The script leaves a list that is right as it is.
+$(srcdir)/files.am: $(SOURCE_FOLDERS)
+	$(AM_V_at)sh $(srcdir)/tools/dev/files.sh
+
 # ---- The library: everything but the command line ----
 
 noinst_LIBRARIES = libevsim.a
@@ -35,16 +39,16 @@ evsim_SOURCES = $(CLI_FILES)
 #     static const char page[] = {
 #     #include "viewer/page.html.inc"
 #     };
-EMBEDDED = $(RUNTIME_FILES) $(EXPORT_FILES) $(VIEWER_FILES) $(REMOTE_FILES)
+EMBEDDED = $(RUNTIME_FILES) $(EXPORT_FILES) $(VIEWER_FILES) npm/program/boot.js
 
 include $(srcdir)/libraries.am
 
 EMBEDDED_INCLUDES = $(EMBEDDED:=.inc)
 
+AS_BYTES = { od -An -v -to1 | sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" && echo 0; }
+
 $(EMBEDDED_INCLUDES): $(EMBEDDED)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && file=$@ && \
-	od -An -v -to1 "$(srcdir)/$${file%.inc}" >$@.tmp && \
-	{ sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" $@.tmp && echo 0; } >$@ && rm $@.tmp
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && file=$@ && $(AS_BYTES) <"$(srcdir)/$${file%.inc}" >$@
 
 src/guest/quickjs/runtime.inc: Makefile
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && for file in $(RUNTIME_FILES); do \
@@ -95,7 +99,7 @@ uninstall-local:
 EXTRA_DIST = $(EMBEDDED) .clang-format .clang-tidy .prettierignore .prettierrc.json \
 	bench contrib dev docs eslint.config.js \
 	examples npm package-lock.json package.json src/playground src/wasm tests tools tsconfig.json \
-	src/export/js/given.d.ts src/guest/quickjs/runtime/host.d.ts src/guest/quickjs/runtime/tsconfig.json \
+	src/export/js/given.d.ts src/runtime \
 	src/viewer/tsconfig.json
 
 # Whole folders were copied, and with them whatever was built there.
@@ -121,7 +125,7 @@ tests_unit_unit_SOURCES = $(UNIT_FILES)
 tests_unit_unit_CFLAGS = $(AM_CFLAGS) $(CHECK_CFLAGS)
 tests_unit_unit_LDADD = $(LDADD) $(CHECK_LIBS)
 
-# Suites in tests/*.sh and tests/*.test.js are found without being listed.
+# Suites in tests/*/ are found without being listed.
 check-local: test-programs
 	$(AM_V_at)bash $(srcdir)/tests/harness/run.sh . $(SUITES)
 

@@ -1,5 +1,7 @@
 AC_PREREQ([2.69])
 AC_INIT([evsim], [0.1.0])
+dnl Writes files.am, which Automake reads next.
+m4_syscmd([sh tools/dev/files.sh])dnl
 AC_CONFIG_SRCDIR([src/base/alloc.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])

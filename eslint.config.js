@@ -29,7 +29,7 @@ module.exports = [
     languageOptions: { globals: globals.node },
   },
   {
-    files: ['src/guest/quickjs/runtime/**'],
+    files: ['src/runtime/**', 'src/guest/quickjs/runtime/**'],
     languageOptions: { sourceType: 'commonjs', globals: { host: 'readonly' } },
   },
   {

@@ -34,7 +34,7 @@ AC_DEFUN([EV_LTO], [
 
 # QuickJS, which is optional. It ships as PREFIX/include/quickjs/quickjs.h and a static
 # library in a folder of its own. The last prefix tried is where ./dev installs it. Only the
-# release that src/guest/quickjs/layout.h describes will do: the library must name it and, unless
+# release that src/guest/quickjs/state/layout.h describes will do: the library must name it and, unless
 # this is a cross build, pass that file's own test.
 AC_DEFUN([EV_QUICKJS], [
     AC_ARG_WITH([quickjs],
@@ -45,7 +45,7 @@ AC_DEFUN([EV_QUICKJS], [
         [no], [set --],
         [yes|auto], [set -- /usr/local /usr /opt/homebrew "${XDG_CACHE_HOME:-$HOME/.cache}/evsim/quickjs"],
         [set -- "$with_quickjs"])
-    ev_release=`sed -n 's/^@%:@define QJS_RELEASE "\(.*\)"/\1/p' "$srcdir/src/guest/quickjs/layout.h"`
+    ev_release=`sed -n 's/^@%:@define QJS_RELEASE "\(.*\)"/\1/p' "$srcdir/src/guest/quickjs/state/layout.h"`
     AC_MSG_CHECKING([for QuickJS $ev_release])
     have_quickjs=no ev_unfit=
     ev_cppflags=$CPPFLAGS ev_libs=$LIBS
@@ -58,7 +58,7 @@ AC_DEFUN([EV_QUICKJS], [
             AS_IF([LC_ALL=C grep -q "usage -- $ev_release version" "$ev_library"], [
                 AC_RUN_IFELSE(
                     [AC_LANG_PROGRAM([[#include <unistd.h>
-                                       #include "guest/quickjs/layout.h"]],
+                                       #include "guest/quickjs/state/layout.h"]],
                         [[_exit(!qjs_layout_fits(JS_NewContext(JS_NewRuntime())));]])],
                     [have_quickjs=$ev_prefix], [],
                     [AC_LINK_IFELSE([AC_LANG_CALL([], [JS_NewRuntime])], [have_quickjs=$ev_prefix])])])

@@ -20,7 +20,7 @@
  * @property {Channels} [channels] Absent if there is no Node to run a script.
  * @property {() => string} [playground] The page.
  *
- * @typedef {{ start(source: string): Channel | undefined }} Channels
+ * @typedef {{ start(): Channel | undefined }} Channels
  *
  * @typedef {object} Channel See src/guest/remote/channel.h.
  * @property {(bytes: Uint8Array) => void} send The bytes are a copy.
@@ -140,8 +140,8 @@ function systemCalls(system, memory) {
     list: (path, names) => giveAt(names, disk().list(text(path)).join('/')),
     rename: (from, to) => disk().rename(text(from), text(to)),
     remove: (path) => disk().remove(text(path)),
-    channel_start(source) {
-      const channel = system.channels?.start(text(source));
+    channel_start() {
+      const channel = system.channels?.start();
       if (channel === undefined) return 0;
       channels.set(++channelCount, channel);
       return channelCount;

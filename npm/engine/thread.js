@@ -15,7 +15,7 @@ const { FLAG, WORKER_LIMITS, loadEngine } = require('./node.js');
  * @property {(bytes: Uint8Array) => void} receive Gives bytes to the engine.
  * @property {() => void} close
  *
- * @typedef {(source: string, engine: EngineEnd) => Peer} Connect
+ * @typedef {(engine: EngineEnd) => Peer} Connect
  */
 
 /**
@@ -42,14 +42,14 @@ function startCommand({ args, module = loadEngine(), write, connect = connectToC
   /** @type {Record<string, (id: number, value: any) => unknown>} */
   const requests = {
     write: (descriptor, bytes) => write?.(descriptor, bytes),
-    start(id, source) {
+    start(id) {
       /** @type {EngineEnd} */
       const end = {
         // A copy, because a message carries the whole of a view's buffer.
         receive: (bytes) => deliver(id, new Uint8Array(bytes)),
         close: () => deliver(id, 'closed'),
       };
-      peers.set(id, connect(source, end));
+      peers.set(id, connect(end));
     },
     send: (id, bytes) => peers.get(id)?.send(bytes),
     stop(id) {

@@ -30,13 +30,13 @@ function receive(queue, ms) {
   }
 }
 
-/** @param {string} source @returns {import('./engine.js').Channel} */
-function start(source) {
+/** @returns {import('./engine.js').Channel} */
+function start() {
   const id = ++channelCount;
   /** @type {(Uint8Array | 'closed')[]} */
   const queue = [];
   unread.set(id, queue);
-  ask('start', id, source);
+  ask('start', id);
   return {
     send: (bytes) => ask('send', id, bytes),
     receive: (ms) => receive(queue, ms),

@@ -1,9 +1,9 @@
 // What a run starts that no shim has taken. Node announces it as an async resource.
 'use strict';
 const { AsyncResource } = require('node:async_hooks');
-const { adopterOf } = require('./jobs.js');
+const { adopterOf } = require('../shims/jobs.js');
 const { frames } = require('./places.js');
-const { adoptImmediate } = require('./timers.js');
+const { adoptImmediate } = require('../shims/timers.js');
 
 /** These never call back, or only within the drain that made them. */
 const HARMLESS = /^(PROMISE|TickObject|TTYWRAP|SIGNALWRAP|DNSCHANNEL|DIRHANDLE|\w*HISTOGRAM|BLOBREADER)$/; // prettier-ignore

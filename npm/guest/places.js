@@ -8,7 +8,11 @@ const { fileURLToPath } = require('node:url');
 
 const NEAR = 7;
 const FAR = 40;
-const OWN = __dirname === 'evsim:' ? [__dirname] : [__dirname, path.join(__dirname, '../lib/')];
+/** In a program's process, all of evsim is one bundle. */
+const OWN =
+  __dirname === 'evsim:'
+    ? [__dirname]
+    : ['../', '../../src/runtime/'].map((folder) => path.join(__dirname, folder));
 const folder = process.cwd();
 
 /** How to show a file, where that is not its path from the working folder. @type {Map<string, string>} */

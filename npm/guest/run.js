@@ -7,7 +7,7 @@ const { AsyncResource } = require('node:async_hooks');
 const { inspect, types } = require('node:util');
 const { aside, context, originalOf } = require('./patch.js');
 const { here, placeInStack } = require('./places.js');
-const { advance, noteVersion } = require('./pool.js');
+const { advance, noteVersion } = require('../shims/fs/pool.js');
 const { CALL, ID, ORDER } = require('./wire.js');
 
 /** @typedef {import('./places.js').Place} Place */
@@ -54,9 +54,9 @@ class Run {
   /** Of the clocks that have fractions. */
   fineReadings = 0;
   draws = 0;
-  /** @type {Map<number, import('./pool.js').Trip>} Those whose work is yet to be done. */
+  /** @type {Map<number, import('../shims/fs/pool.js').Trip>} Those whose work is yet to be done. */
   trips = new Map();
-  /** @type {Set<import('./pool.js').Trip>} Those that are in the middle of a write. */
+  /** @type {Set<import('../shims/fs/pool.js').Trip>} Those that are in the middle of a write. */
   tornTrips = new Set();
   /** @type {Map<string, string>} What the engine knows the parts of paths by. */
   fileNames = new Map();
@@ -64,7 +64,7 @@ class Run {
   openFiles = new Map();
   /** @type {string[]} What mkdtemp made up. */
   temporaryNames = [];
-  /** @type {Map<number, import('./timers.js').Timeout>} Those that are known by a number. */
+  /** @type {Map<number, import('../shims/timers.js').Timeout>} Those that are known by a number. */
   numberedTimers = new Map();
   /** @type {Map<number, () => void>} Callbacks that wait for real work, and who waits for them. */
   realWork = new Map();
@@ -191,7 +191,7 @@ class Run {
     return false;
   }
 
-  /** Whether to start a timer at all. @param {import('./timers.js').Timeout} _timer */
+  /** Whether to start a timer at all. @param {import('../shims/timers.js').Timeout} _timer */
   admits(_timer) {
     return true;
   }
@@ -205,7 +205,7 @@ class Run {
     else if (escape) this.refuse(escape.what);
   }
 
-  /** Does some work on files. @type {<T>(name: string, touch: import('./touches.js').Touch, work: () => T) => T} */
+  /** Does some work on files. @type {<T>(name: string, touch: import('../shims/fs/touches.js').Touch, work: () => T) => T} */
   workOnFiles(_name, _touch, work) {
     return work();
   }

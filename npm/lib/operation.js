@@ -32,7 +32,7 @@ const PROMISED = Symbol('evsim.operation');
 const FAULT = { none: 0, requestLost: 1, replyLost: 2 };
 const LONGEST_ARGUMENTS = 40;
 const IN_MEMORY = /^(PROMISE|TickObject|Microtask)$/;
-const FRAMES_OF_OTHERS = /^node:|[\\/]npm[\\/](lib|guest)[\\/]/;
+const FRAMES_OF_OTHERS = /^node:|[\\/]npm[\\/](lib|guest|shims)[\\/]/;
 
 /** `db.get('tea')`, if the arguments are short enough to tell calls apart by. @param {Request} request */
 function spell({ name, values }) {

@@ -4,7 +4,7 @@
 // but without its intervals, and with few new timers.
 'use strict';
 const { format, inspect } = require('node:util');
-const { nameFor } = require('../guest/fetch.js');
+const { nameFor } = require('../shims/fetch.js');
 const { OWNER, aside } = require('../guest/patch.js');
 const { frames, here } = require('../guest/places.js');
 const { Run } = require('../guest/run.js');
@@ -15,7 +15,7 @@ const { Operation, currentWork } = require('./operation.js');
 const words = require('./words.js');
 
 /** @typedef {import('../guest/places.js').Place} Place */
-/** @typedef {import('../guest/timers.js').Timeout} Timeout */
+/** @typedef {import('../shims/timers.js').Timeout} Timeout */
 
 const TASKS_AFTER_BODY = 100;
 /** From each place. Enough for a few retries, and little for a timer that sets itself for ever. */

@@ -3,9 +3,10 @@
  * --keep-going stands for `prove`. */
 #include "base/json.h"
 #include "cli/cli.h"
+#include "explain/growth.h"
 #include "guest/remote/remote.h"
 #include "search/find.h"
-#include "search/profile.h"
+#include "search/sample/profile.h"
 #include "trace/formats.h"
 
 enum {
@@ -142,18 +143,18 @@ static EvExit conclude(const EvOptions *options, Inquest *inquest, const EvSetti
     EvWorld *world = settings->world;
     bool is_replay = options->schedule != NULL;
     const EvSchedule *schedule = is_replay || inquest->has_failed ? &inquest->schedule : NULL;
-    EvAccount *account = ev_account_new(settings);
-    account->tells_order = true;
+    EvNarrative *narrative = ev_narrative_new(settings);
+    narrative->tells_order = true;
     /* State that builds up from run to run shows in a usual run that is no longer as it was. */
     if (inquest->has_failed) {
         ev_remote_repeat(world, false);
-        ev_account_take(account, NULL);
+        ev_narrative_take(narrative, NULL);
     }
     if (is_replay || inquest->has_failed || inquest->coverage.cut <= EV_CUT_SAMPLED) {
         ev_remote_repeat(world, schedule != NULL || options->output != NULL);
-        ev_account_take(account, schedule);
+        ev_narrative_take(narrative, schedule);
     }
-    EvSim *sim = account->sim;
+    EvSim *sim = narrative->sim;
     bool fits = !is_replay || ev_run_schedule(sim, schedule);
     if (is_replay) {
         inquest->has_failed = has_failed(&inquest->goal, sim);
@@ -176,15 +177,15 @@ static EvExit conclude(const EvOptions *options, Inquest *inquest, const EvSetti
         ev_json_string(&json, "inconstancy", ev_remote_inconstancy(world));
         ev_json_string(&json, "schedule", ev_buffer_str(&word));
         ev_json_begin_array(&json, "departures");
-        for (size_t i = 0; i < account->departures.count; i++)
-            ev_json_string(&json, NULL, account->departures.items[i]);
+        for (size_t i = 0; i < narrative->departures.count; i++)
+            ev_json_string(&json, NULL, narrative->departures.items[i]);
         ev_json_end_array(&json);
         write_coverage(&json, &inquest->coverage, world);
         ev_json_end_object(&json);
         ev_json_finish(&json);
     }
     free(word.items);
-    ev_account_free(account);
+    ev_narrative_free(narrative);
     return is_written ? EV_EXIT_OK : EV_EXIT_BAD;
 }
 
@@ -197,6 +198,7 @@ static EvExit inquire(const EvOptions *options, EvScenario *scenario)
     EvSearchSettings settings = {
         .run = ev_settings(options, scenario, scenario->world.hosts[0]),
         .max_states = options->max_states,
+        .explain_growth = ev_explain_growth,
         .sampling = {
             .is_on = true, .runs = options->runs, .seed = options->seed, .runs_are_dear = true}};
     if (options->runs == 0 && !options->keeps_going && options->schedule == NULL)

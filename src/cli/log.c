@@ -368,7 +368,7 @@ static bool comes_ahead(const EvMatch *match, EvStr rest)
     return false;
 }
 
-void ev_reading_hint(const EvReading *reading, const EvMatch *match, const EvAccount *usual,
+void ev_reading_hint(const EvReading *reading, const EvMatch *match, const EvNarrative *usual,
                      EvDiag *diag)
 {
     EvStr rest = skip(ev_buffer_str(&reading->text), match->explained);
@@ -384,7 +384,7 @@ void ev_reading_hint(const EvReading *reading, const EvMatch *match, const EvAcc
                      "the end of this line could come here; if something else wrote its start, add "
                      "--strip %s",
                      ev_buffer_text(&pattern));
-    } else if (line.size > 0 && ev_account_find(usual, line) == usual->lines.count &&
+    } else if (line.size > 0 && ev_narrative_find(usual, line) == usual->lines.count &&
                (comes_later || match->can_end)) {
         size_t size = indent_of(line);
         while (size < line.size && !is_blank(line.bytes[size]))

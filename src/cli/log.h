@@ -5,7 +5,7 @@
 #include <regex.h>
 
 #include "cli/cli.h"
-#include "search/match.h"
+#include "search/goals/match.h"
 
 /* What may have been added to the program's output. A reading takes a set of these away. */
 enum {
@@ -49,7 +49,7 @@ EvSpan ev_reading_place(const EvReading *reading, size_t offset);
 
 /* Says how to read the log, if `match` seems to have stopped at something that the program did not
  * print. `usual` holds the usual run. */
-void ev_reading_hint(const EvReading *reading, const EvMatch *match, const EvAccount *usual,
+void ev_reading_hint(const EvReading *reading, const EvMatch *match, const EvNarrative *usual,
                      EvDiag *diag);
 
 /* "timestamps and indentation" */

@@ -20,10 +20,10 @@ static void say_match(EvBuffer *out, const EvSettings *settings, const EvStall *
         ev_appendf(out, stall->witness.departures.count == 0
                             ? ": it is the usual outcome.\n"
                             : ", though it is not the usual outcome.\n");
-    EvAccount *account = ev_account_new(settings);
-    ev_account_take(account, &stall->witness);
-    ev_say_departures(out, account, "  ");
-    ev_account_free(account);
+    EvNarrative *narrative = ev_narrative_new(settings);
+    ev_narrative_take(narrative, &stall->witness);
+    ev_say_departures(out, narrative, "  ");
+    ev_narrative_free(narrative);
     ev_appendf(out, "  --schedule ");
     ev_schedule_append(out, &stall->witness);
     ev_appendf(out, "\n");
@@ -55,10 +55,10 @@ static void say_mismatch(EvBuffer *out, const EvReading *reading, const EvSettin
         ev_diag_note(diag, "what could come here: %s", ev_buffer_text(&words));
     if (match->coverage.givens[EV_TOOK_RANDOM].is_taken || match->stall.has_drawn)
         ev_diag_note(diag, "the numbers of Math.random were only sampled, and others might do it");
-    EvAccount *usual = ev_account_new(settings);
-    ev_account_take(usual, NULL);
+    EvNarrative *usual = ev_narrative_new(settings);
+    ev_narrative_take(usual, NULL);
     ev_reading_hint(reading, match, usual, diag);
-    ev_account_free(usual);
+    ev_narrative_free(usual);
     ev_diags_render(&diags, &reading->log->sources, ev_wants_colour(stdout), out);
     ev_diags_free(&diags);
     free(words.items);

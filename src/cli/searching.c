@@ -3,8 +3,9 @@
 #include <sys/stat.h>
 
 #include "cli/cli.h"
+#include "explain/growth.h"
 #include "guest/remote/remote.h"
-#include "search/stall.h"
+#include "search/goals/stall.h"
 
 static void say_subject(EvBuffer *out, const EvSearchSettings *settings)
 {
@@ -101,6 +102,7 @@ EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenar
                      .copy_world = copy_world,
                      .free_world = free_world},
         .progress = ev_shows_progress() ? show_progress : NULL,
+        .explain_growth = ev_explain_growth,
         .drags = tell_of_dragging,
         .began = ev_wall_seconds()};
 }

@@ -4,7 +4,7 @@
 #include "cli/cli.h"
 #include "explain/assumptions.h"
 #include "explain/causes.h"
-#include "search/judge.h"
+#include "search/goals/judge.h"
 #include "trace/phrases.h"
 #include "trace/sorter.h"
 
@@ -17,7 +17,7 @@ enum {
 typedef struct {
     EvSearchSettings settings;
     EvInvocation invocation;
-    EvAccount *account;
+    EvNarrative *narrative;
     EvStr lines[2];
     EvBuffer out;
     EvAssumptions assumed; /* By the searches that found no run. */
@@ -43,8 +43,8 @@ static EvClaim claim_of(EvQuantifier quantifier, const EvStr *lines, size_t coun
 
 static bool prints(const Question *question, size_t which)
 {
-    return ev_account_find(question->account, question->lines[which]) <
-           question->account->lines.count;
+    return ev_narrative_find(question->narrative, question->lines[which]) <
+           question->narrative->lines.count;
 }
 
 static void swap_lines(Question *question)
@@ -63,8 +63,8 @@ static void say_order(Question *question)
 
 static void say_other_run(Question *question, const EvSchedule *schedule)
 {
-    ev_account_take(question->account, schedule);
-    ev_say_departures(&question->out, question->account, "  ");
+    ev_narrative_take(question->narrative, schedule);
+    ev_say_departures(&question->out, question->narrative, "  ");
     ev_appendf(&question->out, "  replay: ");
     ev_say_replay(&question->out, &question->invocation, schedule->host, schedule);
     ev_appendf(&question->out, "\n");
@@ -88,40 +88,41 @@ static EvExit give_up(Question *question, const EvCoverage *coverage)
     return EV_EXIT_LIMIT;
 }
 
-/* The account holds the run of `schedule`, which prints both lines. */
+/* The narrative holds the run of `schedule`, which prints both lines. */
 static void explain(Question *question, const EvSchedule *schedule)
 {
-    EvAccount *account = question->account;
-    if (ev_account_find(account, question->lines[1]) < ev_account_find(account, question->lines[0]))
+    EvNarrative *narrative = question->narrative;
+    if (ev_narrative_find(narrative, question->lines[1]) <
+        ev_narrative_find(narrative, question->lines[0]))
         swap_lines(question);
     EvBuffer *out = &question->out, rules = {0};
     ev_appendf(out, "On %s, in %s run, ", ev_host_name(question->settings.run.host),
-               account->departures.count == 0 ? "the usual" : "this");
+               narrative->departures.count == 0 ? "the usual" : "this");
     say_order(question);
     ev_appendf(out, ".\n");
-    if (account->departures.count > 0)
+    if (narrative->departures.count > 0)
         say_other_run(question, schedule);
 
     Recorder recorder = {{record}, {.limits = {MOST_MOMENTS, MOST_MOMENTS}}};
-    account->sim->watcher = NULL;
+    narrative->sim->watcher = NULL;
     EvSorter sorter = ev_sorter(&recorder.tracer);
-    account->sim->tracer = &sorter.tracer;
-    ev_run_schedule(account->sim, schedule);
+    narrative->sim->tracer = &sorter.tracer;
+    ev_run_schedule(narrative->sim, schedule);
     int32_t moments[2];
     for (size_t i = 0; i < 2; i++)
-        moments[i] =
-            ev_moment_of_line(&recorder.recording, ev_account_find(account, question->lines[i]));
+        moments[i] = ev_moment_of_line(&recorder.recording,
+                                       ev_narrative_find(narrative, question->lines[i]));
     for (size_t i = 0; i < 2 && moments[1] != EV_NO_MOMENT; i++) {
         ev_appendf(out, "\nWhat leads to ");
         ev_say_line(out, question->lines[i]);
         ev_appendf(out, ":\n");
-        ev_say_causes(out, &recorder.recording, &account->sim->world->sources, moments[i]);
+        ev_say_causes(out, &recorder.recording, &narrative->sim->world->sources, moments[i]);
     }
     if (moments[1] != EV_NO_MOMENT) {
         ev_appendf(out, "\nWhy in that order:\n");
         ev_say_rules(&rules, &recorder.recording, question->settings.run.host, moments[0],
                      moments[1]);
-        ev_say_tick_costs(&rules, &recorder.recording, &account->sim->world->sources, moments[0],
+        ev_say_tick_costs(&rules, &recorder.recording, &narrative->sim->world->sources, moments[0],
                           moments[1]);
         ev_append_indented(out, ev_buffer_str(&rules), "  ");
     } else {
@@ -232,15 +233,15 @@ static EvExit give_verdict(Question *question)
 static EvExit complain_of_line(const Question *question, EvStr line)
 {
     EvNearest nearest = {.word = line};
-    for (size_t i = 0; i < question->account->lines.count; i++)
-        ev_nearest_offer(&nearest, question->account->lines.items[i]);
+    for (size_t i = 0; i < question->narrative->lines.count; i++)
+        ev_nearest_offer(&nearest, question->narrative->lines.items[i]);
     EvBuffer words = {0};
     ev_say_line(&words, line);
     ev_appendf(&words, nearest.best.size > 0 ? "; did you mean " : "; the usual one prints ");
     if (nearest.best.size > 0)
         ev_say_line(&words, nearest.best);
     else
-        ev_say_lines(&words, &question->account->lines, 0);
+        ev_say_lines(&words, &question->narrative->lines, 0);
     ev_complain("no run on %s prints the line %s%s", ev_host_name(question->settings.run.host),
                 ev_buffer_text(&words), nearest.best.size > 0 ? "?" : "");
     free(words.items);
@@ -267,7 +268,7 @@ static EvExit answer_by_another_run(Question *question)
         } else if (is_over && i < 2) {
             status = complain_of_line(question, lines[i]);
         } else if (is_over) {
-            ev_account_take(question->account, &verdict->witness);
+            ev_narrative_take(question->narrative, &verdict->witness);
             explain(question, &verdict->witness);
             status = give_verdict(question);
         }
@@ -293,8 +294,8 @@ EvExit ev_command_why(const EvOptions *options)
         Question question = {.settings = ev_search_settings(options, plan.scenario, host),
                              .invocation = ev_invocation(options, operands[0], host, &words),
                              .lines = {ev_str(operands[1]), ev_str(operands[2])}};
-        question.account = ev_account_new(&question.settings.run);
-        ev_account_take(question.account, plan.schedule);
+        question.narrative = ev_narrative_new(&question.settings.run);
+        ev_narrative_take(question.narrative, plan.schedule);
         if (prints(&question, 0) && prints(&question, 1)) {
             explain(&question, plan.schedule);
             status = give_verdict(&question);
@@ -304,7 +305,7 @@ EvExit ev_command_why(const EvOptions *options)
         ev_say_assumptions(&question.out, &question.assumed, "");
         ev_flush_buffer(&question.out, status == EV_EXIT_BAD ? stderr : stdout);
         ev_assumptions_free(&question.assumed);
-        ev_account_free(question.account);
+        ev_narrative_free(question.narrative);
         free(words.items);
     }
     ev_plan_close(&plan);

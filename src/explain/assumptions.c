@@ -1,7 +1,7 @@
 #include "explain/assumptions.h"
 
 #include "explain/retell.h"
-#include "search/stall.h"
+#include "search/goals/stall.h"
 #include "trace/phrases.h"
 
 typedef struct {

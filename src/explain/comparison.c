@@ -216,7 +216,7 @@ void ev_say_hosts_compared(EvBuffer *out, const EvSide *sides, size_t count)
 static size_t say_only(EvBuffer *out, const Rows *rows, const EvSide *sides, size_t own)
 {
     size_t count = 0;
-    EvAccount *account = ev_account_new(&sides[own].settings);
+    EvNarrative *narrative = ev_narrative_new(&sides[own].settings);
     for (size_t i = 0; i < rows->count; i++) {
         const EvOutcome *outcome = rows->items[i].on[own];
         if (rows->items[i].on[1 - own] != NULL)
@@ -230,14 +230,14 @@ static size_t say_only(EvBuffer *out, const Rows *rows, const EvSide *sides, siz
         }
         ev_appendf(out, own == 0 ? "- " : "+ ");
         say_outcome(out, &sides[own], outcome, &sides[1 - own]);
-        ev_account_take(account, &outcome->schedule);
-        ev_say_departures(out, account, "    ");
+        ev_narrative_take(narrative, &outcome->schedule);
+        ev_say_departures(out, narrative, "    ");
         ev_appendf(out, "    --schedule ");
         ev_schedule_append(out, &outcome->schedule);
         ev_appendf(out, "\n");
     }
     ev_appendf(out, "%s", count > 0 ? "\n" : "");
-    ev_account_free(account);
+    ev_narrative_free(narrative);
     return count;
 }
 

@@ -2,7 +2,7 @@
 #ifndef EV_EXPLAIN_COMPARISON_H
 #define EV_EXPLAIN_COMPARISON_H
 
-#include "search/outcomes.h"
+#include "search/goals/outcomes.h"
 
 typedef struct {
     const char *title;

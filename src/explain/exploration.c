@@ -129,7 +129,7 @@ void ev_write_outcomes(FILE *out, const EvSettings *settings, const EvOutcomes *
 {
     EvBuffer text = {0};
     EvLines first = {0}, lines = {0};
-    EvAccount *account = ev_account_new(settings);
+    EvNarrative *narrative = ev_narrative_new(settings);
     for (size_t i = 0; i < outcomes->list.count && !ferror(out); i++) {
         const EvOutcome *outcome = &outcomes->list.items[i];
         ev_outcome_lines(outcomes, outcome->output, i == 0 ? &first : &lines);
@@ -143,8 +143,8 @@ void ev_write_outcomes(FILE *out, const EvSettings *settings, const EvOutcomes *
         if (outcomes->has_paints && settings->world->elements.count > 0)
             say_paints(&text, settings->world, outcomes, outcome, colour);
         if (outcome->schedule.departures.count > 0) {
-            ev_account_take(account, &outcome->schedule);
-            ev_say_departures(&text, account, "  ");
+            ev_narrative_take(narrative, &outcome->schedule);
+            ev_say_departures(&text, narrative, "  ");
         }
         ev_appendf(&text, "  --schedule ");
         ev_schedule_append(&text, &outcome->schedule);
@@ -155,7 +155,7 @@ void ev_write_outcomes(FILE *out, const EvSettings *settings, const EvOutcomes *
         say_worst_cases(&text, settings->world, outcomes);
     say_conclusion(&text, settings, outcomes);
     flush(&text, out);
-    ev_account_free(account);
+    ev_narrative_free(narrative);
     free(text.items);
     free(first.items);
     free(lines.items);
@@ -241,7 +241,7 @@ void ev_write_outcomes_json(FILE *out, const EvSettings *settings, const EvOutco
     EvJson json = {.out = out};
     EvLines lines = {0};
     EvBuffer word = {0};
-    EvAccount *account = ev_account_new(settings);
+    EvNarrative *narrative = ev_narrative_new(settings);
     ev_json_begin_object(&json, NULL);
     ev_json_integer(&json, "version", 1);
     ev_json_text(&json, "host", ev_host_name(settings->host));
@@ -264,15 +264,15 @@ void ev_write_outcomes_json(FILE *out, const EvSettings *settings, const EvOutco
             write_paints(&json, settings->world, outcomes, outcome);
         bool is_told = i < MOST_TOLD_IN_JSON && outcome->schedule.departures.count > 0;
         if (is_told)
-            ev_account_take(account, &outcome->schedule);
+            ev_narrative_take(narrative, &outcome->schedule);
         if (i < MOST_TOLD_IN_JSON)
-            write_lines(&json, "because", is_told ? &account->departures : &(EvLines){0});
+            write_lines(&json, "because", is_told ? &narrative->departures : &(EvLines){0});
         ev_json_end_object(&json);
     }
     ev_json_end_array(&json);
     ev_json_end_object(&json);
     ev_json_finish(&json);
-    ev_account_free(account);
+    ev_narrative_free(narrative);
     free(lines.items);
     free(word.items);
 }

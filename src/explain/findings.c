@@ -34,24 +34,25 @@ static void say_claim(EvBuffer *out, const EvSources *sources, const EvVerdict *
 }
 
 /* The place in the output that a claim is about. */
-static size_t focus_of(const EvAccount *account, const EvClaim *claim)
+static size_t focus_of(const EvNarrative *narrative, const EvClaim *claim)
 {
     if (claim != NULL && claim->kind == EV_CLAIM_OUTPUT)
-        return ev_lines_shared(&account->lines,
+        return ev_lines_shared(&narrative->lines,
                                &(EvLines){(EvStr *)claim->lines, claim->line_count, 0});
     if (claim == NULL || claim->kind == EV_CLAIM_LAST || claim->kind > EV_CLAIM_WITHIN_OF)
-        return account->lines.count;
-    size_t focus = account->lines.count;
+        return narrative->lines.count;
+    size_t focus = narrative->lines.count;
     for (size_t i = 0; i < claim->line_count; i++)
-        focus = (size_t)ev_min((int64_t)focus, (int64_t)ev_account_find(account, claim->lines[i]));
+        focus =
+            (size_t)ev_min((int64_t)focus, (int64_t)ev_narrative_find(narrative, claim->lines[i]));
     return focus;
 }
 
-static void say_shown(EvBuffer *out, const EvAccount *account, uint32_t element)
+static void say_shown(EvBuffer *out, const EvNarrative *narrative, uint32_t element)
 {
     EvLines texts = {0};
-    for (size_t i = 0; i < account->shown.count; i++) {
-        EvShown shown = account->shown.items[i];
+    for (size_t i = 0; i < narrative->shown.count; i++) {
+        EvShown shown = narrative->shown.items[i];
         if (shown.element == element &&
             (texts.count == 0 || !ev_str_equal(shown.text, EV_LAST(texts))))
             EV_PUSH(texts, shown.text);
@@ -59,35 +60,35 @@ static void say_shown(EvBuffer *out, const EvAccount *account, uint32_t element)
     ev_appendf(out, "paints ");
     ev_say_lines(out, &texts, texts.count);
     ev_appendf(out, " in ");
-    ev_append_visible(out, account->sim->world->elements.items[element].name);
+    ev_append_visible(out, narrative->sim->world->elements.items[element].name);
     free(texts.items);
 }
 
 /* What the run does about the claim's subject. */
-static void say_conduct(EvBuffer *out, const EvAccount *account, const EvClaim *claim)
+static void say_conduct(EvBuffer *out, const EvNarrative *narrative, const EvClaim *claim)
 {
     EvClaimKind kind = claim != NULL ? claim->kind : EV_CLAIM_CRASHED;
-    size_t focus = focus_of(account, claim);
+    size_t focus = focus_of(narrative, claim);
     if (kind == EV_CLAIM_PAINTED || kind == EV_CLAIM_PAINTED_LAST) {
-        say_shown(out, account, claim->element);
-    } else if (kind == EV_CLAIM_BLOCKED && account->longest_task.us >= 0) {
+        say_shown(out, narrative, claim->element);
+    } else if (kind == EV_CLAIM_BLOCKED && narrative->longest_task.us >= 0) {
         ev_appendf(out, "holds the thread for at most ");
-        ev_say_time(out, account->longest_task.us);
+        ev_say_time(out, narrative->longest_task.us);
         ev_appendf(out, ", in the ");
-        ev_append_visible(out, ev_str(account->longest_task.site.name));
-        ev_say_place(out, &account->sim->world->sources, account->longest_task.site.span);
+        ev_append_visible(out, ev_str(narrative->longest_task.site.name));
+        ev_say_place(out, &narrative->sim->world->sources, narrative->longest_task.site.span);
     } else if ((kind == EV_CLAIM_WITHIN || kind == EV_CLAIM_WITHIN_OF) &&
-               focus < account->lines.count) {
+               focus < narrative->lines.count) {
         ev_appendf(out, "first prints ");
         ev_say_line(out, claim->lines[0]);
         ev_appendf(out, " at ");
-        ev_say_time(out, account->line_times_us.items[focus]);
+        ev_say_time(out, narrative->line_times_us.items[focus]);
     } else {
         ev_appendf(out, "prints ");
-        ev_say_lines(out, &account->lines, focus);
+        ev_say_lines(out, &narrative->lines, focus);
     }
-    const EvResult *result = &account->sim->result;
-    EvEnding ending = ev_ending(result->end, result->stuck, ev_exit_code_of(account->sim));
+    const EvResult *result = &narrative->sim->result;
+    EvEnding ending = ev_ending(result->end, result->stuck, ev_exit_code_of(narrative->sim));
     if (ending.text[0] != '\0')
         ev_appendf(out, ", and %s", ending.text);
 }
@@ -107,9 +108,9 @@ static void say_failure(EvBuffer *out, const EvInquiry *inquiry, const EvVerdict
     const EvSettings *settings = &inquiry->search->run;
     const char *host = ev_host_name(settings->host);
     const EvSchedule *schedule = verdict->has_witness ? &verdict->witness : NULL;
-    EvAccount *account = ev_account_new(settings);
-    account->tells_order = verdict->is_sampled;
-    ev_account_take(account, schedule);
+    EvNarrative *narrative = ev_narrative_new(settings);
+    narrative->tells_order = verdict->is_sampled;
+    ev_narrative_take(narrative, schedule);
 
     EvDiags diags = {0};
     if (!verdict->is_implied)
@@ -118,38 +119,38 @@ static void say_failure(EvBuffer *out, const EvInquiry *inquiry, const EvVerdict
                                            : "on %s, no run bears out this claim",
                       host);
     EvBuffer story = {0};
-    ev_appendf(&story, "note: %s run on %s ", account->departures.count == 0 ? "the usual" : "that",
-               host);
-    say_conduct(&story, account, verdict->claim);
+    ev_appendf(&story, "note: %s run on %s ",
+               narrative->departures.count == 0 ? "the usual" : "that", host);
+    say_conduct(&story, narrative, verdict->claim);
     ev_appendf(&story, "\n");
-    ev_say_departures(&story, account, "      ");
+    ev_say_departures(&story, narrative, "      ");
     if (verdict->is_implied && verdict->claim != NULL && verdict->claim->kind == EV_CLAIM_EXIT)
-        ev_diag_error(&diags, account->sim->result.span, "on %s, a run ends with exit code %d",
-                      host, ev_exit_code_of(account->sim));
+        ev_diag_error(&diags, narrative->sim->result.span, "on %s, a run ends with exit code %d",
+                      host, ev_exit_code_of(narrative->sim));
     if (verdict->is_implied)
-        ev_diagnose(account->sim, schedule, &diags);
+        ev_diagnose(narrative->sim, schedule, &diags);
     ev_diags_render(&diags, &settings->world->sources, inquiry->colour, out);
     ev_append(out, ev_buffer_str(&story));
     if (verdict->is_implied && verdict->claim != NULL)
-        say_how_to_allow(out, account->sim, verdict->claim->kind);
+        say_how_to_allow(out, narrative->sim, verdict->claim->kind);
     ev_appendf(out, "replay: ");
     ev_say_replay(out, &inquiry->invocation, settings->host, schedule);
     ev_appendf(out, "\n");
     ev_diags_free(&diags);
-    ev_account_free(account);
+    ev_narrative_free(narrative);
     free(story.items);
 }
 
 /* ": an assert fails (line 6)" */
 static void say_breach(EvBuffer *out, const EvSettings *settings, const EvSchedule *witness)
 {
-    EvAccount *account = ev_account_new(settings);
-    ev_account_take(account, witness);
-    const EvResult *result = &account->sim->result;
+    EvNarrative *narrative = ev_narrative_new(settings);
+    ev_narrative_take(narrative, witness);
+    const EvResult *result = &narrative->sim->result;
     ev_appendf(out, ": %s",
-               ev_ending(result->end, result->stuck, ev_exit_code_of(account->sim)).text);
-    ev_say_place(out, &account->sim->world->sources, result->span);
-    ev_account_free(account);
+               ev_ending(result->end, result->stuck, ev_exit_code_of(narrative->sim)).text);
+    ev_say_place(out, &narrative->sim->world->sources, result->span);
+    ev_narrative_free(narrative);
 }
 
 /* What is known of the stalls that no run was seen to break it with. */

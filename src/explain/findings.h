@@ -4,7 +4,7 @@
 
 #include "explain/assumptions.h"
 #include "explain/retell.h"
-#include "search/judge.h"
+#include "search/goals/judge.h"
 
 /* The worst comes last. */
 typedef enum {

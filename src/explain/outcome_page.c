@@ -2,7 +2,7 @@
 
 #include "explain/assumptions.h"
 #include "explain/retell.h"
-#include "search/claims.h"
+#include "search/goals/claims.h"
 #include "trace/html.h"
 
 typedef struct {

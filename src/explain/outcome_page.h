@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "search/outcomes.h"
+#include "search/goals/outcomes.h"
 
 void ev_write_outcome_page(FILE *out, const EvSettings *settings, const EvOutcomes *outcomes);
 

@@ -65,9 +65,9 @@ EvEnding ev_ending(EvEnd end, bool stuck, int exit_code)
     return ending;
 }
 
-void ev_say_departures(EvBuffer *out, const EvAccount *account, const char *indent)
+void ev_say_departures(EvBuffer *out, const EvNarrative *narrative, const char *indent)
 {
-    const EvLines *all = &account->departures;
+    const EvLines *all = &narrative->departures;
     size_t at = 0;
     for (size_t said = 0; at < all->count && said < MOST_DEPARTURES; said++) {
         size_t first = at;

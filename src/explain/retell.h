@@ -2,7 +2,7 @@
 #ifndef EV_EXPLAIN_RETELL_H
 #define EV_EXPLAIN_RETELL_H
 
-#include "search/account.h"
+#include "explain/narrative.h"
 
 /* How to call evsim again on the same scenario. */
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
 
 EvEnding ev_ending(EvEnd end, bool stuck, int exit_code);
 /* A line for each departure, after `indent`. */
-void ev_say_departures(EvBuffer *out, const EvAccount *account, const char *indent);
+void ev_say_departures(EvBuffer *out, const EvNarrative *narrative, const char *indent);
 /* A shell command that traces the schedule. NULL is the default one on `host`. */
 void ev_say_replay(EvBuffer *out, const EvInvocation *invocation, EvHost host,
                    const EvSchedule *schedule);

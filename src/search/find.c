@@ -7,10 +7,9 @@
 
 #include <inttypes.h>
 
-#include "search/bulk.h"
-#include "search/sampler.h"
-#include "search/search.h"
-#include "search/witness.h"
+#include "search/exhaust/search.h"
+#include "search/sample/sampler.h"
+#include "search/witness/witness.h"
 
 enum {
     FIRST_TURN = 2048, /* In stretches of the search. */
@@ -37,10 +36,10 @@ typedef struct {
     uint64_t stretches_per_run; /* During the first runs. */
     uint64_t fewer;             /* What the runs that are owed are divided by. */
     uint64_t later_share; /* Samples later get one part in this many of the search's effort. */
-} Tariff;
+} Costs;
 
-static const Tariff cheap = {20, 1, 32, 1, 256}, costly = {200, 10, 8, 1, 64},
-                    dear = {2000, 10, 1, 5, 16};
+static const Costs cheap = {20, 1, 32, 1, 256}, costly = {200, 10, 8, 1, 64},
+                   dear = {2000, 10, 1, 5, 16};
 
 typedef struct {
     EvTurns turns;
@@ -50,7 +49,7 @@ typedef struct {
     EvCoverage coverage;
     EvSampler *sampler; /* Made when first needed. */
     EvWitnesser witnesser;
-    const Tariff *tariff;
+    const Costs *costs;
     uint64_t stretches, states, next_turn, next_report;
     uint64_t last_effort; /* Of the allowance; 0 until the goal has enough. */
     double reported;
@@ -90,7 +89,7 @@ static uint64_t runs_made(const Hunt *hunt)
 
 static uint64_t effort_of_run(Hunt *hunt)
 {
-    return hunt->tariff->stretch + profile(hunt)->steps * hunt->tariff->step;
+    return hunt->costs->stretch + profile(hunt)->steps * hunt->costs->step;
 }
 
 static void report(Hunt *hunt)
@@ -101,6 +100,12 @@ static void report(Hunt *hunt)
     ev_show_progress(hunt->settings, hunt->states, runs_made(hunt));
 }
 
+static void explain_growth(EvCoverage *coverage, const EvSearchSettings *settings)
+{
+    if (settings->explain_growth != NULL && !settings->is_refining)
+        settings->explain_growth(coverage, settings);
+}
+
 static void tell_of_dragging(Hunt *hunt, const EvSim *sim)
 {
     hunt->has_dragged = true;
@@ -108,7 +113,7 @@ static void tell_of_dragging(Hunt *hunt, const EvSim *sim)
         return;
     EvCoverage so_far = {.states = hunt->states, .runs = runs_made(hunt)};
     ev_coverage_add(&so_far, sim);
-    ev_say_bulk(&so_far, hunt->settings);
+    explain_growth(&so_far, hunt->settings);
     hunt->settings->drags(hunt->settings, &so_far);
     free(so_far.reason.items);
 }
@@ -134,7 +139,7 @@ static bool is_beyond_search(const Hunt *hunt)
 static uint64_t within_means(Hunt *hunt, uint64_t runs)
 {
     uint64_t means = hunt->settings->is_refining ? SAMPLING_EFFORT_IF_REFINING : SAMPLING_EFFORT;
-    uint64_t affordable = means / (profile(hunt)->steps * hunt->tariff->step + 1);
+    uint64_t affordable = means / (profile(hunt)->steps * hunt->costs->step + 1);
     return (uint64_t)ev_min((int64_t)runs, ev_max(LEAST_RUNS, (int64_t)affordable));
 }
 
@@ -170,17 +175,17 @@ static void sample(Hunt *hunt, uint64_t total)
     }
 }
 
-static void set_tariff(Hunt *hunt, const EvTraits *traits)
+static void set_costs(Hunt *hunt, const EvTraits *traits)
 {
-    hunt->tariff = hunt->settings->sampling.runs_are_dear ? &dear
-                   : traits->is_costly                    ? &costly
-                                                          : &cheap;
+    hunt->costs = hunt->settings->sampling.runs_are_dear ? &dear
+                  : traits->is_costly                    ? &costly
+                                                         : &cheap;
 }
 
 static bool seems_hopeless(Hunt *hunt)
 {
     return !hunt->settings->is_refining && hunt->sampler != NULL &&
-           ev_seems_larger(profile(hunt), (double)HOPE / (double)hunt->tariff->stretch);
+           ev_seems_larger(profile(hunt), (double)HOPE / (double)hunt->costs->stretch);
 }
 
 /* What samples may have cost by now, besides the first. */
@@ -189,13 +194,13 @@ static uint64_t later_effort(const Hunt *hunt)
     uint64_t effort = hunt->coverage.effort;
     if (hunt->is_hopeless)
         return 2 * effort;
-    return effort / hunt->tariff->later_share + (effort > DRAGGING ? (effort - DRAGGING) / 2 : 0);
+    return effort / hunt->costs->later_share + (effort > DRAGGING ? (effort - DRAGGING) / 2 : 0);
 }
 
 static uint64_t runs_due(Hunt *hunt)
 {
-    uint64_t first = hunt->tariff == &dear ? FIRST_RUNS / dear.fewer + hunt->stretches
-                                           : hunt->stretches / hunt->tariff->stretches_per_run;
+    uint64_t first = hunt->costs == &dear ? FIRST_RUNS / dear.fewer + hunt->stretches
+                                          : hunt->stretches / hunt->costs->stretches_per_run;
     return within_means(hunt, first < FIRST_RUNS ? first : FIRST_RUNS) +
            later_effort(hunt) / effort_of_run(hunt);
 }
@@ -204,10 +209,9 @@ static bool take_turn(EvTurns *turns, const EvSim *sim, uint64_t states)
 {
     Hunt *hunt = (Hunt *)turns;
     EvCoverage *coverage = &hunt->coverage;
-    if (hunt->tariff == NULL)
-        set_tariff(hunt, &sim->guest->traits);
-    coverage->effort =
-        ++hunt->stretches * hunt->tariff->stretch + turns->steps * hunt->tariff->step;
+    if (hunt->costs == NULL)
+        set_costs(hunt, &sim->guest->traits);
+    coverage->effort = ++hunt->stretches * hunt->costs->stretch + turns->steps * hunt->costs->step;
     hunt->states = states;
     if (coverage->effort >= (hunt->is_hopeless ? DRAGGING_IF_HOPELESS : DRAGGING) &&
         !hunt->has_dragged)
@@ -251,13 +255,13 @@ static void exhaust(Hunt *hunt)
     EvCoverage *coverage = &hunt->coverage;
     hunt->next_turn = hunt->settings->sampling.runs_are_dear ? 1 : FIRST_TURN;
     ev_search(hunt->settings, hunt->goal, &hunt->turns, coverage);
-    set_tariff(hunt, &coverage->traits);
+    set_costs(hunt, &coverage->traits);
     if (is_over(hunt) || !takes_samples(hunt))
         return;
     /* A run that departs may draw a number where the search's runs only read the date. */
     for (uint64_t paid = 0; paid < runs_owed(coverage) && !is_over(hunt);) {
         paid = runs_owed(coverage);
-        sample(hunt, within_means(hunt, paid / hunt->tariff->fewer));
+        sample(hunt, within_means(hunt, paid / hunt->costs->fewer));
         ev_coverage_add(coverage, hunt->sampler->sim);
     }
 }
@@ -265,7 +269,7 @@ static void exhaust(Hunt *hunt)
 static void only_sample(Hunt *hunt)
 {
     profile(hunt);
-    set_tariff(hunt, &hunt->sampler->sim->guest->traits);
+    set_costs(hunt, &hunt->sampler->sim->guest->traits);
     const EvSearchSettings *settings = hunt->settings;
     bool is_bounded = settings->is_refining && settings->max_effort != 0;
     sample(hunt,
@@ -287,12 +291,9 @@ EvCoverage ev_find(const EvSearchSettings *settings, EvGoal *goal)
         only_sample(&hunt);
     else
         exhaust(&hunt);
-    if (hunt.coverage.cut == EV_CUT_BUDGET && settings->sampling.runs == 0 &&
-        !settings->is_refining)
-        ev_say_bulk(&hunt.coverage, settings);
-    if (hunt.coverage.cut == EV_CUT_ENDLESS && !settings->is_refining &&
-        !settings->sampling.runs_are_dear)
-        ev_say_endlessness(&hunt.coverage, &settings->run);
+    if ((hunt.coverage.cut == EV_CUT_BUDGET && settings->sampling.runs == 0) ||
+        (hunt.coverage.cut == EV_CUT_ENDLESS && !settings->sampling.runs_are_dear))
+        explain_growth(&hunt.coverage, settings);
     if (hunt.sampler != NULL) {
         hunt.coverage.runs = hunt.sampler->runs;
         hunt.coverage.effort += hunt.sampler->runs * effort_of_run(&hunt);

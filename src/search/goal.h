@@ -31,6 +31,8 @@ typedef struct EvSearchSettings {
     void (*progress)(const struct EvSearchSettings *settings, uint64_t states, uint64_t runs);
     /* Called once, if the search is taking long enough to seem stuck. May be NULL. */
     void (*drags)(const struct EvSearchSettings *settings, const struct EvCoverage *so_far);
+    /* Adds to the reason of a search that is too large or endless. May be NULL. */
+    void (*explain_growth)(struct EvCoverage *coverage, const struct EvSearchSettings *settings);
     /* The search for a least stall is proving long; none up to `safe_ms` will do. May be NULL. */
     void (*refines)(int64_t safe_ms);
     double began;     /* For progress: by ev_wall_seconds. */

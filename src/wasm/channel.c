@@ -7,9 +7,9 @@ struct EvChannel {
     long id;
 };
 
-EvChannel *ev_channel_start(const char *source)
+EvChannel *ev_channel_start(void)
 {
-    long id = ev_system_channel_start(source);
+    long id = ev_system_channel_start();
     if (id <= 0)
         return NULL;
     EvChannel *channel = ev_alloc(sizeof *channel);

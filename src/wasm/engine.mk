@@ -20,7 +20,7 @@ SOURCES = $(filter-out %_posix.c,$(filter %.c,$(ENGINE_FILES) $(CLI_FILES))) \
 	src/guest/quickjs/absent.c src/guest/quickjs/suffix.c \
 	$(patsubst $(ROOT)/%,%,$(wildcard $(ROOT)/src/wasm/*.c)) grammar/parser.c grammar/scanner.c
 OBJECTS = $(SOURCES:.c=.o)
-EMBEDDED = $(addsuffix .inc,$(EXPORT_FILES) $(VIEWER_FILES) $(REMOTE_FILES))
+EMBEDDED = $(addsuffix .inc,$(EXPORT_FILES) $(VIEWER_FILES))
 
 .DELETE_ON_ERROR:
 .SUFFIXES:

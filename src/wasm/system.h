@@ -47,7 +47,7 @@ long EV_IMPORT(remove)(const char *path);
 
 /* guest/remote/channel.h. A channel is a number above 0. `receive` returns how many bytes came,
  * which is 0 after a silence, and fails once the channel is closed. */
-long EV_IMPORT(channel_start)(const char *source);
+long EV_IMPORT(channel_start)(void);
 long EV_IMPORT(channel_send)(long channel, const void *bytes, size_t size);
 long EV_IMPORT(channel_receive)(long channel, long ms, char **bytes);
 long EV_IMPORT(channel_stop)(long channel);

@@ -1,6 +1,6 @@
 /* readers.c: any bytes may be offered as a schedule, and as a log to match. */
 #include "fuzz.h"
-#include "search/match.h"
+#include "search/goals/match.h"
 
 /* It meets every kind of choice that both hosts have. */
 static const char racy[] = "setTimeout(0ms..3ms) { log 'timer' }\n"

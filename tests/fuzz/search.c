@@ -2,8 +2,8 @@
  * lists what random schedules print. */
 #include "fuzz.h"
 #include "host/run.h"
-#include "search/judge.h"
-#include "search/outcomes.h"
+#include "search/goals/judge.h"
+#include "search/goals/outcomes.h"
 
 enum {
     MAX_STATES = 300,

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # usage: tests/harness/run.sh BUILD [--update] [SUITE...]
 #
-# Runs the test suites side by side, and sums them up. The suites are `unit`, each tests/NAME.sh
-# and each tests/NAME.test.js. All get the program's path in $EVSIM, and print TAP; one that
+# Runs the test suites side by side, and sums them up. The suites are `unit`, and each NAME.sh
+# and NAME.test.js in the folder of a part, whose name stands for them all when a slash follows it.
+# All get the program's path in $EVSIM, and print TAP; one that
 # prints none counts as a single test, judged by its exit status, where 77 means skipped.
 # With EVSIM_NO_SKIPS=1 a skipped test is a failure.
 set -uo pipefail
@@ -16,12 +17,15 @@ export EVSIM=$build/evsim
 # A sanitizer's report must not pass for evsim's own exit status 1.
 export ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
-list_suites() {
-    local file
-    echo unit
-    for file in "$root"/tests/*.sh "$root"/tests/*.test.js; do
-        file=${file##*/}
-        echo "${file%%.*}"
+# suites_in FOLDER...: the names of their suites.
+suites_in() {
+    local folder file
+    for folder; do
+        [ "$folder" -ef "$root/tests/harness" ] && continue
+        for file in "$folder"/*.sh "$folder"/*.test.js; do
+            file=${file##*/}
+            echo "${file%%.*}"
+        done
     done | sort -u
 }
 
@@ -30,15 +34,15 @@ skip_suite() {
 }
 
 run_suite() {
-    local path=$root/tests/$1
+    local scripts=("$root"/tests/*/"$1".s[h]) programs=("$root"/tests/*/"$1".test.j[s])
     if [ "$1" = unit ] && [ -x "$build/tests/unit/unit" ]; then
         "$build/tests/unit/unit"
     elif [ "$1" = unit ]; then
         skip_suite unit "the Check library is not installed"
-    elif [ -f "$path.sh" ]; then
-        bash "$path.sh"
+    elif [ ${#scripts[@]} -gt 0 ]; then
+        bash "${scripts[0]}"
     elif command -v node >/dev/null; then
-        node --test-reporter=tap "$path.test.js"
+        node --test-reporter=tap "${programs[0]}"
     else
         skip_suite "$1" "Node is not installed"
     fi
@@ -57,22 +61,27 @@ if [ "${1-}" = --update ]; then
     export EVSIM_UPDATE=1
     shift
 fi
-known=$(list_suites)
+known=$(echo unit && suites_in "$root"/tests/*/)
+suites=
 for suite; do
-    if ! grep -qxF -- "$suite" <<<"$known"; then
+    if [[ $suite = */ && -d $root/tests/$suite ]]; then
+        suites+=" $(suites_in "$root/tests/$suite")"
+    elif grep -qxF -- "$suite" <<<"$known"; then
+        suites+=" $suite"
+    else
         echo "no suite is called $suite; there are: ${known//$'\n'/ }" >&2
         exit 2
     fi
 done
 
 # These run only the WebAssembly engine, which no sanitizer reaches.
-wasm_suites='every-order|no-verdict|package|playground|races|runners|tutorial|wasm'
-[ -z "${EVSIM_SANITIZED-}" ] || known=$(grep -vxE "$wasm_suites" <<<"$known")
-suites=${*:-$known}
+wasm_suites=$(printf '%s\n' package playground tutorial wasm && suites_in "$root"/tests/{library,suite})
+[ -z "${EVSIM_SANITIZED-}" ] || known=$(grep -vxF "$wasm_suites" <<<"$known")
+suites=${suites:-$known}
 rm -rf "$logs"
 mkdir -p "$logs"
 # Each worker takes the suites that no other has claimed.
-for _ in $(seq "$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)"); do
+for _ in $(seq "${EVSIM_JOBS:-$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)}"); do
     for suite in $suites; do
         if mkdir "$logs/$suite.claimed" 2>/dev/null; then report_suite "$suite"; fi
     done &

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
+#include "explain/narrative.h"
 #include "host/run.h"
 #include "keys.h"
-#include "search/account.h"
-#include "search/claims.h"
-#include "search/judge.h"
+#include "search/goals/claims.h"
+#include "search/goals/judge.h"
 
 enum {
     MOST_CLAIMS = 8,
@@ -30,7 +30,7 @@ typedef struct {
     bool can_be[MOST_CLAIMS][2]; /* False, and true. */
     bool can_fail;               /* An assertion. */
     uint64_t runs;
-    EvAccount *account; /* It made those runs, and then replays the search's schedules. */
+    EvNarrative *narrative; /* It made those runs, and then replays the search's schedules. */
 } Truth;
 
 static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
@@ -69,19 +69,19 @@ static bool brute_force(const EvSettings *settings, uint64_t most_runs, Truth *t
 {
     const EvWorld *world = settings->world;
     Odometer odometer = {.chooser = {answer}};
-    EvAccount *account = truth->account = ev_account_new(settings);
+    EvNarrative *narrative = truth->narrative = ev_narrative_new(settings);
     EvClaimWatch watch = ev_claim_watch(world->claims.items, world->claims.count);
-    EvSim *sim = account->sim;
+    EvSim *sim = narrative->sim;
     EvBuffer key = {0};
     sim->chooser = &odometer.chooser;
-    account->longest_task.us = -1;
+    narrative->longest_task.us = -1;
     do {
         sim->heap.collects_eagerly = truth->runs < 3;
-        account->lines.count = account->line_times_us.count = account->shown.count = 0;
-        sim->watcher = &account->watcher;
+        narrative->lines.count = narrative->line_times_us.count = narrative->shown.count = 0;
+        sim->watcher = &narrative->watcher;
         EvEnd end = ev_run(sim)->end;
         ev_names_add(&truth->outcomes,
-                     outcome_key(&key, &account->lines, end, ev_exit_code_of(account->sim)));
+                     outcome_key(&key, &narrative->lines, end, ev_exit_code_of(narrative->sim)));
         truth->can_fail |= end == EV_END_FAILED;
         if (watch.count == 0)
             continue;
@@ -91,31 +91,31 @@ static bool brute_force(const EvSettings *settings, uint64_t most_runs, Truth *t
         for (size_t i = 0; i < watch.count; i++)
             truth->can_be[i][ev_claim_is_true(&watch, sim, i)] = true;
     } while (++truth->runs < most_runs && turn(&odometer));
-    truth->longest_task_us = account->longest_task.us;
+    truth->longest_task_us = narrative->longest_task.us;
     sim->chooser = NULL;
-    sim->watcher = &account->watcher;
+    sim->watcher = &narrative->watcher;
     free(odometer.wheels.items);
     free(key.items);
     return truth->runs < most_runs;
 }
 
-static void take_by_word(EvAccount *account, const EvSchedule *schedule, EvBuffer *faults)
+static void take_by_word(EvNarrative *narrative, const EvSchedule *schedule, EvBuffer *faults)
 {
     EvBuffer word = {0};
     EvSchedule parsed;
     ev_schedule_append(&word, schedule);
     if (ev_schedule_parse(ev_buffer_text(&word), &parsed) != NULL ||
-        !ev_run_schedule(account->sim, &parsed))
+        !ev_run_schedule(narrative->sim, &parsed))
         ev_appendf(faults, "refused: %s\n", word.items);
-    ev_account_take(account, &parsed);
+    ev_narrative_take(narrative, &parsed);
     free(parsed.departures.items);
     free(word.items);
 }
 
 /* A search that has widened starts again at the first run that it wants, which would hide any other
  * that it had lost. So it is asked for just this one. */
-static void seek_alone(const EvSearchSettings *settings, const EvLines *lines, EvAccount *account,
-                       EvBuffer *faults)
+static void seek_alone(const EvSearchSettings *settings, const EvLines *lines,
+                       EvNarrative *narrative, EvBuffer *faults)
 {
     EvClaim claim = {.kind = EV_CLAIM_OUTPUT,
                      .quantifier = EV_SOMETIMES,
@@ -123,7 +123,7 @@ static void seek_alone(const EvSearchSettings *settings, const EvLines *lines, E
                      .line_count = lines->count};
     EvJudgement judgement = ev_judge_claim(settings, &claim);
     if (judgement.verdicts.items[0].standing == EV_HOLDS)
-        take_by_word(account, &judgement.verdicts.items[0].witness, faults);
+        take_by_word(narrative, &judgement.verdicts.items[0].witness, faults);
     else
         ev_appendf(faults, "an outcome of %zu lines is not found alone\n", lines->count);
     ev_judgement_free(&judgement);
@@ -132,7 +132,7 @@ static void seek_alone(const EvSearchSettings *settings, const EvLines *lines, E
 static void check_outcomes(const EvSearchSettings *settings, const Truth *truth, EvBuffer *faults)
 {
     EvOutcomes *outcomes = ev_explore(settings);
-    EvAccount *account = truth->account;
+    EvNarrative *narrative = truth->narrative;
     EvNames listed = {0};
     EvLines lines = {0};
     EvBuffer key = {0}, replayed = {0};
@@ -148,10 +148,11 @@ static void check_outcomes(const EvSearchSettings *settings, const Truth *truth,
         if (ev_names_add(&listed, said) != i || ev_names_find(&truth->outcomes, said) == EV_NO_NAME)
             ev_appendf(faults, "invented or repeated: %.*s\n", EV_STR_ARG(said));
         if (settings->is_eager && i > 0 && i + MOST_SOUGHT_ALONE >= outcomes->list.count)
-            seek_alone(settings, &lines, account, faults);
-        take_by_word(account, &outcome->schedule, faults);
-        if (!ev_str_equal(said, outcome_key(&replayed, &account->lines, account->sim->result.end,
-                                            ev_exit_code_of(account->sim))))
+            seek_alone(settings, &lines, narrative, faults);
+        take_by_word(narrative, &outcome->schedule, faults);
+        if (!ev_str_equal(said,
+                          outcome_key(&replayed, &narrative->lines, narrative->sim->result.end,
+                                      ev_exit_code_of(narrative->sim))))
             ev_appendf(faults, "not replayed: %.*s\n", EV_STR_ARG(said));
     }
     for (size_t i = 0; i < truth->outcomes.list.count; i++) {
@@ -190,7 +191,7 @@ static void check_searches(const EvSettings *run, const Truth *truth, EvBuffer *
 {
     /* Starting a costly guest takes longer than searching with it. Its programs take turns at the
      * two ways to search, and are judged only if there is something to judge. */
-    bool is_thorough = !truth->account->sim->guest->traits.is_costly;
+    bool is_thorough = !truth->narrative->sim->guest->traits.is_costly;
     for (unsigned is_eager = 0; is_eager <= 1; is_eager++) {
         EvSearchSettings settings = {.run = *run, .is_eager = is_eager};
         if (!is_thorough && is_eager != truth->runs % 2)
@@ -210,7 +211,7 @@ Trial hold_against_brute_force(const EvSettings *run, uint64_t most_runs, EvBuff
         check_searches(run, &truth, faults);
         trial = (Trial){truth.runs, truth.outcomes.list.count};
     }
-    ev_account_free(truth.account);
+    ev_narrative_free(truth.narrative);
     ev_names_free(&truth.outcomes);
     return trial;
 }

@@ -3,7 +3,7 @@
 #include "keys.h"
 
 #include "host/run.h"
-#include "search/outcomes.h"
+#include "search/goals/outcomes.h"
 #include "sim/snapshot.h"
 
 enum {

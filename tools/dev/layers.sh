@@ -43,11 +43,11 @@ may_include host "$engine"
 may_include guest/evl "$engine|host/calls|parser"
 for guest in src/guest/*/; do
     guest=${guest#src/}
-    [ "$guest" = guest/evl/ ] || may_include "${guest%/}" "$engine|host/calls|npm/guest"
+    [ "$guest" = guest/evl/ ] || may_include "${guest%/}" "$engine|host/calls"
 done
 may_include search "$engine|host/run"
 may_include trace "$engine|viewer"
-may_include explain "$engine|search|trace"
+may_include explain "$engine|host/run|search|trace"
 may_include export "$engine|host/run|guest/evl/lang"
 forbid "the grammar includes only the language" '^#include "' '"(base|guest/evl/lang|parser)[/.]' grammar
 forbid "only the command line includes its headers" '^#include "cli/' '^src/(cli|wasm)/' src

@@ -67,7 +67,7 @@ find_quickjs() {
 
 # The one release whose private layout evsim knows, as packages write it.
 quickjs_version() {
-    sed -n 's/^#define QJS_RELEASE "\(.*\)"/\1/p' "${root:?}/src/guest/quickjs/layout.h" | tr - .
+    sed -n 's/^#define QJS_RELEASE "\(.*\)"/\1/p' "${root:?}/src/guest/quickjs/state/layout.h" | tr - .
 }
 
 install_system_quickjs() {
@@ -85,10 +85,23 @@ install_conda_quickjs() {
 # Installs the npm packages that the linters and some tests use, if the lock file has changed.
 want_node_modules() {
     want command:node=nodejs && want command:npm=npm || return
-    if [ ! "${root:?}/node_modules/.package-lock.json" -nt "$root/package-lock.json" ]; then
-        say "installing npm packages"
-        (cd "$root" && quietly npm ci --ignore-scripts)
-    fi
+    install_locked "${root:?}"
+}
+
+# install_locked FOLDER: installs what its lock file names, unless that was done before.
+install_locked() {
+    cmp -s "$1/package-lock.json" "$1/node_modules/.installed.json" && return
+    say "installing npm packages in $1"
+    (cd "$1" && quietly npm ci --ignore-scripts && cp package-lock.json node_modules/.installed.json)
+}
+
+# What the library and `evsim test` are tried on. These are apart from the project's own packages,
+# which everyone who installs from git must fetch.
+want_test_packages() {
+    local lock
+    for lock in "${root:?}"/tests/npm/*/package-lock.json; do
+        [ ! -f "$lock" ] || install_locked "${lock%/*}" || return
+    done
 }
 
 # want_nodes NAME...: installs those versions of Node into the cache, unless they are there.

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# usage: tools/dev/wasm.sh [--quick]
+# usage: tools/dev/wasm.sh
 #
 # Builds the engine as npm/dist/evsim.wasm, with a toolchain that it first fetches from conda-forge
 # into the user's cache. It needs only micromamba, and exits with 77 if there is no toolchain to be had.
-# --quick links sooner, and leaves a larger and slower engine.
+# With EVSIM_WASM_QUICK=1 it links sooner, and leaves a larger and slower engine.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -41,21 +41,25 @@ fetch emscripten emscripten=4.0.9
 fetch wasm-tools binaryen=121 bison flex m4 make xxhash
 
 lock "$build"
+sh "$root/tools/dev/files.sh"
 cd "$build"
 # make cannot take a path with a space in it.
 [ source -ef "$root" ] || ln -sfn "$root" source
 settings=(ROOT=source "XXHASH=$cache/wasm-tools/include/xxhash.h" "WRAPPER=$(command -v ccache || true)")
-[ "${1-}" != --quick ] || settings+=(OPTIMISE=-O1)
+[ "${EVSIM_WASM_QUICK-}" != 1 ] || settings+=(OPTIMISE=-O1)
 [ -f evsim.wasm ] || echo "evsim: building the WebAssembly engine" >&2
 env -u CFLAGS -u CPPFLAGS -u LDFLAGS -u MAKEFLAGS -u NODE_OPTIONS \
     PATH="$cache/wasm-tools/bin:$cache/emscripten/bin:$PATH" M4="$cache/wasm-tools/bin/m4" \
     EM_BINARYEN_ROOT="$cache/wasm-tools" EM_LLVM_ROOT="$cache/emscripten/bin" \
     EM_NODE_JS="$cache/emscripten/bin/node" EMCC_LOGGING=0 \
     make -s -j"$(getconf _NPROCESSORS_ONLN)" -f source/src/wasm/engine.mk "${settings[@]}" >&2
+node "$root/tools/libraries/program.js" program.js
 
 # Whoever is running the old one never sees half of the new.
 mkdir -p "$root/npm/dist"
-if ! cmp -s evsim.wasm "$root/npm/dist/evsim.wasm"; then
-    install -m 644 evsim.wasm "$root/npm/dist/.evsim.wasm"
-    mv "$root/npm/dist/.evsim.wasm" "$root/npm/dist/evsim.wasm"
-fi
+for file in evsim.wasm program.js; do
+    if ! cmp -s $file "$root/npm/dist/$file"; then
+        install -m 644 $file "$root/npm/dist/.$file"
+        mv "$root/npm/dist/.$file" "$root/npm/dist/$file"
+    fi
+done

@@ -1,6 +1,6 @@
 // usage: node tools/libraries/bundle.js ROWS LICENCES
 //
-// Bundles the npm packages that scripts get under QuickJS. ROWS is C for src/guest/quickjs/units.c, and
+// Bundles the npm packages that scripts get under QuickJS. ROWS is C for src/guest/quickjs/loader/units.c, and
 // LICENCES holds the licence of each package that went into it.
 'use strict';
 const fs = require('node:fs');

@@ -10,11 +10,11 @@
 #define EV_JS_ENGINE_H
 
 #include "base/names.h"
-#include "guest/quickjs/hints.h"
-#include "guest/quickjs/images.h"
-#include "guest/quickjs/peek.h"
-#include "guest/quickjs/source.h"
-#include "guest/quickjs/units.h"
+#include "guest/quickjs/loader/hints.h"
+#include "guest/quickjs/loader/source.h"
+#include "guest/quickjs/loader/units.h"
+#include "guest/quickjs/state/images.h"
+#include "guest/quickjs/state/peek.h"
 #include "host/calls.h"
 
 typedef struct {
@@ -56,7 +56,7 @@ typedef struct {
 /* Compiled code, kept for later runs. */
 typedef EV_VEC(uint8_t) EvJsCode;
 
-/* Text that runtime/loops.js added to a script, at a place in the original. */
+/* Text that runtime/for-await.js added to a script, at a place in the original. */
 typedef struct {
     int32_t line, column, length;
 } EvJsAddition;
@@ -207,7 +207,7 @@ EvSpan ev_js_here(EvJs *js);
 /* It has no name unless the function is the user's. */
 EvSite ev_js_function_site(EvJs *js, JSValue function);
 const char *ev_js_function_name(EvJs *js, JSValue function);
-/* Whether a frame's place is in what runtime/loops.js added. */
+/* Whether a frame's place is in what runtime/for-await.js added. */
 bool ev_js_is_in_for_await(const EvJs *js, EvSpan span);
 /* Where an error was made or a literal is thrown. Empty if that is not known. */
 EvSpan ev_js_thrown_span(EvJs *js, JSValue thrown);

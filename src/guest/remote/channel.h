@@ -13,10 +13,9 @@ typedef enum {
     EV_CHANNEL_CLOSED
 } EvChannelNews;
 
-/* Runs `node -e SOURCE`. Its descriptor 3 is the other end of the channel, and blocks. It has no
- * standard input or output, shares our standard error, and does not outlive this process. Returns
- * NULL if there is no Node to run. */
-EvChannel *ev_channel_start(const char *source);
+/* Starts a Node that has loaded npm/program/. It has no standard input or output, shares our
+ * standard error, and does not outlive this process. Returns NULL if there is no Node to run. */
+EvChannel *ev_channel_start(void);
 
 /* Sends all of `bytes`. A failure shows in the next receive. */
 void ev_channel_send(EvChannel *channel, EvStr bytes);

@@ -1,5 +1,4 @@
 /* channel_posix.c: the channel as a child process and a pair of sockets. */
-#ifndef __EMSCRIPTEN__
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include <errno.h>
 #include <fcntl.h>
@@ -20,6 +19,14 @@ enum {
     EXIT_NO_PROGRAM = 127
 };
 
+/* `node -e` runs the first, which reads the second, with its NUL, from descriptor 3. */
+static const char boot[] = {
+#include "npm/program/boot.js.inc"
+};
+static const char program[] = {
+#include "guest/remote/program.inc"
+};
+
 struct EvChannel {
     pid_t child;
     int socket;
@@ -37,7 +44,7 @@ static bool open_pair(int ends[2])
 }
 
 /* A byte on `report` says that it could not. */
-static _Noreturn void become_node(const char *source, int end, int report)
+static _Noreturn void become_node(int end, int report)
 {
 #ifdef __linux__
     /* Elsewhere it ends when it next finds the channel closed. */
@@ -51,7 +58,7 @@ static _Noreturn void become_node(const char *source, int end, int report)
     report = fcntl(report, F_DUPFD_CLOEXEC, CHILD_END + 1);
     dup2(end, CHILD_END);
     fcntl(CHILD_END, F_SETFD, 0);
-    execlp("node", "node", "-e", source, (char *)NULL);
+    execlp("node", "node", "-e", boot, (char *)NULL);
     _exit(write(report, "", 1) == 1 ? EXIT_NO_PROGRAM : EXIT_FAILURE);
 }
 
@@ -64,7 +71,7 @@ static ssize_t read_some(int from, char *bytes, size_t size)
     return count;
 }
 
-EvChannel *ev_channel_start(const char *source)
+EvChannel *ev_channel_start(void)
 {
     int ends[2], report[2];
     if (!open_pair(ends))
@@ -75,16 +82,18 @@ EvChannel *ev_channel_start(const char *source)
     if (open_pair(report)) {
         channel->child = fork();
         if (channel->child == 0)
-            become_node(source, ends[1], report[1]);
+            become_node(ends[1], report[1]);
         close(report[1]);
         has_started = channel->child > 0 && read_some(report[0], &(char){0}, 1) == 0;
         close(report[0]);
     }
     close(ends[1]);
-    if (has_started)
-        return channel;
-    ev_channel_stop(channel);
-    return NULL;
+    if (!has_started) {
+        ev_channel_stop(channel);
+        return NULL;
+    }
+    ev_channel_send(channel, (EvStr){program, sizeof program});
+    return channel;
 }
 
 void ev_channel_send(EvChannel *channel, EvStr bytes)
@@ -119,4 +128,3 @@ void ev_channel_stop(EvChannel *channel)
     close(channel->socket);
     free(channel);
 }
-#endif

@@ -11,110 +11,6 @@ enum {
     MS_TO_END = 60000
 };
 
-static const char boot[] = {
-#include "npm/guest/boot.js.inc"
-};
-
-/* The modules that boot.js loads. */
-/* clang-format off */
-static const struct {
-    const char *name, *text;
-} shim[] = {
-    {"./assertions.js", (const char[]){
-#include "npm/guest/assertions.js.inc"
-    }},
-    {"./clock.js", (const char[]){
-#include "npm/guest/clock.js.inc"
-    }},
-    {"./entry.js", (const char[]){
-#include "npm/guest/entry.js.inc"
-    }},
-    {"./escapes.js", (const char[]){
-#include "npm/guest/escapes.js.inc"
-    }},
-    {"./fetch.js", (const char[]){
-#include "npm/guest/fetch.js.inc"
-    }},
-    {"./file-handle.js", (const char[]){
-#include "npm/guest/file-handle.js.inc"
-    }},
-    {"./file-steps.js", (const char[]){
-#include "npm/guest/file-steps.js.inc"
-    }},
-    {"./files.js", (const char[]){
-#include "npm/guest/files.js.inc"
-    }},
-    {"./folders.js", (const char[]){
-#include "npm/guest/folders.js.inc"
-    }},
-    {"./jobs.js", (const char[]){
-#include "npm/guest/jobs.js.inc"
-    }},
-    {"./journal.js", (const char[]){
-#include "npm/guest/journal.js.inc"
-    }},
-    {"./links.js", (const char[]){
-#include "npm/guest/links.js.inc"
-    }},
-    {"./outside.js", (const char[]){
-#include "npm/guest/outside.js.inc"
-    }},
-    {"./patch.js", (const char[]){
-#include "npm/guest/patch.js.inc"
-    }},
-    {"./places.js", (const char[]){
-#include "npm/guest/places.js.inc"
-    }},
-    {"./pool.js", (const char[]){
-#include "npm/guest/pool.js.inc"
-    }},
-    {"./ports.js", (const char[]){
-#include "npm/guest/ports.js.inc"
-    }},
-    {"./process.js", (const char[]){
-#include "npm/guest/process.js.inc"
-    }},
-    {"./program.js", (const char[]){
-#include "npm/guest/program.js.inc"
-    }},
-    {"./random.js", (const char[]){
-#include "npm/guest/random.js.inc"
-    }},
-    {"./run.js", (const char[]){
-#include "npm/guest/run.js.inc"
-    }},
-    {"./shims.js", (const char[]){
-#include "npm/guest/shims.js.inc"
-    }},
-    {"./timers.js", (const char[]){
-#include "npm/guest/timers.js.inc"
-    }},
-    {"./touches.js", (const char[]){
-#include "npm/guest/touches.js.inc"
-    }},
-    {"./wire.js", (const char[]){
-#include "npm/guest/wire.js.inc"
-    }},
-};
-/* clang-format on */
-
-/* Each module is its name and its text, each followed by a NUL. An empty name ends them. */
-static EvChannel *launch(const EvSession *session)
-{
-    EvChannel *channel = ev_channel_start(boot);
-    if (channel == NULL || session->is_test)
-        return channel;
-    EvBuffer bytes = {0};
-    for (size_t i = 0; i < EV_COUNT(shim); i++) {
-        ev_append(&bytes, (EvStr){shim[i].name, strlen(shim[i].name) + 1});
-        ev_append(&bytes, (EvStr){shim[i].text, strlen(shim[i].text) + 1});
-    }
-    ev_append(&bytes, (EvStr){"", 1});
-    ev_channel_send(channel, ev_buffer_str(&bytes));
-    free(bytes.items);
-    return channel;
-}
-
 void ev_node_order(EvSession *session, const EvMessage *order)
 {
     ev_append(&session->sending, (EvStr){(const char *)&order->head, sizeof order->head});
@@ -178,9 +74,9 @@ int ev_node_start(EvSession *session, const EvSettings *settings)
     if (session->channel != NULL && (session->is_test || session->is_unused))
         return 1;
     ev_node_stop(session);
-    session->channel = session->spare != NULL ? session->spare : launch(session);
+    session->channel = session->spare != NULL ? session->spare : ev_channel_start();
     /* Starting takes most of a short run's time, so the next process gets ready meanwhile. */
-    session->spare = session->runs > 1 && !session->is_test ? launch(session) : NULL;
+    session->spare = session->runs > 1 && !session->is_test ? ev_channel_start() : NULL;
     session->is_unused = true;
     EV_PUSH(session->own_sites, 0);
     EvMessage hello;

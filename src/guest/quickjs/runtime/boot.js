@@ -1,7 +1,7 @@
 // The first unit to run. It sets up the globals, and exports the hooks that the C side calls.
 'use strict';
 
-require('./globals');
+require('../../../runtime/globals');
 
 const { getOwnPropertyDescriptor } = Object;
 
@@ -27,35 +27,40 @@ function describe(value) {
   if (value instanceof Error) return Error.prototype.toString.call(value);
   return typeof value === 'string'
     ? value
-    : require('./inspect').inspect(value, { breakLength: Infinity });
+    : require('../../../runtime/node/inspect').inspect(value, { breakLength: Infinity });
 }
 
 module.exports = {
   locate,
   describe,
-  main: () => (host.isEntryCommon() ? require('./modules').runCommonEntry() : host.runEntry()),
+  main: () =>
+    host.isEntryCommon()
+      ? require('../../../runtime/loader/modules').runCommonEntry()
+      : host.runEntry(),
   /** @type {Callback} */
   event(cell, type, value, promise, element, isInput, isFromRejection) {
     const facts = { cell, type, value, promise, element, isInput, isFromRejection };
     return host.isNode && type !== 'message' && type !== 'close'
       ? facts
-      : require('./events').fromHost(facts);
+      : require('../../../runtime/web/events').fromHost(facts);
   },
   /** @type {Callback} */
-  rewrite: (source) => require('./loops').rewrite(source),
+  rewrite: (source) => require('./for-await').rewrite(source),
   /** @type {Callback} */
-  resolve: (specifier, importer) => require('./imports').nameOf(specifier, importer),
+  resolve: (specifier, importer) =>
+    require('../../../runtime/loader/imports').nameOf(specifier, importer),
   /** @type {Callback} */
-  planImport: (...facts) => Reflect.apply(require('./imports').planImport, null, facts),
+  planImport: (...facts) =>
+    Reflect.apply(require('../../../runtime/loader/imports').planImport, null, facts),
   /** @type {Callback} */
-  standIn: (name) => require('./stand-ins').textOf(name),
+  standIn: (name) => require('../../../runtime/loader/stand-ins').textOf(name),
   /** @type {Callback} */
-  lex: (file) => require('./lexing').lex(file),
+  lex: (file) => require('../../../runtime/loader/lexing').lex(file),
   /** @type {Callback} */
-  meta: (meta, name) => require('./imports').fillMeta(meta, name),
-  survey: () => require('./survey').survey(),
+  meta: (meta, name) => require('../../../runtime/loader/imports').fillMeta(meta, name),
+  survey: () => require('../../../runtime/loader/survey').survey(),
   /** @type {Callback} */
-  getWithheld: (owner, name, type) => require('./withheld').get(owner, name, type),
+  getWithheld: (owner, name, type) => require('../../../runtime/withheld').get(owner, name, type),
   /** @type {Callback} */
-  setWithheld: (...facts) => Reflect.apply(require('./withheld').set, null, facts),
+  setWithheld: (...facts) => Reflect.apply(require('../../../runtime/withheld').set, null, facts),
 };

@@ -1,7 +1,7 @@
 // The methods that depend on a locale, for en-US with no options. Any other use is refused.
 'use strict';
 
-const { refuseUse } = require('./unmodelled');
+const { refuseUse } = require('../../../runtime/unmodelled');
 
 /** Unicode's default order of the printable characters of ASCII, whatever their case. */
 const ORDER = '\t\n\v\f\r _-,;:!?.\'"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghijklmnopqrstuvwxyz';

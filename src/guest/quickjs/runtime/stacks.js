@@ -1,7 +1,7 @@
 // An error's `stack`, in V8's form: the name and the message, and then the script's own frames.
 'use strict';
 
-const { put } = require('./unmodelled');
+const { put } = require('../../../runtime/unmodelled');
 
 const headingOf = Error.prototype.toString;
 

@@ -1,7 +1,7 @@
 // Where V8 has more of the language than QuickJS, or has it otherwise.
 'use strict';
 
-const { complete, put, refuse, refuseUse } = require('./unmodelled');
+const { complete, put, refuse, refuseUse } = require('../../../runtime/unmodelled');
 
 const { defineProperty, setPrototypeOf } = Object;
 const { apply, construct } = Reflect;

@@ -1,7 +1,7 @@
 // QuickJS frees an object at once, which no host does. Never freeing it is always allowed.
 'use strict';
 
-const { completeClass } = require('./unmodelled');
+const { completeClass } = require('../../../runtime/unmodelled');
 
 /** @param {unknown} value */
 function needWeakKey(value) {

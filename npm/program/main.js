@@ -1,0 +1,123 @@
+// Turns this process into one run of a program, for `--runtime node`. The engine ends it.
+'use strict';
+const { createHook } = require('node:async_hooks');
+const { readSync, writeSync } = require('node:fs');
+const { isModule, prepareEntry } = require('./entry.js');
+const { escapeBy } = require('../guest/escapes.js');
+const { installInContexts, installRefusals, surround } = require('./outside.js');
+const { aside, currentRun, mendPatches, originalOf } = require('../guest/patch.js');
+const { bequeath, here, placeInStack, shownPaths } = require('../guest/places.js');
+const { ProgramRun } = require('./program.js');
+const { Stepper } = require('../guest/run.js');
+const { CALL, ORDER, Wire } = require('../guest/wire.js');
+
+/** Once the engine has gone, none of the program's code may run. */
+const die = () => originalOf(/** @type {any} */ (process).reallyExit)(1);
+
+/** @param {number} fd @returns {import('../guest/wire.js').Transport} */
+function blocking(fd) {
+  const room = Buffer.allocUnsafe(1 << 16);
+  /** @type {<T>(transfer: () => T) => T} */
+  const orDie = (transfer) => {
+    try {
+      return transfer();
+    } catch {
+      return die();
+    }
+  };
+  return {
+    write(bytes) {
+      for (let at = 0; at < bytes.length;) at += orDie(() => writeSync(fd, bytes, at));
+    },
+    read: () => Buffer.from(room.subarray(0, orDie(() => readSync(fd, room)) || die())),
+  };
+}
+
+/** The order to end may come wherever the process waits. */
+class ProgramWire extends Wire {
+  /** @type {import('./journal.js').Journal | undefined} */
+  journal;
+
+  /** @param {number} ms */
+  peek(ms) {
+    const order = super.peek(ms);
+    if (typeof order === 'string' || order.kind !== ORDER.end) return order;
+    this.take();
+    this.putLast(CALL.ended, {});
+    this.flush();
+    let text = '';
+    try {
+      aside(() => this.journal?.undo());
+    } catch (/** @type {any} */ error) {
+      text = `cannot put back the files that a run changed: ${error.message}`;
+      writeSync(2, `evsim: warning: ${text}\n`);
+    }
+    this.putLast(CALL.ended, { a: 1, text });
+    super.peek(ms);
+    return die();
+  }
+}
+
+/** @param {ProgramRun} run */
+function watch(run) {
+  createHook({
+    /** @param {any} resource */
+    init(_id, type, _trigger, resource) {
+      if (type === 'PROMISE') {
+        if (run.firstPromise === null) run.firstPromise = resource;
+        // Node marks each promise for a hook, and the marks would be printed with it.
+        for (const mark of Object.getOwnPropertySymbols(resource))
+          Object.defineProperty(resource, mark, { enumerable: false });
+      } else if (type === 'TickObject') {
+        bequeath(resource, here());
+      } else if (type === 'Test') {
+        run.tests.push(resource);
+      } else if (currentRun()) {
+        run.notice(escapeBy(type, resource));
+      }
+    },
+    before() {
+      if (++run.callbacksInStep > run.mostSteps) run.ask(CALL.starve, {});
+    },
+  }).enable();
+}
+
+/** @param {Wire} wire @param {string} file */
+function examine(wire, file) {
+  try {
+    wire.putLast(CALL.hello, { a: Number(isModule(file)) });
+  } catch (/** @type {any} */ error) {
+    // The stack of a syntax error starts with its file and line, the line's text, and carets.
+    const [, name, line, indent] = /^(.+):(\d+)\n.*\n( *)/.exec(error.stack) ?? [];
+    const place = shownPaths.has(name) ? ` at ${name}:${line}:${indent.length + 1}` : '';
+    wire.putLast(CALL.refuse, { place: wire.site('', placeInStack(place)), text: error.message });
+  }
+}
+
+/** @param {number} fd */
+function serve(fd) {
+  const wire = new ProgramWire(blocking(fd));
+  // Node's own listener would print the process's id.
+  process.removeAllListeners('warning');
+  require('../shims/index.js');
+  require('../shims/random.js').installInCrypto();
+  require('./assertions.js').install();
+  installRefusals();
+  installInContexts();
+  mendPatches();
+  new Stepper(wire, {
+    patience: Infinity,
+    wait() {},
+    begin(order) {
+      if (order.kind === ORDER.examine) return void examine(wire, order.text);
+      const run = new ProgramRun(wire, order);
+      wire.journal = run.journal;
+      prepareEntry(run);
+      surround(run);
+      watch(run);
+      return run;
+    },
+  }).go();
+}
+
+module.exports = { serve };

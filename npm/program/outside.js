@@ -1,0 +1,155 @@
+// What a whole program does to the world around it: its output, its end, and what is refused.
+'use strict';
+const fs = require('node:fs');
+const { constants } = require('node:os');
+const { Writable } = require('node:stream');
+const vm = require('node:vm');
+const { installDates } = require('../shims/clock.js');
+const { pathOf } = require('../shims/fs/file-steps.js');
+const { currentRun, mendPatches, patch, replace } = require('../guest/patch.js');
+const { callerInNode } = require('../guest/places.js');
+const random = require('../shims/random.js');
+
+/** @typedef {import('./program.js').ProgramRun} ProgramRun */
+
+const OUTPUTS = /^(descriptor [12]|\/dev\/(stdout|stderr|fd\/[12]))$/;
+/** Signals that do nothing to a Node that does not listen, and those that do not end it. */
+const IGNORED = /^SIG(CHLD|CONT|PIPE|URG|WINCH|XFSZ)$/;
+const NOT_FATAL = /^SIG(STOP|TSTP|TTIN|TTOU|USR1)$/;
+/** A shell reports this much more than the number of the signal that ended a process. */
+const BY_SIGNAL = 128;
+
+/** @param {ProgramRun} run */
+function takeStreams(run) {
+  for (const [index, name] of ['stdout', 'stderr'].entries()) {
+    const decoder = new TextDecoder('utf8', { ignoreBOM: true });
+    const stream = new Writable({
+      write(bytes, _encoding, done) {
+        run.print(decoder.decode(bytes, { stream: true }));
+        done();
+      },
+    });
+    Object.assign(stream, { fd: index + 1, _isStdio: true, end: () => stream });
+    Object.defineProperty(process, name, { get: () => stream, configurable: true });
+  }
+}
+
+/** @param {ProgramRun} run */
+function takeWrites(run) {
+  /** @type {Record<string, (data: any, from: any, size: any) => Buffer>} */
+  const ways = {
+    appendFileSync: (data) => Buffer.from(data),
+    writeFileSync: (data) => Buffer.from(data),
+    writevSync: (pieces) => Buffer.concat(pieces),
+    writeSync: (data, from, size) =>
+      typeof data !== 'string' && typeof from === 'number'
+        ? Buffer.from(data).subarray(from, typeof size === 'number' ? from + size : undefined)
+        : Buffer.from(data),
+  };
+  for (const [name, bytesOf] of Object.entries(ways)) {
+    const write = Reflect.get(fs, name);
+    Reflect.set(fs, name, (/** @type {any[]} */ ...values) => {
+      if (!OUTPUTS.test(pathOf(run, values[0]))) return write(...values);
+      const bytes = bytesOf(values[1], values[2], values[3]);
+      run.print(String(bytes));
+      return name.includes('File') ? undefined : bytes.length;
+    });
+  }
+}
+
+/** @type {(run: ProgramRun, pid: number, number: number, send: () => number) => number} */
+function signal(run, pid, number, send) {
+  const name = Object.entries(constants.signals).find(([, value]) => value === number)?.[0];
+  if (number === 0) return send();
+  if (Number(pid) !== process.pid) run.refuse('a signal to another process');
+  if (name === undefined) return -constants.errno.EINVAL;
+  if (process.listenerCount(name) > 0 || NOT_FATAL.test(name))
+    run.stop(`a real ${name} is not modelled; to call its listeners, use process.emit('${name}')`);
+  if (!IGNORED.test(name)) run.die(BY_SIGNAL + number, 'process.kill');
+  return 0;
+}
+
+/** @param {ProgramRun} run */
+function takeProcess(run) {
+  const { emit } = process;
+  /** @type {any} */ (process).emit = (/** @type {any[]} */ ...values) => {
+    if (values[0] !== 'uncaughtException' || values.length < 3)
+      return Reflect.apply(emit, process, values);
+    run.report(values[1], values[2]);
+    return true;
+  };
+  process.exit = (code) => /** @type {never} */ (run.exit(code));
+  patch(process, 'reallyExit', (_run, [code]) => run.die(code | 0, 'process.reallyExit'));
+  patch(process, 'abort', () => run.die(BY_SIGNAL + constants.signals.SIGABRT, 'process.abort'));
+  patch(process, '_kill', (_run, [pid, number], original) =>
+    signal(run, pid, number, () => original(pid, number)),
+  );
+  patch(process, 'setUncaughtExceptionCaptureCallback', (_run, [callback]) => {
+    if (callback) run.refuse('capturing uncaught exceptions, as `domain` does,');
+  });
+  Object.defineProperty(process, Symbol.for('evsim.choose'), { value: run.choose.bind(run) });
+  Object.defineProperty(performance, 'timeOrigin', { value: run.epoch.date, configurable: true });
+}
+
+/** What would escape the engine and make no async resource. Done before a run needs it. */
+function installRefusals() {
+  /** @type {[owner: any, keys: string, what?: string][]} */
+  const refused = [
+    [require('node:child_process'), 'execFileSync execSync spawnSync', 'a child process'],
+    [process, 'execve'],
+    [Atomics, 'waitAsync'],
+    [fs, 'openAsBlob'],
+    [WebAssembly, 'compileStreaming instantiateStreaming'],
+    [vm, 'measureMemory'],
+    [require('node:perf_hooks'), 'monitorEventLoopDelay timerify'],
+    [performance, 'timerify'],
+  ];
+  for (const [owner, keys, what] of refused)
+    for (const key of keys.split(' ')) patch(owner, key, (run) => run.refuse(what ?? `\`${key}\``));
+  const stamp = { get: Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp')?.get };
+  // Node reads it to print an event.
+  patch(stamp, 'get', (run) => (callerInNode() ? 0 : run.refuse("an event's `timeStamp`")));
+  Object.defineProperty(Event.prototype, 'timeStamp', stamp);
+}
+
+/** It reaches its files, and the thread pool, past `fs`. */
+function installSqlite() {
+  const sqlite = Reflect.get(process, 'getBuiltinModule')?.('node:sqlite');
+  if (!sqlite) return;
+  patch(sqlite, 'backup', (run) => run.refuse('`backup` of node:sqlite'));
+  replace(sqlite, 'DatabaseSync', {
+    construct(original, values, target) {
+      const open = () => Reflect.construct(original, values, target);
+      const run = currentRun();
+      if (!run) return open();
+      const paths = ['', '-journal', '-shm', '-wal'].map((end) => pathOf(run, values[0]) + end);
+      return run.workOnFiles('open', { paths, writes: true }, open);
+    },
+  });
+  mendPatches();
+}
+
+/** Each context of `vm` has a Date and a Math of its own. */
+function installInContexts() {
+  /** @type {WeakSet<object>} */
+  const seen = new WeakSet();
+  patch(vm.Script.prototype, 'runInContext', (_run, values, original, self) => {
+    const [sandbox] = values;
+    if (Object(sandbox) === sandbox && vm.isContext(sandbox) && !seen.has(sandbox)) {
+      seen.add(sandbox);
+      const realm = original.call(new vm.Script('this'), sandbox);
+      if (typeof realm.Date?.UTC === 'function' && realm.Intl) installDates(realm);
+      random.install(realm);
+    }
+    return original.apply(self, values);
+  });
+}
+
+/** @param {ProgramRun} run */
+function surround(run) {
+  takeStreams(run);
+  takeWrites(run);
+  takeProcess(run);
+}
+
+module.exports = { installInContexts, installRefusals, installSqlite, surround };

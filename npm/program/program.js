@@ -1,0 +1,226 @@
+// A run of a whole program: its output, its errors and its exit.
+'use strict';
+const { AsyncResource, executionAsyncResource } = require('node:async_hooks');
+const path = require('node:path');
+const { types } = require('node:util');
+const { firstFailure } = require('./assertions.js');
+const { FOR_A_RUNNER, noticeFile, runEntry, withEvsim } = require('./entry.js');
+const { Journal } = require('./journal.js');
+const { aside } = require('../guest/patch.js');
+const { here, placeAt, placeInStack } = require('../guest/places.js');
+const { Run, describe } = require('../guest/run.js');
+const { CALL, ID } = require('../guest/wire.js');
+
+/** Of an operation's paths, the one that is only read; and those that change whole folders. */
+const ONLY_READS_FIRST = /^(copyFile|cp|symlink)$/;
+const CHANGES_ALL = /^(cp|rename|rm|rmdir)$/;
+const RUNNER_GLOBAL = /^(afterAll|afterEach|beforeAll|beforeEach|describe|expect|it|jest|test|vi) is not defined$/; // prettier-ignore
+
+const OWN_FRAME = /\n +at (?:.* \()?evsim:[\w.-]+:\d+:\d+\)?/g;
+
+const { emit } = process;
+/** @type {any} */
+const anyProcess = process;
+
+class ProgramRun extends Run {
+  /** @type {any[]} What node:test has made. */
+  tests = [];
+  /** @type {Promise<unknown> | null | undefined} The first of the run; null while it is looked for. */
+  firstPromise;
+  callbacksInStep = 0;
+  /** @type {Journal | undefined} */
+  journal;
+
+  /** @type {Set<string>} */
+  #toldFiles = new Set();
+  /** @type {import('./assertions.js').Failure | undefined} */
+  #toldFailure;
+  #partLine = '';
+  #exitCode = 0;
+  /** @type {Record<number, boolean>} */
+  #isHeard = {};
+  /** @type {[error: unknown, origin: string]} */
+  #uncaught = [undefined, ''];
+
+  /** @param {import('../guest/wire.js').Wire} wire @param {import('../guest/wire.js').Order} begin */
+  constructor(wire, begin) {
+    super(wire, begin);
+    if (begin.id === 0) this.journal = new Journal();
+    this.enrol(() => this.#main(), ID.main);
+    this.enrol(() => Reflect.apply(emit, process, ['uncaughtException', ...this.#uncaught]), ID.uncaught); // prettier-ignore
+    this.enrol((code) => process.emit('beforeExit', code), ID.beforeExit);
+    this.enrol((code) => this.#exit(code), ID.exit);
+  }
+
+  #main() {
+    this.firstPromise = null;
+    runEntry();
+    const loaded = /** @type {Promise<unknown> | null} */ (this.firstPromise);
+    this.firstPromise = undefined;
+    if (anyProcess.mainModule !== undefined || !loaded) return;
+    this.tell(CALL.awaits, { a: 1 });
+    loaded.then(() => this.tell(CALL.awaits, {}));
+  }
+
+  /** @param {number} code */
+  #exit(code) {
+    anyProcess._exiting = true;
+    if (code !== 0) process.exitCode = this.#exitCode = code;
+    try {
+      process.emit('exit', code);
+    } finally {
+      if (this.#partLine !== '') this.print('\n');
+    }
+  }
+
+  /** @param {number | string | null | undefined} code */
+  exit(code) {
+    process.exitCode = code ?? process.exitCode ?? 0;
+    this.#catchUp();
+    this.ask(CALL.exit, { a: this.#exitCode, place: this.site('process.exit') });
+  }
+
+  /** Ends the process with no word to its listeners. @param {number} code @param {string} name */
+  die(code, name) {
+    if (this.#partLine !== '') this.print('\n');
+    process.removeAllListeners('exit');
+    this.#catchUp();
+    this.ask(CALL.exit, { a: code, place: this.site(name) });
+  }
+
+  /** `-o` must spare what the program uses, and the packages that say how. @param {string} file */
+  #tellFile(file) {
+    if (this.#toldFiles.has(file)) return;
+    this.#toldFiles.add(file);
+    for (const text of [file, path.join(file, 'package.json')]) this.tell(CALL.file, { text });
+    this.#tellFile(path.dirname(file));
+  }
+
+  /** @param {Buffer} source */
+  asModule(source) {
+    return withEvsim(source);
+  }
+
+  /** @type {Run['workOnFiles']} */
+  workOnFiles(name, { paths, writes, fd }, work) {
+    const files = paths.filter(path.isAbsolute);
+    if (this.rules.watchesFiles) for (const file of files) this.#tellFile(file);
+    if (!writes && fd === undefined && /^(open|readFile)$/.test(name) && files.length > 0)
+      aside(() => noticeFile(files[0]));
+    const { journal } = this;
+    if (!journal) return work();
+    if (name === 'mkdtemp') {
+      const folder = work();
+      aside(() => journal.noteNew(path.resolve(String(folder))));
+      return folder;
+    }
+    for (const file of writes ? files.slice(ONLY_READS_FIRST.test(name) ? 1 : 0) : [])
+      aside(() => journal.save(file, CHANGES_ALL.test(name)));
+    if (journal.isFull)
+      this.stop('the program changes more than 256 MiB of files that were there before it, and evsim could not put them back for the next run'); // prettier-ignore
+    return work();
+  }
+
+  /** @param {string} text */
+  print(text) {
+    const lines = (this.#partLine + text.replace(OWN_FRAME, '')).split('\n');
+    this.#partLine = lines.pop() ?? '';
+    const place = this.site('');
+    for (const line of lines) this.tell(CALL.log, { place, text: this.#masked(line) });
+  }
+
+  /** The names that mkdtemp makes up differ from run to run. @param {string} text */
+  #masked(text) {
+    return this.temporaryNames.reduce((rest, name) => rest.replaceAll(name, 'XXXXXX'), text);
+  }
+
+  /** @param {unknown} error */
+  thrown(error) {
+    const fields = super.thrown(error);
+    return { ...fields, text: this.#masked(fields.text) };
+  }
+
+  /** @param {any} error */
+  survives(error, origin = 'uncaughtException') {
+    if (origin === 'uncaughtException' && !this.isCutShort)
+      Reflect.apply(emit, process, ['uncaughtExceptionMonitor', error, origin]);
+    this.#uncaught = [error, origin];
+    if (error instanceof ReferenceError && RUNNER_GLOBAL.test(error.message) && !this.hasLoaded)
+      this.ask(CALL.refuse, { ...this.thrown(error), text: `${error.message}: ${FOR_A_RUNNER}` });
+    if (error?.code === 'ERR_ASSERTION' && process.listenerCount('uncaughtException') === 0)
+      this.tell(CALL.fail, { ...this.thrown(error), text: this.#masked(String(error.message)) });
+    return false;
+  }
+
+  /** An error has left a tick or a microtask, or is a rejection. @param {unknown} error @param {string} origin */
+  report(error, origin) {
+    this.isCutShort = true;
+    this.survives(error, origin);
+    this.#catchUp();
+    const resource = executionAsyncResource();
+    const isTick = 'callback' in resource && !(resource instanceof AsyncResource);
+    this.ask(CALL.report, { ...this.thrown(error), a: Number(isTick) });
+  }
+
+  /** @param {string} what */
+  refuse(what, place = here()) {
+    const advice = 'in a test, everyOrder can run it through io.wrap';
+    this.stop(`${what} is not modelled in a whole program; ${advice}`, place);
+  }
+
+  /** Ends the run with no verdict. @param {string} text */
+  stop(text, place = here()) {
+    this.ask(CALL.refuse, { place: this.wire.site('', place), text });
+  }
+
+  /** @type {Run['endWith']} */
+  endWith(kind, fields, isLast) {
+    this.#catchUp();
+    if (kind === CALL.drained) this.hasLoaded = true;
+    this.callbacksInStep = 0;
+    super.endWith(kind, fields, isLast);
+  }
+
+  /** node:test judges the assertions of its tests, which may be expected to fail. */
+  #tellFailure() {
+    const failure = this.tests.length === 0 ? firstFailure() : undefined;
+    if (failure === this.#toldFailure) return;
+    if (this.#toldFailure) this.tell(CALL.fail, { a: 1 });
+    this.#toldFailure = failure;
+    if (!failure) return;
+    const text = this.#masked(String(failure.message ?? failure.error?.message));
+    this.tell(CALL.fail, { place: this.wire.site('', failure.place), text });
+  }
+
+  /** Tells the engine of what has changed on `process`. */
+  #catchUp() {
+    this.#tellFailure();
+    const heard = {
+      [ID.uncaught]: process.listenerCount('uncaughtException') > 0,
+      [ID.beforeExit]: process.listenerCount('beforeExit') > 0,
+      [ID.exit]: process.listenerCount('exit') > 0 || this.#partLine !== '',
+    };
+    for (const id of [ID.uncaught, ID.beforeExit, ID.exit]) {
+      if (heard[id] !== Boolean(this.#isHeard[id])) this.tell(CALL.listen, { id, a: +heard[id] });
+    }
+    this.#isHeard = heard;
+    const code = Number(process.exitCode ?? 0);
+    if (code === this.#exitCode) return;
+    this.tell(CALL.exitCode, { a: (this.#exitCode = code) });
+    if (code !== 0) this.#blameTest();
+  }
+
+  /** node:test sets the exit code when a test has failed. */
+  #blameTest() {
+    const failed = this.tests.filter((test) => test.error && !test.isTodo);
+    const test = failed.find(({ error }) => error.failureType !== 'subtestsFailed');
+    if (!test) return;
+    const error = types.isNativeError(test.error.cause) ? test.error.cause : test.error;
+    const text = this.#masked(`the test "${test.name}" fails with ${describe(error)}`);
+    const { file, line, column } = test.loc ?? {};
+    const place = placeInStack(error.stack) ?? (file && placeAt(file, line, column));
+    this.tell(CALL.fail, { place: this.wire.site('', place), text });
+  }
+}
+
+module.exports = { ProgramRun };

@@ -1,0 +1,37 @@
+/* narrative.h: what the run of one schedule does, in the user's terms. It owns its strings. */
+#ifndef EV_EXPLAIN_NARRATIVE_H
+#define EV_EXPLAIN_NARRATIVE_H
+
+#include "explain/overtakings.h"
+#include "search/goals/outcomes.h"
+
+typedef struct {
+    uint32_t element;
+    EvStr text;
+} EvShown;
+
+typedef struct {
+    EvWatcher watcher;
+    EvTracer tracer;
+    EvSim *sim; /* Its result says how the run ended. */
+    EvArena arena;
+    EvLines lines;
+    EV_VEC(int64_t) line_times_us;
+    EvLines departures; /* A sentence for each. */
+    bool tells_order; /* Set it, and a request that came late or early is told by what it passed. */
+    EvOvertakings overtakings;
+    bool wants_place; /* The last of those named no line. */
+    EV_VEC(EvShown) shown;
+    EvWorst longest_task;
+} EvNarrative;
+
+EvNarrative *ev_narrative_new(const EvSettings *settings);
+void ev_narrative_free(EvNarrative *narrative);
+
+/* Runs the schedule, under its own jitter, in place of the last one. NULL is the default one. */
+void ev_narrative_take(EvNarrative *narrative, const EvSchedule *schedule);
+
+/* The index of the first line printed that equals `line`, or the count of lines. */
+size_t ev_narrative_find(const EvNarrative *narrative, EvStr line);
+
+#endif

@@ -1,0 +1,219 @@
+#include "search/sample/sample.h"
+
+#include "host/run.h"
+
+enum {
+    LEAST_REACH = 2,
+    USUAL_REACH = 1000,
+    DAY = 86400000,
+    /* The most that a choice adds to the usual time, when a run is made again for being overlong.
+     */
+    BRIEF_REACH = 50
+};
+
+static const EvStrategy *const strategies[] = {&ev_park, &ev_event_priorities, &ev_chain_priorities,
+                                               &ev_uniform, &ev_outage};
+
+/* The last has a use only if a request and its retry can both fail. */
+static uint64_t strategies_for(const EvSample *sample, const EvSim *sim)
+{
+    return EV_COUNT(strategies) -
+           (sim->settings.faults < 2 || sample->profile->choices[EV_CHOICE_FAULT] == 0);
+}
+
+/* SplitMix64. */
+uint64_t ev_draw(EvSample *sample, uint64_t count)
+{
+    uint64_t bits = sample->dice += 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return count > 0 ? (bits ^ bits >> 31) % count : 0;
+}
+
+/* The order comes first: the time is whichever lies between those of its neighbours in rank. It
+ * divides that gap as its rank divides theirs, which leaves room for later ones. */
+int64_t ev_place_by_rank(const EvSample *sample, const EvChoice *arrival, uint64_t rank)
+{
+    uint64_t served = sample->requests.served.mark;
+    EvRequest before = {.due = arrival->from + arrival->least,
+                        .mark = sample->requests.pending.count > 0 && served <= rank ? served : 0};
+    EvRequest after = {.due = EV_FOREVER, .mark = rank > EV_RANKS ? rank + 1 : EV_RANKS + 1};
+    for (size_t i = 0; i < sample->requests.pending.count; i++) {
+        const EvRequest *other = &sample->requests.pending.items[i];
+        if (other->mark <= rank && other->due >= before.due)
+            before = (EvRequest){.due = other->due + 1, .mark = other->mark};
+        else if (other->mark > rank && other->due < after.due)
+            after = *other;
+    }
+    if (after.due == EV_FOREVER && ev_is_anytime(arrival))
+        after.due = before.due + sample->reach;
+    after.due = ev_min(after.due, arrival->from + arrival->most + 1);
+    double share = (double)(rank - before.mark) / (double)(after.mark - before.mark);
+    return ev_min(before.due + (int64_t)(share * (double)(after.due - before.due)), after.due) -
+           arrival->from;
+}
+
+/* ---- What is left to chance ---- */
+
+/* A bijection, so that no number comes twice in a run: programs count on that for their ids. */
+static uint32_t next_number(EvSample *sample)
+{
+    uint32_t bits = sample->numbers++;
+    bits = (bits ^ bits >> 16) * 0x7FEB352DU;
+    bits = (bits ^ bits >> 15) * 0x846CA68BU;
+    return bits ^ bits >> 16;
+}
+
+/* Now and then the first of a run is close to 0 or 1, for the branch that is seldom taken. */
+static int64_t random_number(EvSample *sample)
+{
+    int64_t number = next_number(sample);
+    if (ev_draw(sample, 8 * (sample->profile->choices[EV_CHOICE_RANDOM] + 1)) != 0)
+        return number + 1;
+    return number % 2 == 0 ? 1 + (number >> 12) : EV_RANDOM_VALUES - (number >> 12);
+}
+
+/* The ends of a window matter most. */
+static int64_t any_amount(EvSample *sample, const EvChoice *choice)
+{
+    int64_t width = choice->most - choice->least;
+    if (width > DAY)
+        return choice->least + (int64_t)ev_draw(sample, (uint64_t)sample->reach + 1);
+    if (width == 1)
+        return choice->least + choice->most - choice->usual;
+    uint64_t way = ev_draw(sample, 4);
+    return way == 0   ? choice->least
+           : way == 1 ? choice->most
+                      : choice->least + (int64_t)ev_draw(sample, (uint64_t)width + 1);
+}
+
+/* The request of the lowest rank goes in place of any other. */
+static int64_t pick_by_rank(const EvSample *sample, const EvChoice *pick)
+{
+    int64_t picked = pick->usual;
+    const EvRequest *best = ev_requests_find(&sample->requests, pick, picked);
+    for (int64_t i = 0; best != NULL && i <= pick->most; i++) {
+        const EvRequest *other = ev_requests_find(&sample->requests, pick, i);
+        if (other != NULL && other->due <= best->due && other->mark < best->mark) {
+            best = other;
+            picked = i;
+        }
+    }
+    return picked;
+}
+
+static int64_t by_chance(EvSample *sample, const EvChoice *choice)
+{
+    if (choice->kind == EV_CHOICE_FAULT && sample->strategy->fails != NULL)
+        return sample->strategy->fails(sample) ? EV_REQUEST_LOST : EV_NO_FAULT;
+    uint64_t odds = sample->odds[choice->kind];
+    if (odds == 0 || ev_draw(sample, odds) != 0)
+        return choice->options != NULL ? pick_by_rank(sample, choice) : choice->usual;
+    if (choice->kind == EV_CHOICE_RANDOM)
+        return random_number(sample);
+    if (ev_choice_has(choice->kind, EV_IS_TIME) || choice->kind == EV_CHOICE_DELAY)
+        return any_amount(sample, choice);
+    return choice->least + (int64_t)ev_draw(sample, (uint64_t)(choice->most - choice->least) + 1);
+}
+
+/* ---- The run ---- */
+
+/* A strategy may be unfair, and a retry loop would then never end. */
+static bool is_out_of_patience(const EvSample *sample, EvChoiceKind kind)
+{
+    return sample->counts[kind] > 4 * sample->profile->choices[kind] + 200;
+}
+
+static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
+{
+    EvSample *sample = (EvSample *)chooser;
+    if (!sample->is_brief && sim->counters.steps > ev_overlong(sample->profile->steps))
+        ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
+    int64_t given = choice->usual;
+    uint64_t rank = sample->counts[choice->kind];
+    if (sample->strategy != NULL && choice->least < choice->most &&
+        !is_out_of_patience(sample, choice->kind)) {
+        given = choice->kind == EV_CHOICE_ARRIVAL ? sample->strategy->place(sample, choice, &rank)
+                                                  : by_chance(sample, choice);
+        if (sample->is_brief && ev_choice_has(choice->kind, EV_IS_TIME))
+            given = ev_min(given, choice->usual + BRIEF_REACH);
+        given = ev_clamp(given, choice->least, choice->most);
+    }
+    if (choice->kind == EV_CHOICE_ARRIVAL) {
+        ev_requests_add(&sample->requests, sim, choice, given, rank);
+        sample->requests_made += choice->least < choice->most;
+        sample->is_heir = false;
+    } else if (choice->options != NULL) {
+        sample->is_heir |= ev_requests_serve(&sample->requests, choice, given);
+    }
+    if (given != choice->usual)
+        EV_PUSH(sample->taken.departures,
+                (EvDeparture){choice->kind, sample->counts[choice->kind], given});
+    sample->counts[choice->kind]++;
+    return given;
+}
+
+/* Replies must fall before, among and after the program's timers, and its readings of the clock. */
+static int64_t draw_reach(EvSample *sample)
+{
+    const EvProfile *profile = sample->profile;
+    uint64_t way = ev_draw(sample, 16);
+    if (way == 0)
+        return LEAST_REACH;
+    if (way == 1 && profile->choices[EV_CHOICE_SKEW] > 0)
+        return DAY;
+    if (way < 11 && profile->delay_count > 0) {
+        int64_t delay = profile->delays[ev_draw(sample, profile->delay_count)];
+        return ev_max(LEAST_REACH, (delay << ev_draw(sample, 6)) / 8);
+    }
+    return ev_max(USUAL_REACH, 4 * profile->horizon);
+}
+
+/* A fault often needs one departure of a kind and no other, and as often needs many. */
+static uint64_t draw_odds(EvSample *sample, EvChoiceKind kind)
+{
+    if (kind == EV_CHOICE_RANDOM)
+        return 1;
+    uint64_t about_once = (uint64_t)ev_max(2, (int64_t)sample->profile->choices[kind]);
+    const uint64_t odds[] = {0, 0, about_once, about_once, 2, 1};
+    return odds[ev_draw(sample, EV_COUNT(odds))];
+}
+
+static void run(EvSample *sample, EvSim *sim, uint64_t number, bool is_brief)
+{
+    uint64_t count = strategies_for(sample, sim);
+    *sample = (EvSample){.chooser = {answer},
+                         .profile = sample->profile,
+                         .seed = sample->seed,
+                         .taken = sample->taken,
+                         .turn = (number - 1) / count,
+                         .strategy = number > 0 ? strategies[(number - 1) % count] : NULL,
+                         .dice = ev_mix(ev_mix(0, sample->seed), number),
+                         .requests = sample->requests,
+                         .is_brief = is_brief};
+    sample->taken.departures.count = 0;
+    ev_requests_clear(&sample->requests);
+    sample->numbers = (uint32_t)ev_draw(sample, EV_RANDOM_VALUES);
+    sample->reach = ev_min(draw_reach(sample), is_brief ? BRIEF_REACH : EV_MAX_TIME / 1000);
+    for (EvChoiceKind kind = 0; kind < EV_CHOICE_KINDS; kind++)
+        sample->odds[kind] = draw_odds(sample, kind);
+    if (sample->strategy != NULL && sample->strategy->begin != NULL)
+        sample->strategy->begin(sample);
+    sim->chooser = &sample->chooser;
+    ev_run(sim);
+    sim->chooser = NULL;
+}
+
+void ev_sample_run(EvSample *sample, EvSim *sim, uint64_t number)
+{
+    run(sample, sim, number, false);
+    if (sim->result.end >= EV_END_LIMIT && !sim->result.is_bad_input &&
+        sim->counters.steps > sample->profile->steps)
+        run(sample, sim, number, true);
+}
+
+void ev_sample_free(EvSample *sample)
+{
+    free(sample->taken.departures.items);
+    free(sample->requests.pending.items);
+}

@@ -1,0 +1,260 @@
+/* A schedule counts its choices, so dropping one departure gives the later ones to other requests.
+ * Here a choice is named after its chain of causes, which a change of order leaves alone, and a
+ * request is held until a time, not for one. Then departures can be dropped by halves. */
+#include "search/witness/trim.h"
+
+#include "base/names.h"
+#include "host/run.h"
+#include "search/sample/profile.h"
+#include "search/sample/requests.h"
+#include "sim/clock.h"
+
+enum {
+    MOST_RUNS = 300,
+    MOST_STEPS = 3000000
+};
+
+typedef struct {
+    uint64_t name;
+    EvChoiceKind kind;
+    int64_t value, usual; /* For an ARRIVAL, times since the start. */
+} Answer;
+
+typedef EV_VEC(Answer) Answers;
+
+/* What a run did. */
+typedef struct {
+    Answers departures;
+    Answers served; /* The requests, in the order that they were. */
+    EvSchedule schedule;
+} Trail;
+
+typedef struct {
+    EvChooser chooser;
+    EvSim *sim;
+    EvGoal *goal;
+    uint64_t wanted;
+    uint64_t runs, steps, longest;
+    Trail best, last;
+
+    /* Of the run in hand. */
+    EvChooser *leader; /* If not NULL, it answers in place of the wishes. */
+    Answers wishes;
+    EvRequests requests; /* A mark is a name. */
+    uint64_t counts[EV_CHOICE_KINDS];
+    EvNames families;
+    EV_VEC(uint64_t) family_sizes;
+} Trimmer;
+
+static uint64_t name_of(Trimmer *trimmer, const EvSim *sim, const EvChoice *choice)
+{
+    const EvRequest *served = &trimmer->requests.served;
+    EvSite running = ev_run_site(sim);
+    bool is_reply = served->id != 0 && running.name == served->site.name &&
+                    running.span.start == served->site.span.start;
+    uint64_t family = ev_mix(ev_mix(is_reply ? served->mark : running.span.start, choice->kind),
+                             choice->site.span.start);
+    uint32_t number = ev_names_add(&trimmer->families, (EvStr){(char *)&family, sizeof family});
+    while (number >= trimmer->family_sizes.count)
+        EV_PUSH(trimmer->family_sizes, 0);
+    return ev_mix(family, trimmer->family_sizes.items[number]++);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    uint64_t a = ((const Answer *)left)->name, b = ((const Answer *)right)->name;
+    return (a > b) - (a < b);
+}
+
+static int64_t wished(const Trimmer *trimmer, const EvChoice *choice, uint64_t name, int64_t from)
+{
+    const Answer *wish = trimmer->wishes.count == 0
+                             ? NULL
+                             : bsearch(&(Answer){.name = name}, trimmer->wishes.items,
+                                       trimmer->wishes.count, sizeof(Answer), compare_names);
+    return wish != NULL ? ev_clamp(wish->value - from, choice->least, choice->most) : choice->usual;
+}
+
+static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
+{
+    Trimmer *trimmer = (Trimmer *)chooser;
+    if (trimmer->leader == NULL && sim->counters.steps > trimmer->longest)
+        ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
+    uint64_t name = name_of(trimmer, sim, choice), number = trimmer->counts[choice->kind]++;
+    int64_t from = choice->kind == EV_CHOICE_ARRIVAL ? choice->from : 0;
+    int64_t given = trimmer->leader != NULL ? trimmer->leader->answer(trimmer->leader, sim, choice)
+                                            : wished(trimmer, choice, name, from);
+    if (choice->kind == EV_CHOICE_ARRIVAL)
+        ev_requests_add(&trimmer->requests, sim, choice, given, name);
+    else if (choice->options != NULL && ev_requests_serve(&trimmer->requests, choice, given))
+        EV_PUSH(trimmer->last.served,
+                (Answer){.name = trimmer->requests.served.mark, .kind = EV_CHOICE_ARRIVAL});
+    if (given != choice->usual) {
+        EV_PUSH(trimmer->last.departures,
+                (Answer){name, choice->kind, from + given, from + choice->usual});
+        EV_PUSH(trimmer->last.schedule.departures, (EvDeparture){choice->kind, number, given});
+    }
+    return given;
+}
+
+static bool may_go_on(const Trimmer *trimmer)
+{
+    return trimmer->runs < MOST_RUNS && trimmer->steps < MOST_STEPS &&
+           ev_reason_to_stop(&trimmer->sim->settings) == NULL;
+}
+
+/* Runs by the wishes, and keeps the run if it is wanted and has at most `most` departures. */
+static bool attempt(Trimmer *trimmer, size_t most)
+{
+    EvSim *sim = trimmer->sim;
+    Trail *last = &trimmer->last;
+    if (trimmer->wishes.count > 1)
+        qsort(trimmer->wishes.items, trimmer->wishes.count, sizeof(Answer), compare_names);
+    last->departures.count = last->served.count = last->schedule.departures.count = 0;
+    trimmer->family_sizes.count = 0;
+    memset(trimmer->counts, 0, sizeof trimmer->counts);
+    ev_requests_clear(&trimmer->requests);
+    sim->chooser = &trimmer->chooser;
+    ev_run(sim);
+    sim->chooser = NULL;
+    trimmer->runs++;
+    trimmer->steps += sim->counters.steps;
+    if (sim->result.end >= EV_END_LIMIT || last->departures.count > most ||
+        !trimmer->goal->accepts(trimmer->goal, sim, trimmer->wanted))
+        return false;
+    Trail old = trimmer->best;
+    trimmer->best = *last;
+    *last = old;
+    return true;
+}
+
+/* Wishes for the best so far, but for the kinds in `unwanted` and the departures from `start` up to
+ * `end`. */
+static void wish_for_best(Trimmer *trimmer, unsigned unwanted, size_t start, size_t end)
+{
+    trimmer->wishes.count = 0;
+    for (size_t i = 0; i < trimmer->best.departures.count; i++) {
+        Answer departure = trimmer->best.departures.items[i];
+        if ((unwanted >> departure.kind & 1) == 0 && (i < start || i >= end))
+            EV_PUSH(trimmer->wishes, departure);
+    }
+}
+
+/* Keeps the order of the requests, and sets them so far apart that any can take the usual time and
+ * still come before the next. What is then left says "this came late", and never "that came early".
+ */
+static void spread_out(Trimmer *trimmer)
+{
+    const Answers *served = &trimmer->best.served;
+    int64_t gap = EV_USUAL_ANYTIME * (int64_t)(served->count + 1);
+    wish_for_best(trimmer, 1U << EV_CHOICE_ARRIVAL | 1U << EV_CHOICE_TIE | 1U << EV_CHOICE_TASK, 0,
+                  0);
+    for (size_t i = 0; i < served->count; i++) {
+        EV_PUSH(trimmer->wishes, served->items[i]);
+        EV_LAST(trimmer->wishes).value = (int64_t)(i + 1) * gap;
+    }
+    attempt(trimmer, SIZE_MAX);
+}
+
+static void drop_kinds(Trimmer *trimmer)
+{
+    for (EvChoiceKind kind = 0; kind < EV_CHOICE_KINDS && may_go_on(trimmer); kind++) {
+        wish_for_best(trimmer, 1U << kind, 0, 0);
+        if (trimmer->wishes.count < trimmer->best.departures.count)
+            attempt(trimmer, trimmer->best.departures.count - 1);
+    }
+}
+
+/* Returns whether any `width` in a row could go. */
+static bool drop_stretches(Trimmer *trimmer, size_t width)
+{
+    const Answers *departures = &trimmer->best.departures;
+    size_t before = departures->count;
+    for (size_t start = 0; start < departures->count && may_go_on(trimmer);) {
+        wish_for_best(trimmer, 0, start, start + width);
+        start += attempt(trimmer, departures->count - 1) ? 0 : width;
+    }
+    return departures->count < before;
+}
+
+static void drop(Trimmer *trimmer)
+{
+    for (size_t width = trimmer->best.departures.count / 2; width > 1; width /= 2)
+        drop_stretches(trimmer, width);
+    while (drop_stretches(trimmer, 1)) {
+    }
+}
+
+/* Brings a time as near to the usual one as it can be. It is likely to end up near. */
+static void shorten(Trimmer *trimmer, size_t index)
+{
+    const Answers *departures = &trimmer->best.departures;
+    Answer departure = departures->items[index];
+    int64_t too_short = departure.usual;
+    while (too_short + 1 < departure.value && may_go_on(trimmer)) {
+        Answer shorter = departure;
+        shorter.value = ev_min(2 * too_short - departure.usual + 2 * EV_USUAL_ANYTIME,
+                               (too_short + departure.value) / 2);
+        wish_for_best(trimmer, 0, 0, 0);
+        for (size_t i = 0; i < trimmer->wishes.count; i++) {
+            if (trimmer->wishes.items[i].name == shorter.name)
+                trimmer->wishes.items[i] = shorter;
+        }
+        if (attempt(trimmer, departures->count))
+            departure = shorter;
+        else
+            too_short = shorter.value;
+    }
+}
+
+/* The earliest first, since it holds up the others. */
+static void shorten_all(Trimmer *trimmer)
+{
+    const Answers *departures = &trimmer->best.departures;
+    for (int64_t done = -1; may_go_on(trimmer);) {
+        size_t next = SIZE_MAX;
+        for (size_t i = 0; i < departures->count; i++) {
+            const Answer *departure = &departures->items[i];
+            if (ev_choice_has(departure->kind, EV_IS_TIME) && departure->value > done &&
+                (next == SIZE_MAX || departure->value < departures->items[next].value))
+                next = i;
+        }
+        if (next == SIZE_MAX)
+            return;
+        done = departures->items[next].value;
+        shorten(trimmer, next);
+    }
+}
+
+static void free_trail(Trail *trail)
+{
+    free(trail->departures.items);
+    free(trail->served.items);
+    free(trail->schedule.departures.items);
+}
+
+void ev_trim(EvSim *sim, EvGoal *goal, uint64_t wanted, EvSchedule *schedule)
+{
+    EvReplay replay = ev_replay(schedule);
+    Trimmer trimmer = {
+        .chooser = {answer}, .sim = sim, .goal = goal, .wanted = wanted, .leader = &replay.chooser};
+    if (attempt(&trimmer, SIZE_MAX)) {
+        trimmer.leader = NULL;
+        trimmer.longest = ev_overlong(sim->counters.steps);
+        if (sim->has_met_anytime && trimmer.best.departures.count > 2)
+            spread_out(&trimmer);
+        drop_kinds(&trimmer);
+        drop(&trimmer);
+        shorten_all(&trimmer);
+        drop_stretches(&trimmer, 1);
+        EvSchedule rough = *schedule;
+        *schedule = trimmer.best.schedule;
+        trimmer.best.schedule = rough;
+    }
+    free_trail(&trimmer.best);
+    free_trail(&trimmer.last);
+    free(trimmer.wishes.items);
+    free(trimmer.requests.pending.items);
+    free(trimmer.family_sizes.items);
+    ev_names_free(&trimmer.families);
+}

@@ -1,0 +1,280 @@
+// What would make everyOrder's verdict wrong gets a message with its line and a remedy.
+'use strict';
+const savedTimeout = setTimeout;
+const assert = require('node:assert/strict');
+const { execFile, spawnSync } = require('node:child_process');
+const crypto = require('node:crypto');
+const { once } = require('node:events');
+const http = require('node:http');
+const net = require('node:net');
+const path = require('node:path');
+const { Worker } = require('node:worker_threads');
+const { Mutex } = require('async-mutex');
+const harness = require('../harness/every-order');
+const { fileWith, root } = require('../harness/evsim');
+
+const { MemoryDb, everyOrder, failure, refuses, sleep, test } = harness;
+const placeOf = harness.placesIn(__filename);
+const at = (name) => new RegExp(placeOf(name));
+
+/** A server of the test's own, which sends back what it gets. */
+async function echoServer(t) {
+  const server = net.createServer((socket) => socket.on('error', () => {}).pipe(socket));
+  const sockets = [];
+  server.on('connection', (socket) => sockets.push(socket));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => (server.close(), sockets.forEach((socket) => socket.destroy())));
+  return { host: '127.0.0.1', port: server.address().port };
+}
+
+// ---- I/O that nobody wrapped ----
+
+test('a new socket', async (t) => {
+  const address = await echoServer(t);
+  const body = () => void net.connect(address).on('error', () => {}).unref(); // prettier-ignore
+  await refuses(body, [/a socket or a pipe \(tests\/no-verdict\.test\.js:\d+\)/, /io\.wrap/]);
+});
+
+test('a socket that was open already, unless the call is wrapped', async (t) => {
+  const socket = net.connect(await echoServer(t)).on('error', () => {});
+  await once(socket, 'connect');
+  const echo = async (text) => {
+    socket.write(text); // write
+    return String(await once(socket, 'data'));
+  };
+  await everyOrder(async (io) => {
+    const wrapped = io.wrap(echo);
+    assert.deepEqual(await Promise.all([wrapped('a'), wrapped('b')]), ['a', 'b']);
+  });
+  await refuses(() => Promise.race([echo('a'), sleep(10)]), [at('write'), /io\.wrap/]);
+});
+
+test('a child process, and a worker', async () => {
+  const child = () => execFile(process.execPath, ['-v']); // child
+  await refuses(child, [at('child')]);
+  const worker = () => void new Worker('', { eval: true }); // worker
+  await refuses(worker, [at('worker')]);
+});
+
+test('a timer function that was saved before evsim was loaded', async () => {
+  const body = () => void savedTimeout(assert.fail, 1000); // saved
+  await refuses(body, [at('saved'), /evsim\/register/]);
+});
+
+test('unless evsim/register was preloaded', () => {
+  const script = `const saved = setTimeout;
+    require('evsim').everyOrder(() => new Promise((done) => saved(done, 1e9))).then(console.log)`;
+  for (const flag of ['--import', '--require']) {
+    const options = { cwd: root, encoding: 'utf8' };
+    const result = spawnSync(process.execPath, [flag, 'evsim/register', '-e', script], options);
+    assert.match(result.stdout, /complete: true/, result.stderr);
+  }
+});
+
+test('a promise from outside, even one that loses a race', async () => {
+  const outside = new Promise(() => {});
+  const race = () => Promise.race([outside, sleep(10)]); // race
+  await refuses(race, [at('race'), /made before everyOrder/]);
+  await refuses(async () => await outside, [/made before everyOrder/]);
+  const ready = Promise.resolve('<pending>');
+  await everyOrder(() => ready);
+});
+
+test('a callback from outside', async () => {
+  let wake = () => {};
+  const interval = setInterval(() => wake(), 1);
+  const body = () => new Promise((resolve) => (wake = resolve)); // woken
+  await refuses(body, [at('woken'), /outside the run/]).finally(() => clearInterval(interval));
+});
+
+test('import()', () => {
+  const file = fileWith('late.mjs', 'export default 1');
+  return everyOrder(async () => assert.equal((await import(file)).default, 1)).then(
+    // Where Node's loader needs no turn of the loop, there is nothing to refuse.
+    ({ complete }) => assert.equal(complete, true),
+    ({ code, message }) => assert.equal(code, 'EVSIM_NO_VERDICT', message),
+  );
+});
+
+// ---- State that leaks ----
+
+test('a cache that the first run fills', () => {
+  let cached;
+  const body = async (io) => {
+    const load = io.wrap(async () => 'config', { name: 'load' });
+    const get = async () => (cached ??= await load()); // cache
+    await Promise.all([get(), get()]);
+  };
+  return refuses(body, [at('cache'), /State leaks/]);
+});
+
+test('a store that outlives the run, though every run makes the same calls', () => {
+  const store = new MemoryDb();
+  const body = async (io) => {
+    const db = io.wrap(store, { name: 'db' });
+    const add = async (item) => {
+      const items = await db.get('cart'); // kept
+      await db.put('cart', new Set(items).add(item));
+    };
+    await Promise.all([add('tea'), sleep(500).then(() => add('milk'))]);
+    assert.equal((await db.get('cart')).size, 2);
+  };
+  return refuses(body, [at('kept'), /gave undefined in one, and Set.*'tea'/, /State leaks/]);
+});
+
+test('a count that builds up until some run fails', () => {
+  let count = 0;
+  const body = async (io) => {
+    await Promise.all([1, 2, 3].map(io.wrap(async () => {})));
+    assert.ok(++count < 20);
+  };
+  return refuses(body, [/State leaks/]);
+});
+
+test('a queue that an earlier run left waiting', () => {
+  let tail = Promise.resolve();
+  const body = async () => {
+    await tail; // tail
+    tail = new Promise(() => {});
+  };
+  return refuses(body, [/State leaks/]);
+});
+
+test('ids and a store that is emptied first are no leak', () => {
+  const rows = new Map();
+  return everyOrder(async (io) => {
+    const db = io.wrap({
+      clear: async () => ({ deleted: rows.size, done: void rows.clear() }),
+      add: async () => rows.set(crypto.randomUUID(), 1) && Object.fromEntries(rows),
+    });
+    await db.clear();
+    await Promise.all([db.add(), db.add()]);
+  });
+});
+
+// ---- Wrapped calls ----
+
+test('a store that hands out its own objects, unless they are saved before it shows', async () => {
+  const edits = (lock) => async (io) => {
+    let row = { items: [] };
+    const db = io.wrap({ get: async () => row, put: async (next) => void (row = next) });
+    const add = async (item) => {
+      const cart = await db.get(); // lent
+      cart.items.push(item);
+      await db.put(cart);
+    };
+    const guard = lock();
+    await Promise.all(['tea', 'milk'].map((item) => guard.runExclusive(() => add(item))));
+    assert.equal(row.items.length, 2);
+  };
+  const noLock = () => ({ runExclusive: (work) => work() });
+  await refuses(edits(noLock), [at('lent'), /structuredClone/]);
+  await everyOrder(edits(() => new Mutex()));
+});
+
+test('a lock, which waits for another call', () => {
+  const body = async (io) => {
+    const mutex = io.wrap(new Mutex(), { name: 'mutex' });
+    const work = async () => {
+      await mutex.acquire(); // acquire
+      await mutex.release();
+    };
+    await Promise.all([work(), work()]);
+  };
+  return refuses(body, [at('acquire'), /waits for another/, /unwrapped/]);
+});
+
+test('a call within a call', () => {
+  const body = async (io) => {
+    const db = io.wrap(new MemoryDb(), { name: 'db' });
+    const increment = async () => {
+      const count = (await db.get('n')) ?? 0; // inner
+      await db.put('n', count + 1);
+    };
+    const service = io.wrap({ increment });
+    await Promise.all([service.increment(), service.increment()]); // outer
+  };
+  return refuses(body, [at('inner'), at('outer'), /only the inner/]);
+});
+
+test("a call from the handler of the test's own server", async (t) => {
+  let db;
+  const server = http.createServer(async (_request, response) => {
+    response.end(await db.get('n')); // handler
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close().closeAllConnections());
+  const body = async (io) => {
+    db = io.wrap(new MemoryDb());
+    await fetch(`http://127.0.0.1:${server.address().port}/`);
+  };
+  await refuses(body, [at('handler'), /Call the handler from the body/]);
+  await db.put('n', 1);
+  assert.equal(await db.get('n'), 1, 'afterwards it is the plain object again');
+});
+
+test('a synchronous method that is taken at its word', async () => {
+  const guard = async (io) => {
+    const seen = io.wrap(new Set(), { name: 'seen' });
+    if (seen.has('a')) return; // has
+    assert.fail('not reached, since a promise is truthy');
+  };
+  await refuses(guard, [at('has'), /is synchronous/]);
+  const chain = (io) => io.wrap({ table: () => ({ find() {} }) }).table().find(); // prettier-ignore
+  await refuses(chain, [/table .* is synchronous/]);
+});
+
+test('a method that takes a callback', () => {
+  const body = (io) => new Promise((done) => io.wrap({ get: (back) => void back() }).get(done)); // back
+  return refuses(body, [at('back'), /promisify/]);
+});
+
+test('a timer that a call leaves running', () => {
+  const body = async (io) => {
+    const held = new Set();
+    const lock = io.wrap(async (key) => {
+      held.add(key);
+      setTimeout(() => held.delete(key), 60000); // expiry
+    });
+    await lock('a');
+    await sleep(70000);
+    assert.ok(held.has('a'), 'it would have expired');
+  };
+  return refuses(body, [at('expiry'), /Date\.now/]);
+});
+
+test("node:test's fake timers", async (t) => {
+  for (const api of ['setTimeout', 'setInterval', 'setImmediate']) {
+    t.mock.timers.enable({ apis: [api] });
+    await refuses(() => void globalThis[api](assert.fail, 5), [/fake timers/, /Remove/]);
+    t.mock.timers.reset();
+  }
+  await failure(() => void setTimeout(assert.fail, 5));
+});
+
+test('a deadlock in one order, behind an interval that beats for ever', () => {
+  const body = async (io) => {
+    const interval = setInterval(() => {}, 1000);
+    const call = io.wrap(async (name) => name);
+    if ((await Promise.race([call('a'), call('b')])) === 'b') await new Promise(() => {});
+    clearInterval(interval);
+  };
+  return refuses(body, [/does not end/]);
+});
+
+test('everyOrder within everyOrder', async () => {
+  const { message } = await failure(() => everyOrder(() => {}));
+  assert.match(message, /within a run/);
+});
+
+// ---- Afterwards ----
+
+test('nothing is left, however it ends, and the process exits', () => {
+  const script = path.join(__dirname, '../harness/endings.js');
+  const { status, stdout, stderr } = spawnSync(process.execPath, [script], {
+    encoding: 'utf8',
+    timeout: 120000,
+  });
+  assert.deepEqual([status, stderr], [0, '']);
+  assert.match(stdout, /^\d+ endings\n$/);
+});

@@ -1,0 +1,7 @@
+// The viewer in real Firefox.
+'use strict';
+
+process.env.VIEWER_BROWSER = 'firefox';
+require('../viewer/steps');
+require('../viewer/outcomes');
+require('../viewer/handling');
