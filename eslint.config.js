@@ -13,6 +13,7 @@ module.exports = [
       'tests/fuzz/',
       'tests/released/',
       'bench/workloads/',
+      '**/node_modules/',
     ],
   },
   js.configs.recommended,

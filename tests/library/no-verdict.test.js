@@ -32,7 +32,7 @@ async function echoServer(t) {
 test('a new socket', async (t) => {
   const address = await echoServer(t);
   const body = () => void net.connect(address).on('error', () => {}).unref(); // prettier-ignore
-  await refuses(body, [/a socket or a pipe \(tests\/no-verdict\.test\.js:\d+\)/, /io\.wrap/]);
+  await refuses(body, [/a socket or a pipe \(tests\/library\/no-verdict\.test\.js:\d+\)/, /io\.wrap/]);
 });
 
 test('a socket that was open already, unless the call is wrapped', async (t) => {
