@@ -45,6 +45,15 @@ function aside(work) {
   }
 }
 
+/**
+ * Gives a function that finds a shim's own state for a run, which `make` makes on first use.
+ * @type {<T>(make: (run: Run) => T) => (run: Run) => T}
+ */
+function perRun(make) {
+  const key = Symbol();
+  return (run) => /** @type {any} */ ((run)[key] ??= make(run));
+}
+
 /** What each shim stands in for. Jest loads a copy of evsim for each file, and they share it. */
 const originals = (realProcess[Symbol.for('evsim.originals')] ??= new WeakMap());
 /** @type {<T>(value: T) => T} */
@@ -105,6 +114,7 @@ module.exports = {
   mendPatches,
   originalOf,
   patch,
+  perRun,
   realProcess,
   replace,
 };

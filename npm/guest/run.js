@@ -1,11 +1,8 @@
-// One run of the code, and the stepper that carries out the engine's orders.
-//
-// Each ordered callback runs in a real immediate of its own, so Node drains ticks and microtasks
-// after it exactly as it would have. The next immediate reports that the drain is over.
+// One run of the code: what the shims tell the engine through. stepper.js carries out the orders.
 'use strict';
 const { AsyncResource } = require('node:async_hooks');
 const { inspect, types } = require('node:util');
-const { aside, context, originalOf } = require('./patch.js');
+const { aside, context } = require('./patch.js');
 const { here, placeInStack } = require('./places.js');
 const { advance, noteVersion } = require('../shims/fs/pool.js');
 const { CALL, ID, ORDER } = require('./wire.js');
@@ -15,10 +12,14 @@ const { CALL, ID, ORDER } = require('./wire.js');
 /** @typedef {import('./wire.js').Order} Order */
 /** @typedef {import('./wire.js').Wire} Wire */
 
-const realImmediate = originalOf(require('node:timers').setImmediate);
+/**
+ * @typedef {object} RunOptions
+ * @property {number} faults How many calls of one run may fail.
+ * @property {string[]} allow The hosts beyond this machine that it may reach.
+ * @property {number} [late] In ms, if it was given.
+ * @property {boolean} isSuite It is a test under `evsim test`, of which nothing is being proved.
+ */
 
-/** Immediates that are queued together have nothing but drains between them. */
-const BATCH = 64;
 const LONGEST_DESCRIPTION = 2000;
 
 /** What was thrown, in words. @param {any} value */
@@ -69,6 +70,13 @@ class Run {
   /** @type {Map<number, () => void>} Callbacks that wait for real work, and who waits for them. */
   realWork = new Map();
 
+  /** @type {RunOptions} */
+  options = { faults: 0, allow: [], isSuite: false };
+
+  /** @type {(() => unknown)[]} */
+  #endings = [];
+  /** @type {(() => Promise<unknown> | undefined | void)[]} */
+  #checks = [];
   /** @type {(((value: number) => void) | undefined)[]} */
   #callbacks = [];
   /** @type {number[]} */
@@ -186,6 +194,59 @@ class Run {
     else this.wire.put(kind, fields);
   }
 
+  /** Has `callback` called once the run has ended, outside it. The next waits for its promise. @param {() => unknown} callback */
+  atEnd(callback) {
+    this.#endings.push(callback);
+  }
+
+  /** Returns a promise if anything has to be waited for. */
+  end() {
+    this.isOver = true;
+    const results = aside(() => this.#endings.splice(0).map((callback) => callback()));
+    return results.some(types.isPromise) ? Promise.allSettled(results) : undefined;
+  }
+
+  /**
+   * Has `check` called after each drain. If it returns a promise, the step lasts until that has
+   * settled, and then it is called again. That is how a run waits for real work.
+   * @param {() => Promise<unknown> | undefined | void} check
+   */
+  afterDrain(check) {
+    this.#checks.push(check);
+  }
+
+  checkAfterDrain() {
+    for (const check of this.isOver ? [] : this.#checks) {
+      const work = check();
+      if (work) return work;
+    }
+    return undefined;
+  }
+
+  /** Calls `work` as code of this run, from outside it. Its step must be in progress. @type {<T>(work: () => T) => T} */
+  within(work) {
+    const { stepping, isAside } = context;
+    context.stepping = this;
+    context.isAside = false;
+    try {
+      return work();
+    } finally {
+      context.stepping = stepping;
+      context.isAside = isAside;
+    }
+  }
+
+  /**
+   * Something went unordered, or may not happen alike in another run. Nothing can then be proved.
+   * @param {string} cause A clause, such as "a real server (db.js:4) has a clock of its own".
+   */
+  loosen(cause) {
+    this.refuse(cause);
+  }
+
+  /** Adds to what the verdict assumes. The first of each kind is kept. @param {string} _kind @param {() => string} _say */
+  assume(_kind, _say) {}
+
   /** Takes an error that left a callback. Returns false to have the host's rules deal with it. */
   survives(/** @type {unknown} */ _error) {
     return false;
@@ -231,93 +292,4 @@ class Run {
   }
 }
 
-/**
- * @typedef {object} Client
- * @property {(order: Order) => Run | undefined} begin Takes an order that needs no run.
- * @property {(go: () => void) => void} wait Calls `go` once an order may have come.
- * @property {number} patience How many ms to wait for an order without letting Node's loop turn.
- */
-
-class Stepper {
-  /** @type {Run | undefined} */
-  run;
-  #wire;
-  #client;
-  #batch = 0;
-  #isDraining = false;
-  #isStopped = false;
-
-  /** @param {Wire} wire @param {Client} client */
-  constructor(wire, client) {
-    this.#wire = wire;
-    this.#client = client;
-  }
-
-  /** Starts, or goes on after a wait. */
-  go = () => {
-    const batch = ++this.#batch;
-    aside(() => {
-      for (let left = BATCH; left >= 0; left--)
-        realImmediate(() => batch === this.#batch && this.#beat(left === 0));
-    });
-  };
-
-  /** Goes on with a run that was held, once Node has drained. @param {Run} run */
-  resume(run) {
-    realImmediate(() => (run.isHeld = false));
-    this.go();
-  }
-
-  /** What is left of a step still belongs to its run, where it can start nothing. */
-  stop() {
-    this.#isStopped = true;
-    if (this.run) this.run.isOver = true;
-  }
-
-  /** @param {boolean} isLast */
-  #beat(isLast) {
-    const { run } = this;
-    if (run && this.#isDraining) {
-      if (run.isHeld && !this.#isStopped) {
-        this.#batch++;
-        return run.onHold();
-      }
-      this.#isDraining = false;
-      run.endWith(CALL.drained, { a: Number(run.isCutShort) }, true);
-      run.isCutShort = false;
-      context.stepping = undefined;
-    }
-    if (this.#isStopped) this.#batch++;
-    else if (isLast) this.go();
-    else this.#obey();
-  }
-
-  /** Carries out orders until one calls for a drain. Once code has run, nothing may come between. */
-  #obey() {
-    for (let patience = this.#client.patience; !this.#isDraining;) {
-      const order = this.#wire.peek(patience);
-      if (typeof order === 'string') {
-        context.stepping = undefined;
-        this.#batch++;
-        return order === 'silent' ? this.#client.wait(this.go) : this.stop();
-      }
-      if (order.kind === ORDER.call && this.run?.realWork.has(order.id)) {
-        context.stepping = undefined;
-        this.#batch++;
-        return void this.run.realWork.set(order.id, this.go);
-      }
-      this.#wire.take();
-      if (order.kind <= ORDER.begin) {
-        if (this.run) this.run.isOver = true;
-        context.stepping = undefined;
-        this.run = this.#client.begin(order);
-      } else if (this.run && !this.run.isOver) {
-        context.stepping = this.run;
-        this.#isDraining = order.kind !== ORDER.call || this.run.call(order);
-        patience = Infinity;
-      }
-    }
-  }
-}
-
-module.exports = { Run, Stepper, describe };
+module.exports = { Run, describe };

@@ -95,7 +95,11 @@ function conclude(findings, session, options) {
   if (!findings.fits) throw words.noVerdict(words.misfit);
   if (findings.hasFailed) throw failureOf(findings, session, options);
   if (cut !== 'none' && cut !== 'sampled') throw words.noVerdict(words.cutShort(findings));
-  return { runs, complete: cut === 'none', assumes: assumptionsOf(findings, session) };
+  return {
+    runs,
+    complete: cut === 'none' && !session.assumptions.has('unordered'),
+    assumes: assumptionsOf(findings, session),
+  };
 }
 
 module.exports = { conclude };

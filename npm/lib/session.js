@@ -7,7 +7,7 @@ const { Worker } = require('node:worker_threads');
 const { WORKER_LIMITS, loadEngine } = require('../engine/node.js');
 const { aside, mendPatches, originalOf, realProcess } = require('../guest/patch.js');
 const { here } = require('../guest/places.js');
-const { Stepper } = require('../guest/run.js');
+const { Stepper } = require('../guest/stepper.js');
 const { CALL, Wire } = require('../guest/wire.js');
 const { channelEnd, channelMemory } = require('./channel.js');
 const { FakeFinder } = require('./fake-finder.js');
@@ -35,6 +35,8 @@ class Session {
   assumptions = new Map();
   /** @type {Set<NodeJS.Timeout>} Real ones, its own and those that were refused, to clear at the end. */
   timers = new Set();
+  /** @type {import('../guest/run.js').RunOptions} */
+  runOptions = { faults: 1, allow: [], isSuite: false };
   precedent = new Precedent();
   fakes = new FakeFinder();
   epoch = { date: originalOf(Date.now)(), uptime: Math.ceil(realProcess.uptime() * 1000) };
@@ -106,6 +108,7 @@ class Session {
       });
     } finally {
       this.#stop();
+      await this.run?.end();
       signal?.removeEventListener('abort', abort);
       for (const timer of this.timers) realClear(timer);
       await worker.terminate();

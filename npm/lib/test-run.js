@@ -63,6 +63,7 @@ class TestRun extends Run {
     super(session.wire, begin);
     this.session = session;
     this.epoch = session.epoch;
+    this.options = session.runOptions;
     session.precedent.begin();
     this.enrol(() => {
       this.tell(CALL.awaits, { a: 1 });
@@ -175,6 +176,16 @@ class TestRun extends Run {
   refuse(what, place = here()) {
     const files = frames().map((frame) => frame.getFileName() ?? '');
     this.session.refuse(words.escaped(what, place, files));
+  }
+
+  /** @param {string} cause */
+  loosen(cause) {
+    this.session.assume('unordered', () => cause);
+  }
+
+  /** @type {Run['assume']} */
+  assume(kind, say) {
+    this.session.assume(kind, say);
   }
 
   /** @param {unknown[]} values */

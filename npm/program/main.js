@@ -8,7 +8,7 @@ const { installInContexts, installRefusals, surround } = require('./outside.js')
 const { aside, currentRun, mendPatches, originalOf } = require('../guest/patch.js');
 const { bequeath, here, placeInStack, shownPaths } = require('../guest/places.js');
 const { ProgramRun } = require('./program.js');
-const { Stepper } = require('../guest/run.js');
+const { Stepper } = require('../guest/stepper.js');
 const { CALL, ORDER, Wire } = require('../guest/wire.js');
 
 /** Once the engine has gone, none of the program's code may run. */
