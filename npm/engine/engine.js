@@ -1,4 +1,4 @@
-// Runs one evsim command in the WebAssembly engine, on Node or in a page. This is the other side of
+// The WebAssembly engine, on Node or in a page, as a coroutine on its caller's thread. This is the other side of
 // src/wasm/system.h: it turns pointers into strings and errors into numbers, for a `System`.
 'use strict';
 
@@ -16,6 +16,7 @@
  * @property {(descriptor: number, bytes: Uint8Array) => number} write The bytes are only lent.
  * @property {(descriptor: number) => boolean} isTerminal
  * @property {(path: string, followsLinks: boolean) => FileFacts} examine
+ * @property {() => number} [now] In real milliseconds, where `performance` cannot be trusted.
  * @property {Disk} [disk] Absent if files can only be read.
  * @property {Channels} [channels] Absent if there is no Node to run a script.
  * @property {() => string} [playground] The page.
@@ -23,8 +24,9 @@
  * @typedef {{ start(): Channel | undefined }} Channels
  *
  * @typedef {object} Channel See src/guest/remote/channel.h.
- * @property {(bytes: Uint8Array) => void} send The bytes are a copy.
- * @property {(ms: number) => Uint8Array | 'silent' | 'closed'} receive Blocks.
+ * @property {(bytes: Uint8Array) => void} send The bytes are only lent.
+ * @property {(ms: number, most: number) => Uint8Array | 'silent' | 'closed' | 'suspend'} receive
+ *   Blocks, or suspends the engine, which asks again once it is resumed. The bytes are only lent.
  * @property {() => void} stop
  *
  * @typedef {{ dev: number, ino: number, mode: number, size: number }} FileFacts
@@ -51,21 +53,32 @@ const ERRNO = {
   EPIPE: 64, EROFS: 69,
 };
 
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+/** Room for the calls that are in progress while the engine is suspended. */
+const SUSPENDED_BYTES = 4 << 20;
+
 /** The engine's memory. A view of it lasts only until the engine next runs. */
 class Memory {
   /** @type {any} */
   exports;
+  #whole = new Uint8Array(0);
+
+  /** A view that was taken before the memory grew is empty. */
+  get whole() {
+    if (this.#whole.length === 0) this.#whole = new Uint8Array(this.exports.memory.buffer);
+    return this.#whole;
+  }
 
   /** @param {Word} pointer @param {Word} [size] */
   bytes(pointer, size) {
-    const length = size === undefined ? undefined : Number(size);
-    return new Uint8Array(this.exports.memory.buffer, Number(pointer), length);
+    const start = Number(pointer);
+    return this.whole.subarray(start, size === undefined ? undefined : start + Number(size));
   }
 
   /** The C string at `pointer`. @param {Word} pointer */
   text(pointer) {
     const rest = this.bytes(pointer);
-    return new TextDecoder('utf-8', { ignoreBOM: true }).decode(rest.subarray(0, rest.indexOf(0)));
+    return decoder.decode(rest.subarray(0, rest.indexOf(0)));
   }
 
   /**
@@ -81,7 +94,7 @@ class Memory {
     return /** @type {bigint} */ (pointer);
   }
 
-  /** @param {Word} pointer @param {BigUint64Array | Float64Array} values */
+  /** @param {Word} pointer @param {BigUint64Array | Float64Array | Uint32Array} values */
   store(pointer, values) {
     this.bytes(pointer).set(new Uint8Array(values.buffer));
   }
@@ -97,10 +110,10 @@ class Exit {
 /**
  * @param {System} system
  * @param {Memory} memory
+ * @param {Map<number, Channel>} channels
  * @returns {Record<string, (...words: number[]) => Word | boolean | void>}
  */
-function systemCalls(system, memory) {
-  const args = ['evsim', ...system.args];
+function systemCalls(system, memory, channels) {
   const text = memory.text.bind(memory);
   /** @param {number} place @param {string | Uint8Array} answer */
   const giveAt = (place, answer) => memory.store(place, BigUint64Array.of(memory.give(answer)));
@@ -111,16 +124,15 @@ function systemCalls(system, memory) {
     if (system.disk) return system.disk;
     throw Object.assign(new Error('there is no disk here'), { code: 'EROFS' });
   };
-  /** @type {Map<number, Channel>} */
-  const channels = new Map();
   let channelCount = 0;
   return {
-    argument: (index) => memory.give(args[index]),
+    argument: (index) => memory.give(index === 0 ? 'evsim' : system.args[index - 1]),
     variable: (name) => memory.give(system.env[text(name)]),
     exit(status) {
       throw new Exit(status);
     },
-    microseconds: () => Math.round((performance.timeOrigin + performance.now()) * 1000),
+    microseconds: () =>
+      Math.round((system.now?.() ?? performance.timeOrigin + performance.now()) * 1000),
     stack_size: () => system.stackSize,
     defer_interrupts: () => system.deferInterrupts(),
     is_interrupted: () => system.isInterrupted(),
@@ -146,13 +158,6 @@ function systemCalls(system, memory) {
       channels.set(++channelCount, channel);
       return channelCount;
     },
-    channel_send: (id, bytes, size) => channels.get(id)?.send(memory.bytes(bytes, size).slice()),
-    channel_receive(id, ms, place) {
-      const news = channels.get(id)?.receive(ms) ?? 'closed';
-      if (typeof news === 'string') return news === 'silent' ? 0 : -ERRNO.EPIPE;
-      giveAt(place, news);
-      return news.length;
-    },
     channel_stop(id) {
       channels.get(id)?.stop();
       channels.delete(id);
@@ -177,27 +182,109 @@ const asImport =
   };
 
 /**
- * Returns the command's exit status. Each command gets an instance of its own, so none can
- * affect the next.
- * @param {WebAssembly.Module} engine
- * @param {System} system
- * @returns {number}
+ * One instance. After a throw, such as of a full stack, it must not be used again. It may be resumed
+ * from anywhere but from within one of its own calls of the system.
  */
-function runCommand(engine, system) {
-  const memory = new Memory();
-  const calls = Object.entries(systemCalls(system, memory));
-  /** @type {WebAssembly.Imports} */
-  const imports = {
-    system: Object.fromEntries(calls.map(([name, call]) => [name, asImport(call)])),
-  };
-  memory.exports = new WebAssembly.Instance(engine, imports).exports;
-  try {
+class Engine {
+  /** Whether the call that was started has yet to end. */
+  isSuspended = false;
+  /** What that call returned. @type {any} */
+  result;
+
+  #memory = new Memory();
+  /** @type {Map<number, Channel>} */
+  #channels = new Map();
+  #entry = 'run';
+  /** Where Asyncify keeps the calls in progress. */
+  #saved = 0;
+  #isRewinding = false;
+
+  /** @param {WebAssembly.Module} module @param {System} system */
+  constructor(module, system) {
+    const memory = this.#memory;
+    const calls = Object.entries(systemCalls(system, memory, this.#channels));
+    const imports = {
+      ...Object.fromEntries(calls.map(([name, call]) => [name, asImport(call)])),
+      /** @type {(id: number, bytes: number, size: number) => void} */
+      channel_send: (id, bytes, size) =>
+        this.#channels.get(id)?.send(memory.bytes(bytes >>> 0, size)),
+      channel_receive: this.#receive.bind(this),
+    };
+    memory.exports = new WebAssembly.Instance(module, { system: imports }).exports;
     memory.exports._initialize();
-    return memory.exports.run();
-  } catch (error) {
-    if (error instanceof Exit) return error.status;
-    throw error;
+  }
+
+  /** How many bytes its memory has grown to. */
+  get size() {
+    return this.#memory.whole.length;
+  }
+
+  /** Calls an export, by default the command line, until it ends or is suspended. */
+  start(entry = 'run') {
+    this.#entry = entry;
+    this.#enter();
+  }
+
+  /** Goes on from where a channel suspended it. */
+  resume() {
+    this.#isRewinding = true;
+    this.#memory.exports.asyncify_start_rewind(this.#saved);
+    this.#enter();
+  }
+
+  /** Frees a string that the engine returned. @param {bigint} pointer */
+  takeText(pointer) {
+    const text = this.#memory.text(pointer);
+    this.#memory.exports.free(pointer);
+    return text;
+  }
+
+  #enter() {
+    const { exports } = this.#memory;
+    this.isSuspended = false;
+    try {
+      this.result = exports[this.#entry]();
+    } catch (error) {
+      if (!(error instanceof Exit)) throw error;
+      this.result = error.status;
+    }
+    if (this.isSuspended) exports.asyncify_stop_unwind();
+  }
+
+  /** @type {(id: number, ms: number, room: number, size: number) => number} */
+  #receive(id, ms, room, size) {
+    const memory = this.#memory;
+    if (this.#isRewinding) memory.exports.asyncify_stop_rewind();
+    this.#isRewinding = false;
+    const news = this.#channels.get(id)?.receive(ms, size) ?? 'closed';
+    if (typeof news !== 'string') return (memory.whole.set(news, room >>> 0), news.length);
+    if (news === 'suspend') this.#suspend();
+    return news === 'closed' ? -ERRNO.EPIPE : 0;
+  }
+
+  #suspend() {
+    const memory = this.#memory;
+    if (this.#saved === 0) {
+      this.#saved = Number(memory.exports.malloc(BigInt(SUSPENDED_BYTES)));
+      // It starts with its own bounds. A rewind leaves those as they were.
+      memory.store(this.#saved, Uint32Array.of(this.#saved + 8, this.#saved + SUSPENDED_BYTES));
+    }
+    this.isSuspended = true;
+    memory.exports.asyncify_start_unwind(this.#saved);
   }
 }
 
-module.exports = { runCommand };
+/**
+ * Runs a command whose channels, if it has any, block. Returns its exit status. Each command gets an
+ * instance of its own, so none can affect the next.
+ * @param {WebAssembly.Module} module
+ * @param {System} system
+ * @returns {number}
+ */
+function runCommand(module, system) {
+  const engine = new Engine(module, system);
+  engine.start();
+  return engine.result;
+}
+
+module.exports = { Engine, runCommand };

@@ -15,16 +15,17 @@ let channelCount = 0;
 /** @param {string} request @param {number} id @param {unknown} [value] */
 const ask = (request, id, value) => parentPort?.postMessage({ request, id, value });
 
-/** @param {(Uint8Array | 'closed')[]} queue @param {number} ms */
-function receive(queue, ms) {
+/** @param {(Uint8Array | 'closed')[]} queue @param {number} ms @param {number} most */
+function receive(queue, ms, most) {
   const deadline = performance.now() + ms;
   for (;;) {
     const seen = Atomics.load(flags, FLAG.deliveries);
     for (let mail; (mail = receiveMessageOnPort(mailbox));)
       unread.get(mail.message.id)?.push(mail.message.news);
     if (queue[0] === 'closed') return 'closed';
-    const bytes = queue.shift();
-    if (bytes !== undefined) return bytes;
+    const bytes = /** @type {Uint8Array | undefined} */ (queue.shift());
+    if (bytes && bytes.length > most) queue.unshift(bytes.subarray(most));
+    if (bytes) return bytes.subarray(0, most);
     const left = deadline - performance.now();
     if (Atomics.wait(flags, FLAG.deliveries, seen, left) === 'timed-out') return 'silent';
   }
@@ -38,8 +39,8 @@ function start() {
   unread.set(id, queue);
   ask('start', id);
   return {
-    send: (bytes) => ask('send', id, bytes),
-    receive: (ms) => receive(queue, ms),
+    send: (bytes) => ask('send', id, bytes.slice()),
+    receive: (ms, most) => receive(queue, ms, most),
     stop() {
       unread.delete(id);
       ask('stop', id);

@@ -51,7 +51,7 @@ function aside(work) {
  */
 function perRun(make) {
   const key = Symbol();
-  return (run) => /** @type {any} */ ((run)[key] ??= make(run));
+  return (/** @type {any} */ run) => (run[key] ??= make(run));
 }
 
 /** What each shim stands in for. Jest loads a copy of evsim for each file, and they share it. */

@@ -47,7 +47,7 @@ class Ring {
   }
 
   /** @param {number} ms @returns {Buffer | 'silent' | 'closed'} */
-  read(ms) {
+  read(ms, most = Infinity) {
     const counters = this.#counters;
     const read = counters[READ];
     if (Atomics.load(counters, WRITTEN) === read) this.#spin(read);
@@ -59,7 +59,7 @@ class Ring {
         return 'silent';
     }
     const start = read & (SIZE - 1);
-    const count = Math.min((Atomics.load(counters, WRITTEN) - read) | 0, SIZE - start);
+    const count = Math.min((Atomics.load(counters, WRITTEN) - read) | 0, SIZE - start, most);
     const bytes = Buffer.allocUnsafe(count);
     bytes.set(this.#bytes.subarray(start, start + count));
     Atomics.store(counters, READ, read + count);

@@ -3,6 +3,7 @@
 #include "host/page.h"
 #include "host/ports.h"
 #include "sim/agenda.h"
+#include "sim/escape.h"
 
 enum {
     LATEST_WORKER_START = 100,
@@ -140,8 +141,9 @@ static void trace_end(EvSim *sim)
                             .end = result->end});
 }
 
-static void finish(EvSim *sim)
+static void finish(void *context)
 {
+    EvSim *sim = context;
     const EvRoot *root = ev_root(sim);
     EvResult *result = &sim->result;
     EvLoop *loop = root->main;
@@ -162,10 +164,22 @@ static void finish(EvSim *sim)
         trace_end(sim);
 }
 
-static bool take_steps(EvSim *sim, bool from_start)
+typedef struct {
+    EvSim *sim;
+    bool from_start;
+    EvStop stop; /* What ended the last attempt, or 0. */
+} Going;
+
+static void take_steps(void *context)
 {
+    const Going *going = context;
+    EvSim *sim = going->sim;
+    if (going->stop == EV_STOP_UNTIL && sim->thread == 0)
+        ev_sim_halt(sim, EV_END_UNTIL, (EvSpan){0}, "%s", "");
+    if (going->stop != 0)
+        stop_worker(sim, sim->loop, going->stop == EV_STOP_UNTIL);
     sim->has_branched = false;
-    if (from_start)
+    if (going->from_start && going->stop == 0)
         begin(sim);
     if (sim->zone.count == 0) {
         for (;;)
@@ -174,33 +188,19 @@ static bool take_steps(EvSim *sim, bool from_start)
     for (int steps = 0; steps == 0 || (!sim->has_branched && steps < STEPS_BETWEEN_SNAPSHOTS);
          steps++)
         step(sim);
-    return false;
 }
 
+/* Returns whether the run has ended. */
 static bool go(EvSim *sim, bool from_start)
 {
-    jmp_buf escape;
-    sim->escape = &escape;
-    volatile bool has_ended = false;
-    switch (setjmp(escape)) {
-    case 0:
-        return take_steps(sim, from_start);
-    case EV_STOP_THREAD:
-        stop_worker(sim, sim->loop, false);
-        return take_steps(sim, false);
-    case EV_STOP_UNTIL:
-        if (sim->thread == 0)
-            ev_sim_halt(sim, EV_END_UNTIL, (EvSpan){0}, "%s", "");
-        stop_worker(sim, sim->loop, true);
-        return take_steps(sim, false);
-    default:
-        /* A watcher may halt again from within `finish`, to abandon the run. */
-        if (!has_ended) {
-            has_ended = true;
-            finish(sim);
-        }
-        return true;
-    }
+    Going going = {sim, from_start, 0};
+    do
+        going.stop = ev_attempt(&sim->escape, take_steps, &going);
+    while (going.stop == EV_STOP_THREAD || going.stop == EV_STOP_UNTIL);
+    /* A watcher may halt again from within `finish`, to abandon the run. */
+    if (going.stop == EV_STOP_RUN)
+        ev_attempt(&sim->escape, finish, sim);
+    return going.stop == EV_STOP_RUN;
 }
 
 const EvResult *ev_run(EvSim *sim)

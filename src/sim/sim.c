@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "sim/clock.h"
+#include "sim/escape.h"
 
 enum {
     STEPS_BETWEEN_CHECKS = 4096
@@ -92,7 +93,7 @@ void ev_sim_stop_thread(EvSim *sim, EvStop why)
 {
     if (sim->guest->type->unwind != NULL)
         sim->guest->type->unwind(sim->guest);
-    longjmp(*sim->escape, (int)why);
+    ev_escape(sim->escape, (int)why);
 }
 
 double ev_wall_seconds(void)

@@ -3,8 +3,12 @@
 
 #include "wasm/system.h"
 
+enum {
+    READ_SIZE = 65536
+};
+
 struct EvChannel {
-    long id;
+    int id;
 };
 
 EvChannel *ev_channel_start(void)
@@ -13,22 +17,22 @@ EvChannel *ev_channel_start(void)
     if (id <= 0)
         return NULL;
     EvChannel *channel = ev_alloc(sizeof *channel);
-    channel->id = id;
+    channel->id = (int)id;
     return channel;
 }
 
 void ev_channel_send(EvChannel *channel, EvStr bytes)
 {
-    ev_system_channel_send(channel->id, bytes.bytes, bytes.size);
+    ev_system_channel_send(channel->id, (uint32_t)(uintptr_t)bytes.bytes, (uint32_t)bytes.size);
 }
 
 EvChannelNews ev_channel_receive(EvChannel *channel, EvBuffer *bytes, int ms)
 {
-    char *got = NULL;
-    long size = ev_system_channel_receive(channel->id, ms, &got);
+    EV_RESERVE(*bytes, bytes->count + READ_SIZE);
+    uint32_t room = (uint32_t)(uintptr_t)(bytes->items + bytes->count);
+    int size = ev_system_channel_receive(channel->id, ms, room, READ_SIZE);
     if (size > 0)
-        ev_append(bytes, (EvStr){got, (size_t)size});
-    free(got);
+        bytes->count += (size_t)size;
     return size > 0 ? EV_CHANNEL_GOT : size == 0 ? EV_CHANNEL_SILENT : EV_CHANNEL_CLOSED;
 }
 

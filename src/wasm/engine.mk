@@ -3,7 +3,7 @@
 include $(ROOT)/files.am
 
 OPTIMISE = -O2
-TARGET = -sMEMORY64=2 -sSUPPORT_LONGJMP=wasm
+TARGET = -sMEMORY64=2 -sSUPPORT_LONGJMP=0
 VERSION := $(shell sed -n 's/^AC_INIT(\[evsim\], \[\(.*\)\])/\1/p' $(ROOT)/configure.ac)
 
 # emcc takes longer to start than clang does to compile a file, so it only says how.
@@ -12,7 +12,7 @@ COMPILE = $(WRAPPER) clang @target.flags -std=c11 -Wall -Wextra -fno-strict-alia
 	-I. -Isrc -I$(ROOT)/src -Igrammar -I$(ROOT)/src/wasm/include -Iinclude
 
 # The stack comes first, so that overflowing it traps and overwrites nothing.
-LINK = emcc $(TARGET) $(OPTIMISE) --no-entry -sSTANDALONE_WASM -sEXPORTED_FUNCTIONS=_malloc \
+LINK = emcc $(TARGET) -O1 -g2 --no-entry -sSTANDALONE_WASM -sEXPORTED_FUNCTIONS=_malloc,_free \
 	-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=8MB -Wl,--stack-first \
 	-Wno-experimental -Wno-version-check
 
@@ -25,12 +25,31 @@ EMBEDDED = $(addsuffix .inc,$(EXPORT_FILES) $(VIEWER_FILES))
 .DELETE_ON_ERROR:
 .SUFFIXES:
 
-evsim.wasm: $(OBJECTS) $(ROOT)/files.am link.flags
-	$(LINK) $(OBJECTS) -o $@
+FEATURES = --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
+	--enable-mutable-globals
+
+evsim.wasm: suspending.wasm $(ROOT)/src/wasm/escape.wat
+	wasm-merge $(FEATURES) --enable-exception-handling $< engine $(ROOT)/src/wasm/escape.wat escape -o $@
 	node $(ROOT)/tools/wasm-imports.js $@
 
+# Asyncify lets the engine return to JavaScript where it waits for a guest, and go on from there later.
+# What it rewrites is slower and larger, so it gets only the files that can be on the stack then.
+NEVER_WAITING = grammar/% src/base/% src/export/% src/guest/evl/% src/model/% src/sim/% src/trace/%
+WAITING = $(filter-out $(NEVER_WAITING),$(OBJECTS)) src/sim/sim.o
+
+suspending.wasm: linked.wasm link.flags
+	llvm-nm --defined-only --just-symbol-name $(WAITING) >waiting.txt
+	wasm-opt $(FEATURES) --nm $< -o /dev/null | awk 'NR == FNR { waits[$$1]; next } \
+		{ name = $$1; sub(/_[0-9]+$$/, "", name) } !($$1 in waits || name in waits) { print $$1 }' \
+		waiting.txt - >never-waiting.txt
+	wasm-opt $(FEATURES) $< --asyncify --pass-arg=asyncify-removelist@@never-waiting.txt \
+		--pass-arg=asyncify-imports@system.channel_receive,escape.try $(OPTIMISE) -o $@
+
+linked.wasm: $(OBJECTS) $(ROOT)/files.am link.flags
+	$(LINK) $(OBJECTS) -o $@
+
 link.flags: always
-	echo '$(LINK)' | cmp -s - $@ || echo '$(LINK)' >$@
+	echo '$(LINK) $(OPTIMISE)' | cmp -s - $@ || echo '$(LINK) $(OPTIMISE)' >$@
 
 target.flags: $(ROOT)/src/wasm/engine.mk $(ROOT)/configure.ac
 	emcc $(TARGET) -Wno-experimental --cflags >$@

@@ -1,10 +1,11 @@
 /* system.h: all that the WebAssembly engine asks of the JavaScript around it, which is
- * npm/engine/engine.js. Every value crosses as 64 bits. A call that fails returns minus its errno,
+ * npm/engine/engine.js. Values cross as 64 bits. A call that fails returns minus its errno,
  * and a string that comes back is the caller's to free. */
 #ifndef EV_WASM_SYSTEM_H
 #define EV_WASM_SYSTEM_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __wasm__
 #define EV_IMPORT(name)                                                                            \
@@ -46,10 +47,11 @@ long EV_IMPORT(rename)(const char *from, const char *to);
 long EV_IMPORT(remove)(const char *path);
 
 /* guest/remote/channel.h. A channel is a number above 0. `receive` returns how many bytes came,
- * which is 0 after a silence, and fails once the channel is closed. */
+ * which is 0 after a silence, and fails once the channel is closed. The engine may be suspended
+ * within it. Each step of a guest calls these two, so they take the cheaper 32 bits. */
 long EV_IMPORT(channel_start)(void);
-long EV_IMPORT(channel_send)(long channel, const void *bytes, size_t size);
-long EV_IMPORT(channel_receive)(long channel, long ms, char **bytes);
+void EV_IMPORT(channel_send)(int channel, uint32_t bytes, uint32_t size);
+int EV_IMPORT(channel_receive)(int channel, int ms, uint32_t room, uint32_t size);
 long EV_IMPORT(channel_stop)(long channel);
 
 long EV_IMPORT(playground)(char **page);

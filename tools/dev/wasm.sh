@@ -46,7 +46,7 @@ cd "$build"
 # make cannot take a path with a space in it.
 [ source -ef "$root" ] || ln -sfn "$root" source
 settings=(ROOT=source "XXHASH=$cache/wasm-tools/include/xxhash.h" "WRAPPER=$(command -v ccache || true)")
-[ "${EVSIM_WASM_QUICK-}" != 1 ] || settings+=(OPTIMISE=-O1)
+[ "${EVSIM_WASM_QUICK-}" != 1 ] || settings+=(OPTIMISE=)
 [ -f evsim.wasm ] || echo "evsim: building the WebAssembly engine" >&2
 env -u CFLAGS -u CPPFLAGS -u LDFLAGS -u MAKEFLAGS -u NODE_OPTIONS \
     PATH="$cache/wasm-tools/bin:$cache/emscripten/bin:$PATH" M4="$cache/wasm-tools/bin/m4" \

@@ -3,14 +3,12 @@
  * It follows imports with the loader's own resolver, in a guest that runs none of the script. */
 #include "guest/quickjs/engine.h"
 #include "guest/quickjs/js.h"
+#include "sim/escape.h"
 
 /* A file that cannot be read ends it early. The run proper will say so. */
-static void follow_imports(EvSim *sim)
+static void follow_imports(void *context)
 {
-    jmp_buf escape;
-    sim->escape = &escape;
-    if (setjmp(escape) != 0)
-        return;
+    EvSim *sim = context;
     EvJs *js = (EvJs *)sim->guest;
     ev_sim_reset(sim, false);
     js->is_aside = true;
@@ -29,7 +27,7 @@ unsigned ev_js_survey(const EvFile *entry)
                                           .open_guest = ev_js_open,
                                           .host = EV_BROWSER,
                                           .max_memory = EV_DEFAULT_MAX_MEMORY});
-    follow_imports(sim);
+    ev_attempt(&sim->escape, follow_imports, sim);
     unsigned hints = 0;
     for (size_t i = 1; i < world.sources.files.count; i++) {
         const EvFile *file = world.sources.files.items[i];
