@@ -227,10 +227,33 @@ void ev_clear_immediate(EvLoop *loop, EvTask *immediate, EvSpan span);
  * `window` from `began`. That may be never if the window is EV_ANYTIME. */
 void ev_request_rest(EvLoop *loop, EvHandle callback, EvTime began, EvWindow window, EvSite site);
 
+/* How something comes from outside, which decides how late it may be (lateness.c). Guests ask for
+ * the four after the first with ev_arrive. */
+typedef enum {
+    EV_ARRIVES_IN_WINDOW,
+    EV_ARRIVES_BY_SOCKET,
+    EV_ARRIVES_FROM_MOCK,
+    EV_ARRIVES_AS_FRAME,
+    EV_ARRIVES_FROM_CHILD,
+    EV_ARRIVES_FROM_POOL,
+    EV_ARRIVES_ANYTIME
+} EvArrivalKind;
+
+typedef struct {
+    EvArrivalKind kind;
+    uint32_t lane;         /* From 1. */
+    const char *lane_name; /* For traces; it may be empty. */
+} EvArrival;
+
+/* Calls back in a poll phase, after all that was sent in the same lane before. */
+EvTask *ev_arrive(EvLoop *loop, EvHandle callback, EvArrival arrival, EvSite site);
+/* Does nothing to one that has begun. */
+void ev_cancel_arrival(EvLoop *loop, EvTask *event, EvSpan span);
+
 /* Closes a handle: the callback runs in the close phase. */
 EvTask *ev_on_close(EvLoop *loop, EvHandle callback, EvSite site);
 
-/* Sets whether a timer or an immediate keeps the loop alive. */
+/* Sets whether a timer, an immediate or an arrival keeps the loop alive. */
 void ev_set_referenced(EvLoop *loop, EvTask *task, bool referenced);
 void ev_refresh_timer(EvLoop *loop, EvTask *timer, EvSpan span);
 

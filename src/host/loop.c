@@ -1,5 +1,6 @@
 #include "host/loop.h"
 
+#include "host/arrivals.h"
 #include "host/page.h"
 #include "host/ports.h"
 
@@ -73,6 +74,9 @@ void ev_task_queued(EvLoop *loop, EvTask *task, EvQueue queue)
     if (task->kind == EV_TASK_INPUT)
         record.text =
             sim->world->elements.items[sim->world->inputs.items[task->amount].element].name;
+    record.lane = ev_lane_name(task);
+    if (task->kind == EV_TASK_REQUEST && task->is_flagged)
+        record.first_part = loop->running->id;
     if (task->has_reply) {
         record.text = ev_reply_remark(sim, task);
         record.status = ev_reply(sim->world, (uint32_t)task->amount).status;

@@ -5,6 +5,7 @@
  *     RUN, later:    if alive { timers; do { poll; check; close; timers } while alive }
  *
  * Each function returns true once it has run a callback, which ends the step. */
+#include "host/arrivals.h"
 #include "host/node_loop.h"
 
 enum {
@@ -21,8 +22,8 @@ static bool is_alive(const EvLoop *loop)
 {
     const EvNodeLoop *node = ev_node(loop);
     return node->referenced_timers > 0 || node->referenced_immediates > 0 ||
-           node->closing != NULL || ev_agenda_size(node->requests) > 0 ||
-           ev_port_keeping_alive(loop) != NULL;
+           node->referenced_events > 0 || node->closing != NULL ||
+           ev_agenda_size(node->requests) > node->lane_count || ev_port_keeping_alive(loop) != NULL;
 }
 
 /* ---- The script ---- */
@@ -113,17 +114,34 @@ static bool timers_again_stage(EvLoop *loop)
 
 /* ---- Poll ---- */
 
-static void request(EvLoop *loop, EvTask *task, EvWindow window)
+void ev_node_await(EvLoop *loop, EvTask *request)
 {
     EvNodeLoop *node = ev_node(loop);
-    task->due = ev_clock_window(loop->sim, EV_CHOICE_ARRIVAL, loop->clock->now, window, task->site);
-    ev_task_queued(loop, task, EV_QUEUE_REQUEST);
     if (node->is_sweeping)
-        ev_arrivals_hold(loop->sim, &node->requests, &node->too_late, task, task->due, node->now);
+        ev_arrivals_hold(loop->sim, &node->requests, &node->too_late, request, request->due,
+                         node->now);
     else
-        ev_arrivals_add(loop->sim, &node->requests, task, task->due);
+        ev_arrivals_add(loop->sim, &node->requests, request, request->due);
 }
 
+/* Its kind is needed no further, and would keep equal requests from looking alike. */
+static void time_request(EvLoop *loop, EvTask *task, EvLeeway leeway)
+{
+    if (ev_is_never(leeway.latest))
+        task->source = EV_ARRIVES_ANYTIME;
+    ev_time_arrival(loop->sim, task, leeway, ev_after(leeway.from, leeway.usual));
+    task->source = EV_ARRIVES_IN_WINDOW;
+    ev_task_queued(loop, task, EV_QUEUE_REQUEST);
+}
+
+static void request(EvLoop *loop, EvTask *task, EvWindow window)
+{
+    time_request(loop, task,
+                 ev_window_leeway(EV_CHOICE_ARRIVAL, loop->clock->now, window, task->site));
+    ev_node_await(loop, task);
+}
+
+/* The rest is flagged, so that its record can name the first part. */
 void ev_request_rest(EvLoop *loop, EvHandle callback, EvTime began, EvWindow window, EvSite site)
 {
     EvSim *sim = loop->sim;
@@ -135,8 +153,8 @@ void ev_request_rest(EvLoop *loop, EvHandle callback, EvTime began, EvWindow win
     if (window.most != EV_FOREVER)
         leeway.latest = ev_latest(sim, now, ev_after(began, window.most));
     EvTask *task = ev_link_new(loop, EV_TASK_REQUEST, callback, site);
-    task->due = ev_clock_choose(sim, &leeway);
-    ev_task_queued(loop, task, EV_QUEUE_REQUEST);
+    task->is_flagged = true;
+    time_request(loop, task, leeway);
     ev_arrivals_add(sim, &ev_node(loop)->requests, task, task->due);
 }
 
@@ -219,6 +237,7 @@ static bool pool_stage(EvLoop *loop)
     }
     loop->sim->counters.lineage = task->ticket;
     ev_agenda_remove(loop->sim, &node->requests, task);
+    ev_lane_served(loop, task);
     task->due = EV_NEVER;
     task->link = NULL;
     if (ev_task_run(loop, task, ev_reply_argument(task)))
@@ -310,8 +329,9 @@ void ev_clear_immediate(EvLoop *loop, EvTask *immediate, EvSpan span)
 void ev_set_referenced(EvLoop *loop, EvTask *task, bool referenced)
 {
     EvNodeLoop *node = ev_node(loop);
-    uint32_t *count =
-        task->kind == EV_TASK_TIMER ? &node->referenced_timers : &node->referenced_immediates;
+    uint32_t *count = task->kind == EV_TASK_TIMER     ? &node->referenced_timers
+                      : task->kind == EV_TASK_REQUEST ? &node->referenced_events
+                                                      : &node->referenced_immediates;
     if (task->is_open && task->is_unreferenced == referenced)
         *count += referenced ? 1 : -1;
     task->is_unreferenced = !referenced;

@@ -1,5 +1,5 @@
 /* node_loop.h: the state of a Node loop, shared by the files that hold Node's rules: node.c (the
- * phases), node_timers.c, node_drain.c (ticks, rejections, errors and exit) and pool.c. */
+ * phases), node_timers.c, node_drain.c (ticks, rejections, errors and exit), pool.c and lanes.c. */
 #ifndef EV_HOST_NODE_LOOP_H
 #define EV_HOST_NODE_LOOP_H
 
@@ -26,6 +26,7 @@ typedef enum {
 
 typedef struct EvTimerList EvTimerList;
 typedef struct EvAlias EvAlias;
+typedef struct EvLane EvLane;
 
 typedef struct {
     EvCell cell;
@@ -40,6 +41,7 @@ typedef struct {
     EvTask *chosen;        /* The timer or completion that runs next. */
     EvAgenda *requests;
     EvAgenda *too_late; /* Requests made during this sweep. */
+    EvLane *lanes;
     EvAlias *aliases;
     EvHandle pool_watcher;
     EvPort *port; /* The port whose turn it is. */
@@ -48,11 +50,14 @@ typedef struct {
     EvTime now;    /* Of the pass or the sweep. */
     EvTime next;   /* The earliest expiry that the alarm was set for. */
     EvTime wake;   /* The alarm. */
+    EvTime last_frame;
 
-    uint32_t referenced_timers, referenced_immediates;
+    uint32_t referenced_timers, referenced_immediates, referenced_events;
+    uint32_t lane_count; /* The head of each is among the requests. */
     uint32_t deliveries_left; /* In the port's turn. */
     uint8_t stage;
     bool is_first_timers, has_run_list, has_run_timer, is_sweeping, is_exiting;
+    bool is_on_beat; /* The last frame followed another within a period. */
     bool owes_drain; /* A handled throw has put one off. */
 } EvNodeLoop;
 
@@ -65,6 +70,9 @@ static inline EvNodeLoop *ev_node(const EvLoop *loop)
 {
     return loop->rules_state;
 }
+
+/* node.c: a request that has its time joins those that a poll phase may serve. */
+void ev_node_await(EvLoop *loop, EvTask *request);
 
 /* node_timers.c */
 void ev_node_set_timer(EvLoop *loop, EvTask *timer, double delay);

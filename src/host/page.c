@@ -148,26 +148,35 @@ static int64_t longest_period(const EvLoop *loop)
 
 /* A frame falls due within a period. On a quiet page the first can come at once, off the display's
  * beat, so the second may follow it closely. From then on they are a period apart. */
+EvLeeway ev_frame_leeway(EvLoop *loop, EvTime *last_frame, bool *is_on_beat)
+{
+    EvSim *sim = loop->sim;
+    EvTime now = loop->clock->now, last = *last_frame;
+    bool is_recent =
+        !ev_is_never(last) && ev_no_later(sim, now, ev_after(last, shortest_period(loop)));
+    EvTime from = is_recent ? last : now;
+    int64_t gap = *is_on_beat ? shortest_period(loop) : 1;
+    EvTime earliest = is_recent ? ev_latest(sim, now, ev_after(last, gap)) : now;
+    *last_frame = EV_NEVER;
+    *is_on_beat = is_recent;
+    return (EvLeeway){.kind = EV_CHOICE_FRAME,
+                      .from = from,
+                      .earliest = earliest,
+                      .latest = ev_after(from, longest_period(loop)),
+                      .refresh = sim->world->refresh};
+}
+
 static void want_frame(EvLoop *loop, EvSpan span)
 {
     EvSim *sim = loop->sim;
     EvBrowserLoop *browser = ev_browser(loop);
     if (browser->frame != NULL)
         return;
-    EvTime now = loop->clock->now, last = browser->last_frame;
-    bool is_recent =
-        !ev_is_never(last) && ev_no_later(sim, now, ev_after(last, shortest_period(loop)));
-    EvTime from = is_recent ? last : now;
-    int64_t gap = browser->is_on_beat ? shortest_period(loop) : 1;
-    EvTime earliest = is_recent ? ev_latest(sim, now, ev_after(last, gap)) : now;
+    EvLeeway leeway = ev_frame_leeway(loop, &browser->last_frame, &browser->is_on_beat);
     EvTask *frame = browser->frame = ev_task_new(loop, EV_TASK_FRAME, 0, ev_site("frame", span));
-    EvLeeway leeway = {
-        EV_CHOICE_FRAME,    frame->site, from, earliest, ev_after(from, longest_period(loop)), 0,
-        sim->world->refresh};
+    leeway.site = frame->site;
     frame->due = ev_clock_choose(sim, &leeway);
     frame->ticket = ++sim->counters.tickets;
-    browser->last_frame = EV_NEVER;
-    browser->is_on_beat = is_recent;
     ev_task_queued(loop, frame, EV_QUEUE_VSYNC);
 }
 

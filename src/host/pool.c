@@ -186,8 +186,9 @@ void ev_pool_trip(EvLoop *loop, EvHandle callback, const EvTouch *touch, EvSite 
 {
     EvSim *sim = loop->sim;
     ev_sim_take(sim, EV_TOOK_TRIP, site.span);
-    EvTask *trip = ev_request(loop, callback, (EvWindow){0, LONGEST_TRIP}, site);
-    trip->links = loop->links + 1;
+    EvTask *trip = ev_link_new(loop, EV_TASK_REQUEST, callback, site);
+    trip->source = EV_ARRIVES_FROM_POOL;
+    ev_rules(loop)->request(loop, trip, (EvWindow){0, LONGEST_TRIP});
     if (touch == NULL || touch->uses == 0 || sim->chooser == NULL)
         return;
     note_move(loop, touch);

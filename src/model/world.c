@@ -9,6 +9,7 @@ EvWorld ev_world_empty(void)
 {
     return (EvWorld){.jitter = DEFAULT_JITTER,
                      .written_jitter = DEFAULT_JITTER,
+                     .late = EV_USUAL_LATE,
                      .until = EV_FOREVER,
                      .refresh = DEFAULT_REFRESH};
 }

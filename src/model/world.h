@@ -12,7 +12,8 @@
 #define EV_FOREVER INT64_MAX
 
 enum {
-    EV_MAX_FAULTS = 1000000
+    EV_MAX_FAULTS = 1000000,
+    EV_USUAL_LATE = 800
 };
 
 typedef struct {
@@ -126,6 +127,10 @@ typedef struct {
     int64_t jitter, until;
     int64_t written_jitter; /* Before overrides. */
     uint32_t faults; /* How many requests of a run may fail, besides those that a route fails. */
+    /* The allowance for what comes late from outside (host/lateness.c), and whether it binds files
+     * and what may take any time too. It does if the user gave it, and in a whole suite. */
+    int64_t late;
+    bool late_binds_all;
     int refresh;     /* From 1 to 1000. */
     EV_VEC(EvElementDecl) elements;
     EV_VEC(EvInput) inputs;

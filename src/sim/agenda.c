@@ -183,6 +183,17 @@ void ev_agenda_remove(EvSim *sim, EvAgenda **agenda, void *item)
         purge(heap);
 }
 
+void ev_arrivals_withdraw(EvSim *sim, EvAgenda **agenda, EvAgenda **held, void *item)
+{
+    for (size_t i = 0; i < ev_agenda_size(*held); i++) {
+        if ((*held)->slots[i].item == item) {
+            remove_from_row(held, item);
+            return;
+        }
+    }
+    ev_agenda_remove(sim, agenda, item);
+}
+
 const EvSlot *ev_agenda_first(const EvAgenda *agenda)
 {
     return ev_agenda_size(agenda) > 0 ? &agenda->slots[0] : NULL;

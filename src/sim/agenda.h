@@ -44,6 +44,8 @@ void ev_arrivals_add(EvSim *sim, EvAgenda **agenda, void *item, EvTime time);
 void ev_arrivals_hold(EvSim *sim, EvAgenda **agenda, EvAgenda **held, void *item, EvTime time,
                       EvTime bound);
 void ev_arrivals_release(EvSim *sim, EvAgenda **agenda, EvAgenda **held);
+/* Takes an arrival back, whether it is held or not. */
+void ev_arrivals_withdraw(EvSim *sim, EvAgenda **agenda, EvAgenda **held, void *item);
 /* The time of the earliest; never if there is none. */
 EvTime ev_arrivals_soonest(EvSim *sim, const EvAgenda *agenda);
 /* Any item whose time is at most `now`, the earliest in a plain run; NULL if there is none. */

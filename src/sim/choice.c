@@ -21,6 +21,11 @@ int64_t ev_choose(EvSim *sim, const EvChoice *choice)
     return answer;
 }
 
+uint64_t ev_arrival_task(const EvSim *sim, const EvChoice *arrival)
+{
+    return arrival->task != 0 ? arrival->task : sim->counters.ids + 1;
+}
+
 size_t ev_pick(EvSim *sim, EvChoiceKind kind, size_t usual)
 {
     EvChoice choice = {.kind = kind,

@@ -104,6 +104,13 @@ typedef struct {
     EvSite site;
     int64_t from;        /* What the answer counts from: a millisecond, or the number of a reply. */
     const char *subject; /* For its sentence, in place of the site: "the second request to /a". */
+
+    /* Of an ARRIVAL that draws on the run's allowance of lateness (host/lateness.c). An answer past
+     * `on_time` spends some, and one past `allowed` is only for a run that was decided before. */
+    bool has_allowance;
+    int64_t on_time, allowed;
+    uint64_t task; /* Its id, if it was queued earlier, behind others of its lane. */
+    uint32_t lane; /* 0 for none. */
 } EvChoice;
 
 /* Embed it as the first member of the chooser's own state. */
@@ -112,6 +119,9 @@ typedef struct EvChooser {
 } EvChooser;
 
 int64_t ev_choose(EvSim *sim, const EvChoice *choice);
+
+/* The id of the task that an ARRIVAL is about. */
+uint64_t ev_arrival_task(const EvSim *sim, const EvChoice *arrival);
 
 /* Picks among sim->options, and returns the index. */
 size_t ev_pick(EvSim *sim, EvChoiceKind kind, size_t usual);

@@ -139,11 +139,8 @@ int64_t ev_usual_wait(int64_t from, int64_t usual, int refresh)
     return (frame * 1000 + refresh - 1) / refresh - from;
 }
 
-EvTime ev_clock_choose(EvSim *sim, const EvLeeway *leeway)
+EvChoice ev_leeway_choice(const EvLeeway *leeway)
 {
-    sim->has_met_anytime |= ev_is_never(leeway->latest);
-    if (is_search(sim))
-        return choose_unknown(sim, leeway);
     EvChoice choice = {
         .kind = leeway->kind, .site = leeway->site, .from = ev_time_offset(leeway->from)};
     choice.least = ev_time_offset(leeway->earliest) - choice.from;
@@ -151,10 +148,19 @@ EvTime ev_clock_choose(EvSim *sim, const EvLeeway *leeway)
         ev_is_never(leeway->latest) ? EV_MAX_TIME : ev_time_offset(leeway->latest) - choice.from;
     choice.usual = ev_clamp(ev_usual_wait(choice.from, leeway->usual, leeway->refresh),
                             choice.least, choice.most);
+    return choice;
+}
+
+EvTime ev_clock_choose(EvSim *sim, const EvLeeway *leeway)
+{
+    sim->has_met_anytime |= ev_is_never(leeway->latest);
+    if (is_search(sim))
+        return choose_unknown(sim, leeway);
+    EvChoice choice = ev_leeway_choice(leeway);
     return ev_after(leeway->from, ev_choose(sim, &choice));
 }
 
-static EvLeeway window_leeway(EvChoiceKind kind, EvTime from, EvWindow window, EvSite site)
+EvLeeway ev_window_leeway(EvChoiceKind kind, EvTime from, EvWindow window, EvSite site)
 {
     bool is_open = window.most == EV_FOREVER;
     return (EvLeeway){kind,
@@ -164,12 +170,6 @@ static EvLeeway window_leeway(EvChoiceKind kind, EvTime from, EvWindow window, E
                       is_open ? EV_NEVER : ev_after(from, window.most),
                       is_open ? EV_USUAL_ANYTIME : window.least,
                       0};
-}
-
-EvTime ev_clock_window(EvSim *sim, EvChoiceKind kind, EvTime from, EvWindow window, EvSite site)
-{
-    EvLeeway leeway = window_leeway(kind, from, window, site);
-    return ev_clock_choose(sim, &leeway);
 }
 
 EvClock *ev_clock_new(EvSim *sim, EvTime start)
@@ -239,7 +239,8 @@ void ev_clock_spin(EvSim *sim, EvSpan span)
 void ev_clock_work_window(EvSim *sim, EvWindow window, EvSpan span)
 {
     EvClock *clock = sim->clock;
-    EvTime end = ev_clock_window(sim, EV_CHOICE_WORK, clock->now, window, ev_site("work", span));
+    EvLeeway leeway = ev_window_leeway(EV_CHOICE_WORK, clock->now, window, ev_site("work", span));
+    EvTime end = ev_clock_choose(sim, &leeway);
     clock->latest = ev_after(end, sim->settings.jitter);
     pass(sim, EV_RECORD_WORKED, end, clock->remainder_us, (EvSite){.span = span});
 }
@@ -259,7 +260,7 @@ void ev_clock_doze(EvSim *sim, EvTime earliest, EvTime latest)
 void ev_clock_request(EvSim *sim, uint64_t id, EvWindow window, EvSite site, EvTime *opens,
                       EvTime *closes)
 {
-    EvLeeway leeway = window_leeway(EV_CHOICE_ARRIVAL, sim->clock->now, window, site);
+    EvLeeway leeway = ev_window_leeway(EV_CHOICE_ARRIVAL, sim->clock->now, window, site);
     if (!sim->decides_late) {
         *opens = *closes = ev_clock_choose(sim, &leeway);
         return;

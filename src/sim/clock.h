@@ -76,10 +76,12 @@ EvTime ev_next_beat(EvSim *sim, EvTime due, int64_t period, EvTime now);
 /* The usual answer to a leeway whose `from` is known, before it is fitted between the bounds. */
 int64_t ev_usual_wait(int64_t from, int64_t usual, int refresh);
 
-EvTime ev_clock_choose(EvSim *sim, const EvLeeway *leeway);
+/* For something that takes `window` from `from`. */
+EvLeeway ev_window_leeway(EvChoiceKind kind, EvTime from, EvWindow window, EvSite site);
+/* What a plain run asks about a leeway. */
+EvChoice ev_leeway_choice(const EvLeeway *leeway);
 
-/* When something that takes `window` from `from` happens. */
-EvTime ev_clock_window(EvSim *sim, EvChoiceKind kind, EvTime from, EvWindow window, EvSite site);
+EvTime ev_clock_choose(EvSim *sim, const EvLeeway *leeway);
 
 /* These act on sim->clock, and stop the thread if they take it past `until`. */
 void ev_clock_gain(EvSim *sim, EvSite site);

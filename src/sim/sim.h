@@ -92,6 +92,8 @@ typedef struct {
     uint64_t steps_at_turn;
     uint64_t lineage;  /* Names the requests that the running task makes (agenda.h). */
     int64_t last_date; /* What ev_date_now last gave. */
+    /* In a plain run: for how long something has been overdue, or will be, and until when. */
+    int64_t lateness, late_until;
 } EvCounters;
 
 /* What a run can take for granted, and a verdict must then own up to. */
@@ -105,6 +107,7 @@ typedef enum {
     EV_TOOK_TRIP, /* Work in the thread pool took no longer than usual, and the disk did not fail.
                    */
     EV_TOOK_WHOLE_BUFFER, /* A write saw each change to its buffer whole, or not at all. */
+    EV_TOOK_LATENESS,     /* Something from outside was no later than `late` allows. */
     EV_TOOK_NO_ENVIRONMENT,
     /* Another engine stood in for the host's own, where the two differ. */
     EV_TOOK_WORDING,

@@ -105,6 +105,8 @@ typedef struct {
     int64_t length_us;
     bool handled;
     int status; /* Of a QUEUED request that will get a response; else 0. */
+    EvStr lane; /* Of a QUEUED event: the name of the lane in which it keeps its order, if any. */
+    uint64_t first_part; /* Of the QUEUED answer to a wrapped call: the task of its effect. */
     int exit_code;
     EvEnd end;           /* Of END. */
     EvChoiceKind choice; /* Of CHOSE, with its answer. */

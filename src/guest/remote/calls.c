@@ -30,13 +30,14 @@ EvRemoteCallback *ev_remote_callback(EvSim *sim, uint32_t id, EvRemoteRole role,
     return callback;
 }
 
-/* A wrapped call that was told in detail is named with its arguments. */
+/* A wrapped call that was told in detail is named with its arguments, and an event as described. */
 EvSite ev_remote_site(const EvRemote *remote, uint32_t call)
 {
     const EvMessage *message = &remote->session->calls.items[call];
     EvSite site = remote->session->sites.items[message->head.place];
-    if (message->text != NULL &&
-        (message->head.kind == EV_CALL_OPERATION || message->head.kind == EV_CALL_FAULT))
+    EvCallKind kind = message->head.kind;
+    if (message->text != NULL && message->text[0] != '\0' &&
+        (kind == EV_CALL_OPERATION || kind == EV_CALL_FAULT || kind == EV_CALL_ARRIVE))
         site.name = message->text;
     return site;
 }
@@ -87,11 +88,21 @@ static void start_operation(const Call *call)
     ev_request_at_once(call->loop, ev_cell_word(effect), (EvWindow){0, effect->window.most}, site);
 }
 
+static void start_arrival(const Call *call)
+{
+    const char *lane_name = call->text.bytes + strlen(call->text.bytes) + 1;
+    EvArrival arrival = {(EvArrivalKind)call->head.a, (uint32_t)call->head.b, lane_name};
+    keep(call, call->head.id,
+         ev_arrive(call->loop, callback_for(call, call->head.id, EV_IS_TASK), arrival, call->site));
+}
+
 static void cancel(const Call *call)
 {
     EvTask *task = thing(call, call->head.id);
     if (ev_task_kind(task) == EV_TASK_TIMER)
         ev_clear_timer(call->loop, task, call->site.span);
+    else if (ev_task_kind(task) == EV_TASK_REQUEST)
+        ev_cancel_arrival(call->loop, task, call->site.span);
     else
         ev_clear_immediate(call->loop, task, call->site.span);
 }
@@ -229,6 +240,9 @@ static void serve(const Call *call)
         break;
     case EV_CALL_OPERATION:
         start_operation(call);
+        break;
+    case EV_CALL_ARRIVE:
+        start_arrival(call);
         break;
     case EV_CALL_CANCEL:
         cancel(call);

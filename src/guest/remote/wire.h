@@ -79,7 +79,8 @@ typedef enum {
     X(WORK,      NULL)                      /* blocks the thread for a ms */ \
     X(FILE,      "")                        /* the program uses the file at the text */ \
     X(ENDED,     "")                        /* a: the files are back, unless the text says why not */ \
-    X(MISSED,    NULL)                      /* a question: how many of a changes to a buffer came after its write? */
+    X(MISSED,    NULL)                      /* a question: how many of a changes to a buffer came after its write? */ \
+    X(ARRIVE,    NULL)                      /* an event of EvArrivalKind a in lane b; text DESCRIPTION NUL LANE */
 
 #define EV_CALL_ID(id, did) EV_CALL_##id,
 typedef enum { EV_WIRE_CALLS(EV_CALL_ID) EV_CALL_KINDS } EvCallKind;

@@ -9,8 +9,12 @@ void ev_requests_clear(EvRequests *requests)
 void ev_requests_add(EvRequests *requests, const EvSim *sim, const EvChoice *choice, int64_t answer,
                      uint64_t mark)
 {
-    EV_PUSH(requests->pending,
-            (EvRequest){sim->counters.ids + 1, choice->site, choice->from + answer, mark});
+    EvRequest request = {ev_arrival_task(sim, choice), choice->site, choice->from + answer, mark};
+    EV_PUSH(requests->pending, request);
+    EvRequest *at = &EV_LAST(requests->pending);
+    for (; at > requests->pending.items && at[-1].id > request.id; at--)
+        at[0] = at[-1];
+    *at = request;
 }
 
 static int compare_ids(const void *id, const void *request)

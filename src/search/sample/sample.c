@@ -124,9 +124,20 @@ static bool is_out_of_patience(const EvSample *sample, EvChoiceKind kind)
     return sample->counts[kind] > 4 * sample->profile->choices[kind] + 200;
 }
 
-static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
+/* Some races need small delays, so a run takes all, a tenth or a hundredth of what is allowed. */
+static EvChoice within_allowance(const EvSample *sample, const EvChoice *choice)
+{
+    EvChoice narrowed = *choice;
+    if (choice->has_allowance)
+        narrowed.most = choice->on_time +
+                        (choice->allowed - choice->on_time + sample->thrift - 1) / sample->thrift;
+    return narrowed;
+}
+
+static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *whole)
 {
     EvSample *sample = (EvSample *)chooser;
+    const EvChoice narrowed = within_allowance(sample, whole), *choice = &narrowed;
     if (!sample->is_brief && sim->counters.steps > ev_overlong(sample->profile->steps))
         ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
     int64_t given = choice->usual;
@@ -141,7 +152,7 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
     }
     if (choice->kind == EV_CHOICE_ARRIVAL) {
         ev_requests_add(&sample->requests, sim, choice, given, rank);
-        sample->requests_made += choice->least < choice->most;
+        sample->requests_made += whole->least < whole->most;
         sample->is_heir = false;
     } else if (choice->options != NULL) {
         sample->is_heir |= ev_requests_serve(&sample->requests, choice, given);
@@ -191,6 +202,7 @@ static void run(EvSample *sample, EvSim *sim, uint64_t number, bool is_brief)
                          .dice = ev_mix(ev_mix(0, sample->seed), number),
                          .requests = sample->requests,
                          .is_brief = is_brief};
+    sample->thrift = (const int64_t[]){1, 10, 100}[sample->turn % 3];
     sample->taken.departures.count = 0;
     ev_requests_clear(&sample->requests);
     sample->numbers = (uint32_t)ev_draw(sample, EV_RANDOM_VALUES);

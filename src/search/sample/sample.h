@@ -23,6 +23,7 @@ typedef struct {
     uint64_t odds[EV_CHOICE_KINDS]; /* One choice in this many departs; 0 for none. */
     int64_t reach;                  /* How many milliseconds stand for "any time". */
     uint64_t turn;                  /* How many runs the strategy had before. */
+    int64_t thrift;                 /* What the lateness that is allowed is divided by. */
     uint64_t points[2];             /* The strategy's own. */
 
     const EvStrategy *strategy;

@@ -1,0 +1,78 @@
+// Events that come to a run from outside: over a socket, from a mock or another process, or as a
+// page's frame. The engine decides when each comes. Its rules are in src/host/lanes.c and lateness.c.
+'use strict';
+const { aside, perRun } = require('./patch.js');
+const { here } = require('./places.js');
+const { CALL } = require('./wire.js');
+
+/**
+ * @typedef {object} Event
+ * @property {keyof typeof KINDS} kind It decides how late the event may be. A frame also keeps to
+ *   the display's beat, so ask for one frame at a time.
+ * @property {string} [lane] Events of one lane keep their order. Traces show its name.
+ * @property {string} name The same in every run.
+ * @property {() => string} [describe] The event in the user's terms. It is called at once, and only
+ *   in a run that is told in detail.
+ * @property {import('./places.js').Place} [place] Where it is put down to, if not the caller.
+ *
+ * @typedef {object} Arrival Each does nothing once the event has come or been cancelled.
+ * @property {() => void} cancel
+ * @property {() => void} ref
+ * @property {() => void} unref The event still comes, but does not keep the loop alive.
+ */
+
+/** As EvArrivalKind in src/host/calls.h. */
+const KINDS = { socket: 1, mock: 2, frame: 3, process: 4 };
+
+const stateOf = perRun(() => ({
+  /** Numbered from 1, by first use. @type {Map<string, number>} */
+  lanes: new Map(),
+  lastLane: 0,
+  pending: 0,
+}));
+
+/** @type {(state: ReturnType<typeof stateOf>, lane: string | undefined) => number} */
+function numberOf(state, lane) {
+  if (lane === undefined) return ++state.lastLane;
+  if (!state.lanes.has(lane)) state.lanes.set(lane, ++state.lastLane);
+  return /** @type {number} */ (state.lanes.get(lane));
+}
+
+/** Two texts, as the wire carries them. @param {string[]} texts */
+const joined = (texts) => texts.map((text) => text.replaceAll('\0', '')).join('\0');
+
+/**
+ * Has the engine call `callback` as a task of a poll phase, in the present async context.
+ * @type {(run: import('./run.js').Run, event: Event, callback: () => void) => Arrival}
+ */
+function arrive(run, event, callback) {
+  const { kind, lane, name, describe } = event;
+  const state = stateOf(run);
+  let isPending = true;
+  const settle = () => ((isPending = false), state.pending--);
+  const id = run.enrolOnce(() => (settle(), callback()));
+  const description = run.isInDetail && describe ? aside(describe) : '';
+  state.pending++;
+  run.tell(CALL.arrive, {
+    id,
+    a: KINDS[kind],
+    b: numberOf(state, lane),
+    place: run.wire.site(name, 'place' in event ? event.place : here()),
+    text: joined([description, lane ?? '']),
+  });
+  return {
+    cancel() {
+      if (!isPending) return;
+      settle();
+      run.tell(CALL.cancel, { id });
+      run.release(id);
+    },
+    ref: () => void (isPending && run.tell(CALL.reference, { id, a: 1 })),
+    unref: () => void (isPending && run.tell(CALL.reference, { id })),
+  };
+}
+
+/** How many of the run's events are on their way. @param {import('./run.js').Run} run */
+const pendingArrivals = (run) => stateOf(run).pending;
+
+module.exports = { arrive, pendingArrivals };
