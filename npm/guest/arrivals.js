@@ -6,6 +6,9 @@ const { here } = require('./places.js');
 const { CALL } = require('./wire.js');
 
 /**
+ * @typedef {import('./run.js').Run} Run
+ * @typedef {Pick<Event, 'name' | 'place'>} Source
+ *
  * @typedef {object} Event
  * @property {keyof typeof KINDS} kind It decides how late the event may be. A frame also keeps to
  *   the display's beat, so ask for one frame at a time.
@@ -41,12 +44,27 @@ function numberOf(state, lane) {
 /** Two texts, as the wire carries them. @param {string[]} texts */
 const joined = (texts) => texts.map((text) => text.replaceAll('\0', '')).join('\0');
 
+/** @type {(run: Run, event: Source) => number} */
+const siteOf = (run, event) => run.wire.site(event.name, 'place' in event ? event.place : here());
+
+/** @type {(run: Run, id: number, isOpen: () => boolean, close: () => void) => Arrival} */
+const controls = (run, id, isOpen, close) => ({
+  cancel() {
+    if (!isOpen()) return;
+    close();
+    run.tell(CALL.cancel, { id });
+    run.release(id);
+  },
+  ref: () => void (isOpen() && run.tell(CALL.reference, { id, a: 1 })),
+  unref: () => void (isOpen() && run.tell(CALL.reference, { id })),
+});
+
 /**
  * Has the engine call `callback` as a task of a poll phase, in the present async context.
- * @type {(run: import('./run.js').Run, event: Event, callback: () => void) => Arrival}
+ * @type {(run: Run, event: Event, callback: () => void) => Arrival}
  */
 function arrive(run, event, callback) {
-  const { kind, lane, name, describe } = event;
+  const { kind, lane, describe } = event;
   const state = stateOf(run);
   let isPending = true;
   const settle = () => ((isPending = false), state.pending--);
@@ -57,22 +75,39 @@ function arrive(run, event, callback) {
     id,
     a: KINDS[kind],
     b: numberOf(state, lane),
-    place: run.wire.site(name, 'place' in event ? event.place : here()),
+    place: siteOf(run, event),
     text: joined([description, lane ?? '']),
   });
-  return {
-    cancel() {
-      if (!isPending) return;
-      settle();
-      run.tell(CALL.cancel, { id });
-      run.release(id);
-    },
-    ref: () => void (isPending && run.tell(CALL.reference, { id, a: 1 })),
-    unref: () => void (isPending && run.tell(CALL.reference, { id })),
-  };
+  return controls(run, id, () => isPending, settle);
 }
 
-/** How many of the run's events are on their way. @param {import('./run.js').Run} run */
+/**
+ * Keeps the loop alive until it is cancelled, as a server that listens does.
+ * @type {(run: Run, source: Source) => Arrival}
+ */
+function keepOpen(run, source) {
+  let isOpen = true;
+  const id = run.enrol(() => {});
+  run.tell(CALL.handle, { id, place: siteOf(run, source) });
+  return controls(
+    run,
+    id,
+    () => isOpen,
+    () => (isOpen = false),
+  );
+}
+
+/**
+ * Has `callback` called where libuv would: from its pending queue, which it runs on either side of
+ * the poll phase, or in the close phase.
+ * @type {(run: Run, phase: 'pending' | 'close', source: Source, callback: () => void) => void}
+ */
+function defer(run, phase, source, callback) {
+  const id = run.enrolOnce(() => callback());
+  run.tell(CALL.defer, { id, a: Number(phase === 'close'), place: siteOf(run, source) });
+}
+
+/** How many of the run's events are on their way. @param {Run} run */
 const pendingArrivals = (run) => stateOf(run).pending;
 
-module.exports = { arrive, pendingArrivals };
+module.exports = { arrive, defer, keepOpen, pendingArrivals };

@@ -14,5 +14,7 @@ void ev_lane_served(EvLoop *loop, EvTask *task);
 /* These take a request that may be in no lane, and then give 0 and the empty string. */
 uint32_t ev_lane_number(const EvTask *task);
 EvStr ev_lane_name(const EvTask *task);
+/* On Node: the oldest open handle that is referenced, or NULL. */
+const EvTask *ev_handle_keeping_alive(const EvLoop *loop);
 
 #endif

@@ -27,6 +27,8 @@ typedef enum {
     EV_TASK_RETHROW,
     EV_TASK_IMMEDIATE,
     EV_TASK_CLOSE,
+    EV_TASK_DEFERRED,
+    EV_TASK_HANDLE,
     /* Browser. */
     EV_TASK_BARRIER,
     EV_TASK_POSTED,
@@ -247,13 +249,18 @@ typedef struct {
 
 /* Calls back in a poll phase, after all that was sent in the same lane before. */
 EvTask *ev_arrive(EvLoop *loop, EvHandle callback, EvArrival arrival, EvSite site);
-/* Does nothing to one that has begun. */
+/* Keeps the loop alive, as a server that listens does. */
+EvTask *ev_open_handle(EvLoop *loop, EvSite site);
+/* Takes either of those. Does nothing to an event that has begun. */
 void ev_cancel_arrival(EvLoop *loop, EvTask *event, EvSpan span);
+
+/* Calls back from libuv's pending queue, as for a write or a shutdown that was done at once. */
+void ev_defer(EvLoop *loop, EvHandle callback, EvSite site);
 
 /* Closes a handle: the callback runs in the close phase. */
 EvTask *ev_on_close(EvLoop *loop, EvHandle callback, EvSite site);
 
-/* Sets whether a timer, an immediate or an arrival keeps the loop alive. */
+/* Sets whether a timer, an immediate, an arrival or a handle keeps the loop alive. */
 void ev_set_referenced(EvLoop *loop, EvTask *task, bool referenced);
 void ev_refresh_timer(EvLoop *loop, EvTask *timer, EvSpan span);
 

@@ -1,8 +1,8 @@
 /* Events from sockets, mocks, other processes and a page's frames. Those of one lane keep their
  * order, and nothing else orders them.
  *
- * Only the head of a lane is among Node's requests, and has a time. The next gets one as the head is
- * served, and the same poll phase may serve both, as one read of a socket follows another.
+ * Only the head of a lane is among Node's requests, and has a time. The next gets one as the head
+ * is served, and the same poll phase may serve both, as one read of a socket follows another.
  *
  * An event's `data` is its lane, its `since` is when it was sent, and it is open until it begins or
  * is cancelled. */
@@ -126,11 +126,34 @@ void ev_lane_served(EvLoop *loop, EvTask *task)
         ev_arrivals_add(loop->sim, &ev_node(loop)->requests, head, head->due);
 }
 
+EvTask *ev_open_handle(EvLoop *loop, EvSite site)
+{
+    EvTask *handle = ev_task_new(loop, EV_TASK_HANDLE, 0, site);
+    handle->is_open = true;
+    ev_node(loop)->referenced_events++;
+    ev_fifo_push(&ev_node(loop)->handles, handle);
+    return handle;
+}
+
+const EvTask *ev_handle_keeping_alive(const EvLoop *loop)
+{
+    const EvTask *handles = ev_node(loop)->handles, *handle = handles;
+    while (handle != NULL && handle->is_unreferenced)
+        handle = ev_fifo_next(handles, handle);
+    return handle;
+}
+
 void ev_cancel_arrival(EvLoop *loop, EvTask *event, EvSpan span)
 {
     if (!event->is_open)
         return;
     EvNodeLoop *node = ev_node(loop);
+    if (event->kind == EV_TASK_HANDLE) {
+        ev_set_referenced(loop, event, false);
+        ev_fifo_remove(&node->handles, event);
+        event->is_open = false;
+        return;
+    }
     if (lane_of(event)->events == event)
         ev_arrivals_withdraw(loop->sim, &node->requests, &node->too_late, event);
     event->due = EV_NEVER;

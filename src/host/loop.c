@@ -316,7 +316,8 @@ void ev_wait_until(EvLoop *loop, EvTime time)
 void ev_out_of_work(EvSim *sim)
 {
     const EvRoot *root = ev_root(sim);
-    /* Node ends by itself when it can. It gets here only if a port or worker keeps it alive. */
+    /* Node ends by itself when it can. It gets here only if a handle, port or worker keeps it
+     * alive. */
     bool goes_on = ev_is_node(root->main);
     for (const EvLoop *loop = root->main; loop != NULL; loop = loop->next)
         goes_on |= loop->is_past_until;
@@ -326,6 +327,11 @@ void ev_out_of_work(EvSim *sim)
         ev_sim_halt(sim, EV_END_FINISHED, (EvSpan){0}, "%s", "");
     const EvPort *port = ev_port_keeping_alive(root->main);
     ev_trace_ending(sim, (EvSpan){0}, EV_FROM_OPEN_PORT);
+    const EvTask *handle = ev_handle_keeping_alive(root->main);
+    if (handle != NULL)
+        ev_sim_halt(sim, EV_END_FINISHED, handle->site.span,
+                    "nothing is left to do, but Node would not exit: this %s is still open",
+                    handle->site.name);
     ev_sim_halt(
         sim, EV_END_FINISHED, port != NULL ? port->site.span : (EvSpan){0},
         "nothing is left to do, but Node would not exit: this %s is still listening for messages",

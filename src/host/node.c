@@ -22,7 +22,7 @@ static bool is_alive(const EvLoop *loop)
 {
     const EvNodeLoop *node = ev_node(loop);
     return node->referenced_timers > 0 || node->referenced_immediates > 0 ||
-           node->referenced_events > 0 || node->closing != NULL ||
+           node->referenced_events > 0 || node->closing != NULL || node->deferred != NULL ||
            ev_agenda_size(node->requests) > node->lane_count || ev_port_keeping_alive(loop) != NULL;
 }
 
@@ -203,8 +203,32 @@ static EvTime wake_time(EvLoop *loop)
     return ev_is_never(time) ? time : ev_latest(sim, time, loop->clock->now);
 }
 
+void ev_defer(EvLoop *loop, EvHandle callback, EvSite site)
+{
+    EvTask *task = ev_link_new(loop, EV_TASK_DEFERRED, callback, site);
+    ev_task_queued(loop, task, EV_QUEUE_REQUEST);
+    ev_fifo_push(&ev_node(loop)->deferred, task);
+}
+
+/* libuv runs its pending queue before it polls and, from Node 20, after that too. */
+static bool run_deferred(EvLoop *loop)
+{
+    EvTask *task = ev_fifo_shift(&ev_node(loop)->deferred);
+    if (task != NULL && ev_task_run(loop, task, (EvArg){0}))
+        ev_node_drain(loop);
+    return task != NULL;
+}
+
+static bool after_poll_stage(EvLoop *loop)
+{
+    return (ev_node_version(loop)->timers_at_bottom && run_deferred(loop)) ||
+           go_to(loop, EV_NODE_CHECK);
+}
+
 static bool poll_phase(EvLoop *loop)
 {
+    if (run_deferred(loop))
+        return true;
     EvSim *sim = loop->sim;
     EvNodeLoop *node = ev_node(loop);
     ev_ports_prune(loop);
@@ -250,7 +274,7 @@ static bool end_sweep(EvLoop *loop)
     EvNodeLoop *node = ev_node(loop);
     node->is_sweeping = false;
     ev_arrivals_release(loop->sim, &node->requests, &node->too_late);
-    return go_to(loop, EV_NODE_CHECK);
+    return go_to(loop, EV_NODE_AFTER_POLL);
 }
 
 /* Node has wake-ups of its own, most of all in its first poll and when a worker starts. Each ends
@@ -329,9 +353,9 @@ void ev_clear_immediate(EvLoop *loop, EvTask *immediate, EvSpan span)
 void ev_set_referenced(EvLoop *loop, EvTask *task, bool referenced)
 {
     EvNodeLoop *node = ev_node(loop);
-    uint32_t *count = task->kind == EV_TASK_TIMER     ? &node->referenced_timers
-                      : task->kind == EV_TASK_REQUEST ? &node->referenced_events
-                                                      : &node->referenced_immediates;
+    uint32_t *count = task->kind == EV_TASK_TIMER       ? &node->referenced_timers
+                      : task->kind == EV_TASK_IMMEDIATE ? &node->referenced_immediates
+                                                        : &node->referenced_events;
     if (task->is_open && task->is_unreferenced == referenced)
         *count += referenced ? 1 : -1;
     task->is_unreferenced = !referenced;
@@ -429,6 +453,8 @@ static bool run_to_callback(EvLoop *loop)
         return pool_stage(loop);
     case EV_NODE_PORTS:
         return ports_stage(loop);
+    case EV_NODE_AFTER_POLL:
+        return after_poll_stage(loop);
     case EV_NODE_CHECK:
         return check_phase(loop);
     case EV_NODE_IMMEDIATES:

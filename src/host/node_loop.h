@@ -16,6 +16,7 @@ typedef enum {
     EV_NODE_POLL,
     EV_NODE_POOL,
     EV_NODE_PORTS,
+    EV_NODE_AFTER_POLL,
     EV_NODE_CHECK,
     EV_NODE_IMMEDIATES,
     EV_NODE_CLOSE,
@@ -33,8 +34,9 @@ typedef struct {
     EvTask *ticks;
     EvTask *reporting;    /* The batch of rejections in hand. */
     EvTask *handled_late; /* Rejections that gained a handler after they were reported. */
-    EvTask *immediates, *closing;
-    EvTask *batch; /* The immediates or closed handles that this phase detached. */
+    EvTask *immediates, *closing, *deferred;
+    EvTask *handles; /* Those that are open. */
+    EvTask *batch;   /* The immediates or closed handles that this phase detached. */
     EvAgenda *lists;
     EvRow *lists_by_delay; /* A hash table, kept only while there are many lists. */
     EvTimerList *list;     /* The list that the pass is in. */
@@ -53,7 +55,7 @@ typedef struct {
     EvTime last_frame;
 
     uint32_t referenced_timers, referenced_immediates, referenced_events;
-    uint32_t lane_count; /* The head of each is among the requests. */
+    uint32_t lane_count;      /* The head of each is among the requests. */
     uint32_t deliveries_left; /* In the port's turn. */
     uint8_t stage;
     bool is_first_timers, has_run_list, has_run_timer, is_sweeping, is_exiting;

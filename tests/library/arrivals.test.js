@@ -2,7 +2,7 @@
 'use strict';
 const assert = require('node:assert/strict');
 const { everyOrder, failure, test } = require('../harness/every-order');
-const { arrive } = require('../../npm/guest/arrivals.js');
+const { arrive, defer } = require('../../npm/guest/arrivals.js');
 const { currentRun } = require('../../npm/guest/patch.js');
 
 const send = (event, callback) => arrive(currentRun(), { name: 'event', ...event }, callback);
@@ -73,6 +73,23 @@ test('the usual run takes events in the order sent, and frames on the beat', asy
     return times.map((time) => time - start).join(' ');
   };
   assert.deepEqual(await outcomes(frames, { runs: 1 }), ['17 34 50']);
+});
+
+test("libuv's own callbacks come around the check phase, the last closed first", async () => {
+  const body = async () => {
+    const order = [];
+    const note = (phase, name) => defer(currentRun(), phase, { name }, () => order.push(name));
+    await arrival({ kind: 'socket' });
+    note('close', 'first closed');
+    note('close', 'last closed');
+    setImmediate(() => order.push('immediate'));
+    note('pending', 'pending');
+    await arrival({ kind: 'socket' });
+    return order.join(', ');
+  };
+  assert.deepEqual(await outcomes(body, { prove: true }), [
+    'pending, immediate, last closed, first closed',
+  ]);
 });
 
 test('samples share 800 ms of lateness, in which overlapping delays count once', async () => {

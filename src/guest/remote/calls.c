@@ -101,10 +101,10 @@ static void cancel(const Call *call)
     EvTask *task = thing(call, call->head.id);
     if (ev_task_kind(task) == EV_TASK_TIMER)
         ev_clear_timer(call->loop, task, call->site.span);
-    else if (ev_task_kind(task) == EV_TASK_REQUEST)
-        ev_cancel_arrival(call->loop, task, call->site.span);
-    else
+    else if (ev_task_kind(task) == EV_TASK_IMMEDIATE)
         ev_clear_immediate(call->loop, task, call->site.span);
+    else
+        ev_cancel_arrival(call->loop, task, call->site.span);
 }
 
 static void open_channel(const Call *call)
@@ -243,6 +243,15 @@ static void serve(const Call *call)
         break;
     case EV_CALL_ARRIVE:
         start_arrival(call);
+        break;
+    case EV_CALL_HANDLE:
+        keep(call, id, ev_open_handle(loop, call->site));
+        break;
+    case EV_CALL_DEFER:
+        if (a != 0)
+            ev_on_close(loop, callback_for(call, id, EV_IS_TASK), call->site);
+        else
+            ev_defer(loop, callback_for(call, id, EV_IS_TASK), call->site);
         break;
     case EV_CALL_CANCEL:
         cancel(call);

@@ -80,7 +80,9 @@ typedef enum {
     X(FILE,      "")                        /* the program uses the file at the text */ \
     X(ENDED,     "")                        /* a: the files are back, unless the text says why not */ \
     X(MISSED,    NULL)                      /* a question: how many of a changes to a buffer came after its write? */ \
-    X(ARRIVE,    NULL)                      /* an event of EvArrivalKind a in lane b; text DESCRIPTION NUL LANE */
+    X(ARRIVE,    NULL)                      /* an event of EvArrivalKind a in lane b; text DESCRIPTION NUL LANE */ \
+    X(HANDLE,    NULL)                      /* keeps the loop alive until it is cancelled */ \
+    X(DEFER,     NULL)                      /* to libuv's pending queue; a: to the close phase */
 
 #define EV_CALL_ID(id, did) EV_CALL_##id,
 typedef enum { EV_WIRE_CALLS(EV_CALL_ID) EV_CALL_KINDS } EvCallKind;

@@ -33,7 +33,8 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
         fit(guide, choice,
             has_wish ? guide->wishes->of[choice->kind].items[number].wish : EV_WISH_USUAL);
     bool departs = given != choice->usual;
-    EvWish wish = {departs ? given : EV_WISH_USUAL, departs, ev_arrival_task(sim, choice), choice->from};
+    EvWish wish = {departs ? given : EV_WISH_USUAL, departs, ev_arrival_task(sim, choice),
+                   choice->from};
     if (choice->options != NULL)
         wish = (EvWish){(int64_t)choice->options[given].id, departs,
                         choice->options[choice->usual].id, ev_sim_time_us(sim) / 1000};
