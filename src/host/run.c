@@ -3,7 +3,6 @@
 #include "host/page.h"
 #include "host/ports.h"
 #include "sim/agenda.h"
-#include "sim/escape.h"
 
 enum {
     LATEST_WORKER_START = 100,

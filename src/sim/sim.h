@@ -5,10 +5,9 @@
 #ifndef EV_SIM_SIM_H
 #define EV_SIM_SIM_H
 
-#include <setjmp.h>
-
 #include "base/names.h"
 #include "model/world.h"
+#include "sim/escape.h"
 #include "sim/guest.h"
 #include "sim/trace.h"
 #include "sim/zone.h"
@@ -159,7 +158,7 @@ struct EvSim {
 
     EV_VEC(EvOption) options; /* Of the pick in hand. */
     EvBuffer scratch;
-    jmp_buf *escape;
+    EvEscape *escape;
     EvResult result;
 };
 

@@ -18,7 +18,8 @@ LINK = emcc $(TARGET) -O1 -g2 --no-entry -sSTANDALONE_WASM -sEXPORTED_FUNCTIONS=
 
 SOURCES = $(filter-out %_posix.c,$(filter %.c,$(ENGINE_FILES) $(CLI_FILES))) \
 	src/guest/quickjs/absent.c src/guest/quickjs/suffix.c \
-	$(patsubst $(ROOT)/%,%,$(wildcard $(ROOT)/src/wasm/*.c)) grammar/parser.c grammar/scanner.c
+	$(patsubst $(ROOT)/%,%,$(wildcard $(ROOT)/src/library/*.c $(ROOT)/src/wasm/*.c)) \
+	grammar/parser.c grammar/scanner.c
 OBJECTS = $(SOURCES:.c=.o)
 EMBEDDED = $(addsuffix .inc,$(EXPORT_FILES) $(VIEWER_FILES))
 

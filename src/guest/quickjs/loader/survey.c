@@ -3,7 +3,6 @@
  * It follows imports with the loader's own resolver, in a guest that runs none of the script. */
 #include "guest/quickjs/engine.h"
 #include "guest/quickjs/js.h"
-#include "sim/escape.h"
 
 /* A file that cannot be read ends it early. The run proper will say so. */
 static void follow_imports(void *context)
