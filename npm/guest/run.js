@@ -65,8 +65,6 @@ class Run {
   openFiles = new Map();
   /** @type {string[]} What mkdtemp made up. */
   temporaryNames = [];
-  /** @type {Map<number, import('../shims/timers.js').Timeout>} Those that are known by a number. */
-  numberedTimers = new Map();
   /** @type {Map<number, () => void>} Callbacks that wait for real work, and who waits for them. */
   realWork = new Map();
 

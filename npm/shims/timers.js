@@ -1,225 +1,43 @@
-// Timers and immediates, with their promise forms.
+// Timers and immediates, with their promise forms. What they do is in src/runtime/node; this file
+// gives that the engine's loop, and puts it in the place of Node's own.
 'use strict';
 const events = require('node:events');
 const timers = require('node:timers');
 const promises = require('node:timers/promises');
-const { OWNER, aside, patch } = require('../guest/patch.js');
-const { callerInNode, here } = require('../guest/places.js');
+const handles = require('../../src/runtime/node/timer-handles.js');
+const waits = require('../../src/runtime/node/timer-waits.js');
+const { OWNER, aside, currentRun, patch, perRun, realProcess } = require('../guest/patch.js');
+const { callerInNode } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
 /** @typedef {import('../guest/patch.js').Callable} Callable */
-/** @typedef {{ signal?: AbortSignal, ref?: boolean }} Options */
+/** @typedef {InstanceType<typeof handles.Timeout>} Timeout */
 
-const needsNumber = parseInt(process.versions.node) > 20;
+/**
+ * @typedef {object} Task
+ * @property {Run} run
+ * @property {number} id 0 unless the engine holds it.
+ * @property {import('../guest/wire.js').Fields} fields
+ * @property {Timeout} [timer]
+ * @property {NodeJS.Timeout} [real] What stands for it outside any run.
+ */
 
-/** What a Timeout and an Immediate share. */
-class Handle {
-  /** 0 unless the engine holds it. */
-  #id = 0;
-  #isReferenced = true;
-  #run;
+const nodeMajor = parseInt(process.versions.node);
+/** Far from the numbers of Node's own timers, which are async ids. */
+const FIRST_NUMBER = 2 ** 30;
 
-  /** @param {Run} run */
-  constructor(run) {
-    this.#run = run;
-  }
-  /** @type {(handle: Handle, kind: number, fields: import('../guest/wire.js').Fields, fire: () => void) => void} */
-  static start(handle, kind, fields, fire) {
-    handle.#id = fields.id = handle.#run.enrol(fire);
-    handle.#run.tell(kind, fields);
-    if (!handle.#isReferenced) handle.#run.tell(CALL.reference, { id: handle.#id });
-  }
-  /** Returns whether the engine holds it. @type {(handle: Handle, kind: number, name: string) => boolean} */
-  static tell(handle, kind, name) {
-    if (handle.#id === 0 || handle.#run.isOver) return false;
-    handle.#run.tell(kind, { id: handle.#id, place: handle.#run.site(name) });
-    return true;
-  }
-  /** @param {Handle} handle */
-  static finish(handle) {
-    if (handle.#id !== 0) handle.#run.release(handle.#id);
-    handle.#id = 0;
-  }
-  /** @param {boolean} isReferenced */
-  #reference(isReferenced) {
-    if (this.#id !== 0 && isReferenced !== this.#isReferenced)
-      this.#run.tell(CALL.reference, { id: this.#id, a: Number(isReferenced) });
-    this.#isReferenced = isReferenced;
-    return this;
-  }
-  ref() {
-    return this.#reference(true);
-  }
-  unref() {
-    return this.#reference(false);
-  }
-  hasRef() {
-    return this.#isReferenced;
-  }
-}
-
-/** Node links what waits, so such an object cannot be turned into JSON. @type {WeakMap<Run, Immediate>} */
-const lastImmediates = new WeakMap();
-
-class Immediate extends Handle {
-  /** @type {Immediate | null} */
-  _idleNext = null;
-  /** @type {Immediate | null} */
-  _idlePrev = null;
-  /** @type {Callable | null} */
-  _onImmediate;
-
-  /** @param {Run} run @param {Callable} callback @param {unknown[]} values */
-  constructor(run, callback, values) {
-    super(run);
-    this._onImmediate = callback;
-    const last = lastImmediates.get(run);
-    if (last?._onImmediate) [this._idlePrev, last._idleNext] = [last, this];
-    lastImmediates.set(run, this);
-    const fields = { place: run.site('setImmediate'), text: nameOf(callback) };
-    Handle.start(this, CALL.immediate, fields, () => {
-      this.#finish();
-      Reflect.apply(callback, this, values);
-    });
-  }
-  #finish() {
-    this._onImmediate = null;
-    Handle.finish(this);
-  }
-  /** Node's own clearImmediate, if it was saved before the shims, asks this first. */
-  get _destroyed() {
-    if (callerInNode() === 'node:timers') this[Symbol.dispose]();
-    return this._onImmediate === null;
-  }
-  hasRef() {
-    return super.hasRef() && this._onImmediate !== null;
-  }
-  [Symbol.dispose]() {
-    Handle.tell(this, CALL.cancel, 'clearImmediate');
-    this.#finish();
-  }
-}
-
-/** Has the engine call what a real immediate was about to be queued for. @type {(run: Run, real: any) => void} */
-function adoptImmediate(run, real) {
-  new Immediate(run, real._onImmediate, real._argv ?? []);
-  real._onImmediate = () => {};
-  real[OWNER] = null;
-}
-
-class Timeout extends Handle {
-  _idleTimeout = 1;
-  /** @type {object | null} */
-  _idlePrev = null;
-  /** @type {object | null} */
-  _idleNext = null;
-  _idleStart = 0;
-  /** @type {unknown[] | undefined} */
-  _timerArgs;
-  /** @type {number | null} */
-  _repeat = null;
-  _destroyed = false;
-  /** @type {Callable | null} */
-  #callback;
-  #run;
-  #start;
-  #isRefreshed = false;
-  #isCleared = false;
-  #number = 0;
-
-  /** Node's own clearTimeout, if it was saved before the shims, works through this. @type {PropertyDescriptor & ThisType<Timeout>} */
-  static #onTimeout = {
-    enumerable: true,
-    get() {
-      return this.#callback;
-    },
-    set(callback) {
-      if (typeof callback === 'function') this.#callback = callback;
-      else this.close();
-    },
-  };
-
-  /**
-   * @param {Run} run
-   * @param {string} name
-   * @param {any[]} values The callback, the delay, and what to pass on.
-   */
-  constructor(run, name, [callback, delay, ...values], repeats = false) {
-    super(run);
-    this.#run = run;
-    this.#callback = callback;
-    Object.defineProperty(this, '_onTimeout', Timeout.#onTimeout);
-    const ms = delay === undefined ? 1 : delay * 1;
-    // Node's own timer gives the warning.
-    if (!(ms >= 0 && ms < 2 ** 31)) aside(() => clearTimeout(timers.setTimeout(() => {}, ms)));
-    else this._idleTimeout = Math.max(ms, 1);
-    if (values.length > 0) this._timerArgs = values;
-    this._repeat = repeats ? this._idleTimeout : null;
-    const place = run.wire.site(name, here());
-    const fields = { place, a: this._idleTimeout, b: Number(repeats), text: nameOf(callback) };
-    const fire = () => {
-      this.#isRefreshed = repeats;
-      this.#link(false);
-      try {
-        Reflect.apply(/** @type {Callable} */ (this.#callback), this, values);
-      } finally {
-        if (!this.#isRefreshed) this.#finish();
-        else this.#link(!this.#isCleared);
-      }
-    };
-    this.#start = () => run.admits(this) && Handle.start(this, CALL.timer, fields, fire);
-    this.#start();
-    this.#link(true);
-  }
-  /** @param {boolean} isWaiting */
-  #link(isWaiting) {
-    this._idlePrev = this._idleNext = isWaiting ? { _idleNext: this, _idlePrev: this } : null;
-  }
-  #finish() {
-    this.#link(false);
-    this._destroyed = true;
-    Handle.finish(this);
-  }
-  refresh() {
-    this.#isRefreshed = true;
-    this._destroyed = this.#isCleared;
-    this.#link(!this.#isCleared);
-    if (!this.#isCleared && !Handle.tell(this, CALL.refresh, 'refresh')) this.#start();
-    return this;
-  }
-  close() {
-    this.#isCleared = true;
-    this.#callback = null;
-    if (!this._destroyed) this._idleTimeout = -1;
-    this.#run.numberedTimers.delete(this.#number);
-    Handle.tell(this, CALL.cancel, 'clearTimeout');
-    this.#finish();
-    return this;
-  }
-  [Symbol.dispose]() {
-    this.close();
-  }
-  [Symbol.toPrimitive]() {
-    // Far from the numbers of Node's own timers, which are async ids.
-    const { numberedTimers } = this.#run;
-    for (let number = 2 ** 30 + numberedTimers.size; this.#number === 0; number++)
-      if (!numberedTimers.has(number)) numberedTimers.set((this.#number = number), this);
-    return this.#number;
-  }
-}
-
-/** @param {Callable} callback */
+/** @param {unknown} callback */
 function nameOf(callback) {
-  const name = Object.getOwnPropertyDescriptor(callback, 'name')?.value;
+  const name = Object.getOwnPropertyDescriptor(Object(callback), 'name')?.value;
   return typeof name === 'string' ? name : '';
 }
 
 /** @param {AbortSignal} signal */
 const abortError = (signal) =>
   Object.assign(new Error('The operation was aborted', { cause: signal.reason }), {
-    name: 'AbortError',
     code: 'ABORT_ERR',
+    name: 'AbortError',
   });
 
 /** Listens as Node's own code does, whom no other listener can stop. Returns what undoes it. */
@@ -232,103 +50,170 @@ function onAbort(
   return () => signal?.removeEventListener('abort', listener);
 }
 
-/** Whether Node would reject the call before it starts anything. @type {(delay: unknown, options: any) => boolean} */
-const isRefused = (delay, options) =>
-  (needsNumber && delay !== undefined && typeof delay !== 'number') ||
-  typeof options !== 'object' ||
-  options === null ||
-  typeof (options.ref ?? true) !== 'boolean' ||
-  (options.signal !== undefined && options.signal?.aborted !== false);
-
-/** @type {(start: (done: Callable) => Timeout | Immediate, options: Options) => Promise<unknown>} */
-function promised(start, { signal, ref = true }) {
-  let abort = () => {};
-  const fired = new Promise((resolve, reject) => {
-    const handle = start(resolve);
-    if (!ref) handle.unref();
-    abort = () => {
-      handle[Symbol.dispose]();
-      reject(abortError(/** @type {AbortSignal} */ (signal)));
-    };
-  });
-  if (!signal) return fired;
-  const forget = onAbort(signal, abort);
-  // As many promises as Node puts between, since their microtasks can be seen.
-  const tidied = fired.then().finally(forget);
-  return new Promise((resolve, reject) => void tidied.then(resolve, reject));
+/** @type {(task: Task, fire: Callable) => Task} */
+function hand(task, fire) {
+  const { run, timer, fields } = task;
+  if (timer && !run.admits(timer)) return task;
+  task.id = fields.id = run.enrol(fire);
+  run.tell(timer ? CALL.timer : CALL.immediate, fields);
+  return task;
 }
 
-/** @type {import('../guest/patch.js').Shim} */
-const sleep = (run, [delay, value, options = {}], original) =>
-  isRefused(delay, options)
-    ? original(delay, value, options)
-    : promised((done) => new Timeout(run, 'setTimeout', [done, delay, value]), options);
+/** @param {Task} task */
+function finish(task) {
+  if (task.id !== 0) task.run.release(task.id);
+  task.id = 0;
+}
 
-/** @type {import('../guest/patch.js').Shim} */
-const turn = (run, [value, options = {}], original) =>
-  isRefused(undefined, options)
-    ? original(value, options)
-    : promised((done) => new Immediate(run, done, [value]), options);
+/** @type {(task: Task, isReferenced: boolean) => void} */
+function setReferenced({ run, id, real }, isReferenced) {
+  real?.[isReferenced ? 'ref' : 'unref']();
+  if (id !== 0) run.tell(CALL.reference, { id, a: Number(isReferenced) });
+}
 
-/** @type {(run: Run, delay: unknown, value: unknown, options: Options) => AsyncGenerator<unknown>} */
-async function* beats(run, delay, value, { signal, ref = true }) {
-  let owed = 0;
-  let wake = () => {};
-  const interval = new Timeout(run, 'setInterval', [() => (owed++, wake()), delay], true);
-  if (!ref) interval.unref();
-  const forget = onAbort(signal, () => (interval.close(), wake()));
-  try {
-    while (!signal?.aborted) {
-      if (owed === 0) await new Promise((resolve) => (wake = () => resolve(undefined)));
-      for (; owed > 0; owed--) yield value;
-    }
-    throw abortError(signal);
-  } finally {
-    interval.close();
-    forget();
-  }
+/** @param {Task} task */
+function cancel(task) {
+  const { run, id, timer, real } = task;
+  real?.close();
+  if (id !== 0 && !run.isOver)
+    run.tell(CALL.cancel, { id, place: run.site(timer ? 'clearTimeout' : 'clearImmediate') });
+  finish(task);
+}
+
+/** @type {(fire: Callable, shown: unknown, task: Task) => void} */
+function refresh(fire, _shown, task) {
+  const { run, id, timer } = task;
+  if (id !== 0 && !run.isOver) return run.tell(CALL.refresh, { id, place: run.site('refresh') });
+  // It has fired. Or a module keeps it for good, and refreshes it in a later run, or after them all.
+  const current = currentRun();
+  task.real?.close();
+  task.id = 0;
+  if (current && current !== run) task.fields.place = (task.run = current).site('refresh');
+  if (current || !run.isOver) hand(task, fire);
+  else task.real = (timer?._repeat ? setInterval : setTimeout)(() => fire(), task.fields.a);
+  if (!timer?.hasRef()) setReferenced(task, false);
+}
+
+const loopOf = perRun(
+  /** @returns {import('../../src/runtime/node/timer-waits.js').Loop} */
+  (run) => ({
+    nodeMajor,
+    setTimer(fire, shown, delay, repeats, name, timer) {
+      const fields = { place: run.site(name), a: delay, b: Number(repeats), text: nameOf(shown) };
+      return hand({ run, id: 0, fields, timer }, fire);
+    },
+    setImmediate: (fire, shown) =>
+      hand({ run, id: 0, fields: { place: run.site('setImmediate'), text: nameOf(shown) } }, fire),
+    refresh,
+    setReferenced,
+    cancel,
+    finish,
+    warn: (message, name) => realProcess.emitWarning(message, name),
+    refuse: (what) => run.refuse(what),
+    whenAborted: onAbort,
+    abortError,
+    numbered: new Map(),
+    lastNumber: FIRST_NUMBER,
+    lastImmediate: null,
+  }),
+);
+
+/** @type {(run: Run, name: string, callback: Callable, delay: unknown, repeats?: boolean) => Timeout} */
+const startTimer = (run, name, callback, delay, repeats = false) =>
+  new handles.Timeout(loopOf(run), name, callback, delay, [], repeats);
+
+/** @type {(run: Run, callback: Callable, values: unknown[]) => object} */
+function startImmediate(run, callback, values) {
+  const immediate = new handles.Immediate(loopOf(run), callback, values);
+  let isDestroyed = false;
+  // Node's own clearImmediate, if it was saved before the shims, asks this and must go no further.
+  return Object.defineProperty(immediate, '_destroyed', {
+    get() {
+      if (!isDestroyed && callerInNode() === 'node:timers')
+        handles.clearImmediate(loopOf(run), immediate);
+      return isDestroyed;
+    },
+    set(value) {
+      isDestroyed = value;
+    },
+  });
+}
+
+/** Has the engine call what a real immediate was about to be queued for. @type {(run: Run, real: any) => void} */
+function adoptImmediate(run, real) {
+  startImmediate(run, real._onImmediate, real._argv ?? []);
+  real._onImmediate = () => {};
+  real[OWNER] = null;
+}
+
+/** Node's own clearTimeout may have been saved before the shims. It ends by asking a timer for this. */
+function hearOfRealClearing() {
+  const sample = aside(() => timers.setTimeout(() => {}));
+  sample.close();
+  const key = Object.getOwnPropertySymbols(sample).find((it) => it.description === 'refed');
+  Object.defineProperty(handles.Timeout.prototype, /** @type {symbol} */ (key), {
+    get() {
+      if (this._destroyed && this._onTimeout === null && callerInNode()) handles.stopTimer(this);
+      return false;
+    },
+  });
+}
+
+function installPromises() {
+  /** Node's own function rejects a wrong argument. @type {(name: 'setTimeout' | 'setInterval') => void} */
+  const patchDelayed = (name) =>
+    patch(promises, name, (run, [delay, value, options = {}], original) =>
+      waits.wrongArgument(loopOf(run), delay, options)
+        ? original(delay, value, options)
+        : waits[name](loopOf(run), delay, value, options),
+    );
+  patchDelayed('setTimeout');
+  patchDelayed('setInterval');
+  patch(promises, 'setImmediate', (run, [value, options = {}], original) =>
+    waits.wrongArgument(loopOf(run), undefined, options)
+      ? original(value, options)
+      : waits.setImmediate(loopOf(run), value, options),
+  );
+  const { scheduler, setImmediate, setTimeout } = promises;
+  const prototype = Object.getPrototypeOf(scheduler);
+  /** @type {(key: string, wait: Callable) => void} */
+  const patchScheduler = (key, wait) =>
+    patch(prototype, key, (_run, values, original, self) =>
+      self === scheduler ? wait(...values) : original.apply(self, values),
+    );
+  patchScheduler('wait', (delay, options) => setTimeout(delay, undefined, options));
+  patchScheduler('yield', () => setImmediate());
 }
 
 function install() {
+  hearOfRealClearing();
   for (const owner of [timers, globalThis]) {
     for (const name of ['setTimeout', 'setInterval']) {
-      patch(owner, name, (run, values, original) =>
-        typeof values[0] === 'function'
-          ? new Timeout(run, name, values, name === 'setInterval')
-          : original(...values),
+      patch(owner, name, (run, [callback, delay, ...values], original) =>
+        typeof callback === 'function'
+          ? new handles.Timeout(loopOf(run), name, callback, delay, values, name === 'setInterval')
+          : original(callback),
       );
       patch(owner, name.replace('set', 'clear'), (run, [timer], original) => {
-        const own = typeof timer === 'object' ? timer : run.numberedTimers.get(Number(timer));
-        if (own instanceof Timeout) own.close();
-        else original(timer);
+        if (!handles.clearTimeout(loopOf(run), timer)) original(timer);
       });
     }
     patch(owner, 'setImmediate', (run, [callback, ...values], original) =>
-      typeof callback === 'function' ? new Immediate(run, callback, values) : original(callback),
+      typeof callback === 'function' ? startImmediate(run, callback, values) : original(callback),
     );
-    patch(owner, 'clearImmediate', (_run, [immediate], original) =>
-      immediate instanceof Immediate ? immediate[Symbol.dispose]() : original(immediate),
-    );
+    patch(owner, 'clearImmediate', (run, [immediate], original) => {
+      if (!handles.clearImmediate(loopOf(run), immediate)) original(immediate);
+    });
   }
-  patch(promises, 'setTimeout', sleep);
-  patch(promises, 'setImmediate', turn);
-  patch(promises, 'setInterval', (run, [delay, value, options = {}], original) =>
-    isRefused(delay, options) ? original(delay, value, options) : beats(run, delay, value, options),
-  );
-  patch(promises.scheduler, 'wait', (_run, [delay, options]) =>
-    promises.setTimeout(delay, undefined, options),
-  );
-  patch(promises.scheduler, 'yield', () => promises.setImmediate());
+  installPromises();
   patch(AbortSignal, 'timeout', (run, [delay], original) => {
-    if (delay >>> 0 !== delay) return original(delay);
+    if (typeof delay !== 'number' || delay >>> 0 !== delay) return original(delay);
     const controller = new AbortController();
-    const expire = () =>
-      controller.abort(
-        new DOMException('The operation was aborted due to timeout', 'TimeoutError'),
-      );
-    new Timeout(run, 'AbortSignal.timeout', [() => expire(), delay]).unref();
+    const message = 'The operation was aborted due to timeout';
+    const expire = () => controller.abort(new DOMException(message, 'TimeoutError'));
+    startTimer(run, 'AbortSignal.timeout', () => expire(), delay).unref();
     return controller.signal;
   });
 }
 
-module.exports = { Timeout, abortError, adoptImmediate, install, onAbort };
+module.exports = { abortError, adoptImmediate, install, onAbort, startTimer };

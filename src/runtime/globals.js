@@ -46,9 +46,10 @@ defineLazily(globalThis, 'evsim$Loop', () => require('../guest/quickjs/runtime/f
 offer(() => require('./web/console'), 'console');
 offer(() => require('./web/clock'), 'performance');
 offer(
-  () => require('./web/timers'),
-  'setTimeout clearTimeout setInterval clearInterval queueMicrotask',
+  () => (host.isNode ? require('./node/timers').timers : require('./web/window-timers')),
+  'setTimeout clearTimeout setInterval clearInterval',
 );
+offer(() => require('./web/microtasks'), 'queueMicrotask');
 offer(() => require('./errors'), 'DOMException');
 offer(() => require('./web/events'), 'EventTarget Event CustomEvent MessageEvent');
 offer(() => require('./web/abort'), 'AbortController AbortSignal');
@@ -66,7 +67,7 @@ offer(() => require('../guest/quickjs/runtime/weak'), 'FinalizationRegistry Weak
 if (host.isNode) {
   Object.assign(globalThis, { global: globalThis });
   defineLazily(globalThis, 'process', () => require('./node/process'));
-  offer(() => require('./web/timers'), 'setImmediate clearImmediate');
+  offer(() => require('./node/timers').timers, 'setImmediate clearImmediate');
   offer(() => require('./node/buffer'), 'Buffer');
 } else {
   Object.assign(globalThis, { self: globalThis });

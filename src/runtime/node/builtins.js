@@ -32,7 +32,7 @@ const modelled = {
   process: () => require('./process'),
   timers: () =>
     complete(
-      { ...require('../web/timers'), promises: require('./timers-promises') },
+      { ...require('./timers').timers, promises: require('./timers-promises') },
       'node:timers',
     ),
   'timers/promises': () => require('./timers-promises'),

@@ -1,95 +1,41 @@
-// Node's timers/promises.
+// Node's timers/promises, on the loop that `host` gives.
 'use strict';
 
-const { AbortError, needType, wrongType } = require('../errors');
-const timers = require('../web/timers');
+const { wrongType } = require('../errors');
+const waits = require('./timer-waits');
+const { loop } = require('./timers');
 const { complete } = require('../unmodelled');
 
-/** @typedef {{signal?: any, ref?: boolean}} Options */
+/** @typedef {import('./timer-waits').Options} Options */
 
-/** @type {(signal: any, react: () => void) => () => void} */
-const whenAborted = (signal, react) =>
-  signal ? require('../web/abort').whenAborted(signal, react) : () => {};
-
-/** Throws if the wait cannot begin. @type {(delay: unknown, options: Options) => Options} */
-function check(delay, options) {
-  const isStrict = host.nodeMajor > 20;
-  if (isStrict && delay !== undefined) needType(delay, 'number', 'delay');
-  if (typeof options !== 'object' || options === null || (isStrict && Array.isArray(options)))
-    throw wrongType('options', 'object', options);
-  const { signal, ref = true } = options;
-  if (signal !== undefined) require('../web/abort').needSignal(signal, 'options.signal');
-  needType(ref, 'boolean', 'options.ref');
-  if (signal?.aborted) throw new AbortError(signal);
-  return { signal, ref };
-}
-
-/**
- * @param {(resolve: Callback) => {unref(): unknown}} start
- * @param {(handle: unknown) => void} clear
- * @param {unknown} delay
- * @param {Options} options
- */
-function wait(start, clear, delay, options) {
-  /** @type {(() => void) | undefined} */
-  let forget;
-  const waited = new Promise((resolve, reject) => {
-    const { signal, ref } = check(delay, options);
-    const handle = start(resolve);
-    if (!ref) handle.unref();
-    if (!signal) return;
-    forget = whenAborted(signal, () => {
-      clear(handle);
-      reject(new AbortError(signal));
-    });
-  });
-  if (!forget) return waited;
-  // Node passes the result through two more promises, which takes microtasks that scripts can see.
-  return new Promise((resolve, reject) => {
-    waited.then().finally(forget).then(resolve, reject);
-  });
+/** @type {(delay: unknown, options: Options) => Error | undefined} */
+function errorIn(delay, options) {
+  const wrong = waits.wrongArgument(loop, delay, options);
+  return wrong && wrongType(...wrong);
 }
 
 /** @type {(delay?: unknown, value?: unknown, options?: Options) => Promise<unknown>} */
-const setTimeout = (delay, value, options = {}) =>
-  wait((resolve) => timers.setTimeout(resolve, delay, value), timers.clearTimeout, delay, options);
+function setTimeout(delay, value, options = {}) {
+  const error = errorIn(delay, options);
+  return error ? Promise.reject(error) : waits.setTimeout(loop, delay, value, options);
+}
 
 /** @type {(value?: unknown, options?: Options) => Promise<unknown>} */
-const setImmediate = (value, options = {}) =>
-  wait((resolve) => timers.setImmediate(resolve, value), timers.clearImmediate, 0, options);
+function setImmediate(value, options = {}) {
+  const error = errorIn(undefined, options);
+  return error ? Promise.reject(error) : waits.setImmediate(loop, value, options);
+}
 
-/**
- * @param {unknown} delay
- * @param {unknown} value
- * @param {Options} options
- */
-async function* setInterval(delay, value, options = {}) {
-  const { signal, ref } = check(delay, options);
-  let unread = 0;
-  /** @type {Callback | undefined} */
-  let wake;
-  const interval = timers.setInterval(() => {
-    unread++;
-    wake?.();
-    wake = undefined;
-  }, delay);
-  const cancel = () => {
-    timers.clearInterval(interval);
-    wake?.(Promise.reject(new AbortError(signal)));
-    wake = undefined;
-  };
-  if (!ref) interval.unref();
-  const forget = whenAborted(signal, cancel);
-  try {
-    while (!signal?.aborted) {
-      if (unread === 0) await new Promise((resolve) => (wake = resolve));
-      for (; unread > 0; unread--) yield value;
-    }
-    throw new AbortError(signal);
-  } finally {
-    timers.clearInterval(interval);
-    forget();
-  }
+/** @param {Error} error */
+// eslint-disable-next-line require-yield -- It fails when it is first asked.
+async function* failing(error) {
+  throw error;
+}
+
+/** @type {(delay?: unknown, value?: unknown, options?: Options) => AsyncGenerator<unknown>} */
+function setInterval(delay, value, options = {}) {
+  const error = errorIn(delay, options);
+  return error ? failing(error) : waits.setInterval(loop, delay, value, options);
 }
 
 class Scheduler {

@@ -80,7 +80,62 @@ probe(async () => {
 });
 for (const delay of [1n, Symbol(), { valueOf: () => 2 }, '2', null])
   probe((d) => setTimeout(() => {}, d)._idleTimeout, delay);
-loose(() => JSON.stringify(setTimeout(() => {}, 1)));
+probe(() => JSON.stringify(setTimeout(() => {}, 1)));
+probe(() => JSON.stringify(setImmediate(() => {})));
+probe(() => JSON.stringify([setImmediate(() => {}), setImmediate(() => {})]));
+loose(() => setTimeout(() => {}, 1)._idleStart > 0);
+
+// What a handle does follows from its fields.
+probe(async () => {
+  const fields = (it) => [!it._idlePrev, !it._idleNext, it._onTimeout, it._timerArgs, it._repeat];
+  const timer = setTimeout(() => log.push(fields(timer)), 1, 'a');
+  const log = [fields(timer)];
+  await pause();
+  return [log, fields(timer), fields(timer.close())];
+});
+probe(async () => {
+  const fields = (it) => [it._idlePrev, it._idleNext, it._onImmediate, it._argv, it._destroyed];
+  const immediate = setImmediate(() => log.push(fields(immediate).slice(2)), 'a');
+  const log = [fields(immediate)];
+  await pause();
+  return [log, fields(immediate).slice(2)];
+});
+for (const change of [
+  (timer, log) => (timer._onTimeout = (value) => timer.close() && log.push(`other ${value}`)),
+  (timer) => (timer._onTimeout = null),
+  (timer) => (timer._timerArgs = ['changed']),
+  (timer) => (timer._repeat = timer._repeat ? null : 1),
+  (timer) => (timer._idleTimeout = -1),
+  (timer) => Object.assign(timer, { _idleTimeout: 60000 }).refresh(),
+  (timer) => clearImmediate(timer._repeat ? null : timer.close()),
+  (timer) => clearTimeout(`${+timer}`),
+]) {
+  for (const set of [setTimeout, setInterval]) {
+    probe(async () => {
+      const log = [];
+      const timer = set((value) => log.push(value) === 2 && timer.close(), 1, 'given');
+      change(timer, log);
+      for (let turn = 0; turn < 2; turn++) await pause();
+      const { _destroyed } = timer;
+      timer.close();
+      return [`${change}`, set.name, log, _destroyed];
+    });
+  }
+}
+probe(async () => {
+  const log = [];
+  clearTimeout(setImmediate(() => log.push('ran')));
+  await pause();
+  return log;
+});
+probe(async () => {
+  const [stop, log] = [new AbortController(), []];
+  const beats = promises.setInterval(1000, 1, { signal: stop.signal });
+  beats.next().catch((error) => log.push(error));
+  stop.abort();
+  for (let tick = 0; tick < 6; tick++) log.push(await tick);
+  return log;
+});
 
 probe(() => [
   promisify(setTimeout) === promises.setTimeout,
@@ -95,7 +150,7 @@ probe(async () => [
   await promises.scheduler.yield(),
   await promises.setImmediate('a'),
 ]);
-for (const options of [null, 1, [], { ref: 1 }, { signal: 1 }, { signal: null }]) {
+for (const options of [null, 1, [], { ref: 1 }, { ref: null }, { signal: 1 }, { signal: null }]) {
   probe((o) => promises.setTimeout(1, 'a', o), options);
   probe((o) => promises.setImmediate('a', o), options);
   probe((o) => promises.setInterval(1, 'a', o).next(), options);
