@@ -3,14 +3,22 @@
 const { spawn } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { makeShadow, removeShadow, sweepShadows } = require('./shadows.js');
 
 /** @param {string} file */
 const textOf = (file) => fs.readFileSync(path.join(__dirname, file), 'utf8');
 /** `node -e` runs the first, which reads the second from descriptor 3. @type {string[] | undefined} */
 let sources;
 
+/** src/guest/remote/channel_posix.c starts Node in the same way. */
+const FLAGS = ['--expose-internals', '--heapsnapshot-near-heap-limit=0'];
+/** With these, Node would write files before the shadow is there. */
+const UNSET = { NODE_COMPILE_CACHE: undefined, NODE_REDIRECT_WARNINGS: undefined, NODE_V8_COVERAGE: undefined }; // prettier-ignore
+
 /** Windows ends a process's children with it. Elsewhere a shell does, once its input closes. */
 const NEEDS_REAPER = process.platform !== 'win32';
+/** A Node whose heap is full aborts, which must leave no core file. */
+const LAUNCHER = NEEDS_REAPER ? ['/bin/sh', '-c', 'ulimit -c 0; exec "$@"', 'sh'] : [];
 const REAPER = 'while read -r line; do live=$line; done; [ -z "$live" ] || kill -9 $live';
 
 /** @type {Set<number>} */
@@ -34,10 +42,14 @@ function tellReaper() {
 
 /** The peer is a new process of this Node. @type {import('./thread.js').Connect} */
 function connectToChild(engine) {
+  if (!sources) sweepShadows();
   const [boot, program] = (sources ??= ['../program/boot.js', '../dist/program.js'].map(textOf));
-  const child = spawn(process.execPath, ['-e', boot], {
+  const shadow = makeShadow();
+  const [command, ...args] = [...LAUNCHER, process.execPath, ...FLAGS, '-e', boot, shadow];
+  const child = spawn(command, args, {
     stdio: ['ignore', 'ignore', 2, 'pipe'],
-    // An interrupt from the terminal is for the engine, which then lets it put its files back.
+    env: { ...process.env, ...UNSET },
+    // An interrupt from the terminal is for the engine, which then says what is known.
     detached: NEEDS_REAPER,
   });
   const { pid } = child;
@@ -46,11 +58,18 @@ function connectToChild(engine) {
     tellReaper();
     child.on('exit', () => (live.delete(pid), tellReaper()));
   }
+  child.on('close', () => removeShadow(shadow));
   const socket = /** @type {import('node:net').Socket} */ (child.stdio[3]);
   child.on('error', engine.close);
   socket.on('data', engine.receive).on('close', engine.close).on('error', engine.close);
   socket.write(`${program}\0`);
-  return { send: (bytes) => void socket.write(bytes), stop: () => void child.kill('SIGKILL') };
+  return {
+    send: (bytes) => void socket.write(bytes),
+    stop() {
+      child.kill('SIGKILL');
+      removeShadow(shadow);
+    },
+  };
 }
 
 module.exports = { connectToChild };

@@ -1,5 +1,6 @@
 // What `node -e` runs: says which Node this is, then loads the bundle of main.js, which comes on
-// descriptor 3 and ends in a NUL. It must get as far as saying so on any Node, however old.
+// descriptor 3 and ends in a NUL. Its argument is the shadow's folder.
+// It must get as far as saying so on any Node, however old.
 'use strict';
 {
   const fs = require('fs');
@@ -28,6 +29,6 @@
       loaded,
       'evsim:',
     );
-    loaded.exports.serve(CHANNEL);
+    loaded.exports.serve(CHANNEL, process.argv[1]);
   }
 }

@@ -4,7 +4,6 @@ const fs = require('node:fs');
 const path = require('node:path');
 const vm = require('node:vm');
 const { ifPossible } = require('../shims/fs/links.js');
-const { installSqlite } = require('./outside.js');
 const { patch } = require('../guest/patch.js');
 const { shownPaths } = require('../guest/places.js');
 const { giveWay } = require('../shims/fs/pool.js');
@@ -88,26 +87,22 @@ function withEvsim(source) {
   return Buffer.from(String(source).replace(IMPORT_OF_EVSIM, `$1$2${EVSIM}$2`));
 }
 
-/** What is slow to set up, or can be noticed, is set up only once a file names it. */
-const whenNamed = new Map([
-  [/["']node:sqlite["']/, installSqlite],
-  [
-    IMPORT_OF_EVSIM,
-    () =>
-      Module.registerHooks?.({
-        /** @type {import('../guest/patch.js').Callable} */
-        resolve: (name, context, next) => next(name === 'evsim' ? EVSIM : name, context),
-      }),
-  ],
-]);
+let hasHooks = false;
 
-/** The program is about to read this file, and perhaps to run it. @param {string} file */
+/**
+ * The program is about to read this file, and perhaps to run it. Hooks change how Node loads, so
+ * they are set only once a file imports evsim.
+ * @param {string} file
+ */
 function noticeFile(file) {
-  if (!/\.[cm]?[jt]s$/.test(file) || !ifPossible(() => fs.statSync(file).isFile())) return;
-  const source = ifPossible(() => fs.readFileSync(file, 'latin1')) ?? '';
-  if (!source.includes('evsim') && !source.includes('node:sqlite')) return;
-  for (const [pattern, setUp] of whenNamed)
-    if (source.search(pattern) >= 0 && whenNamed.delete(pattern)) setUp();
+  if (hasHooks || !Module.registerHooks || !/\.[cm]?[jt]s$/.test(file)) return;
+  const source = ifPossible(() => fs.statSync(file).isFile() && fs.readFileSync(file, 'latin1'));
+  if (!source || !source.includes('evsim') || source.search(IMPORT_OF_EVSIM) < 0) return;
+  hasHooks = true;
+  Module.registerHooks({
+    /** @type {import('../guest/patch.js').Callable} */
+    resolve: (name, context, next) => next(name === 'evsim' ? EVSIM : name, context),
+  });
 }
 
 /** @param {import('./program.js').ProgramRun} run */

@@ -5,14 +5,17 @@ const { readSync, writeSync } = require('node:fs');
 const { isModule, prepareEntry } = require('./entry.js');
 const { escapeBy } = require('../guest/escapes.js');
 const { installInContexts, installRefusals, surround } = require('./outside.js');
-const { aside, currentRun, mendPatches, originalOf } = require('../guest/patch.js');
+const { aside, currentRun, mendPatches } = require('../guest/patch.js');
 const { bequeath, here, placeInStack, shownPaths } = require('../guest/places.js');
 const { ProgramRun } = require('./program.js');
+const shadow = require('./shadow/index.js');
 const { Stepper } = require('../guest/stepper.js');
 const { CALL, ORDER, Wire } = require('../guest/wire.js');
 
-/** Once the engine has gone, none of the program's code may run. */
-const die = () => originalOf(/** @type {any} */ (process).reallyExit)(1);
+const { _kill, pid } = /** @type {any} */ (process);
+const SIGKILL = 9;
+/** Once the engine has gone, none of the program's code may run, nor may Node write a profile. */
+const die = () => /** @type {never} */ (_kill(pid, SIGKILL));
 
 /** @param {number} fd @returns {import('../guest/wire.js').Transport} */
 function blocking(fd) {
@@ -31,31 +34,6 @@ function blocking(fd) {
     },
     read: () => Buffer.from(room.subarray(0, orDie(() => readSync(fd, room)) || die())),
   };
-}
-
-/** The order to end may come wherever the process waits. */
-class ProgramWire extends Wire {
-  /** @type {import('./journal.js').Journal | undefined} */
-  journal;
-
-  /** @param {number} ms */
-  peek(ms) {
-    const order = super.peek(ms);
-    if (typeof order === 'string' || order.kind !== ORDER.end) return order;
-    this.take();
-    this.putLast(CALL.ended, {});
-    this.flush();
-    let text = '';
-    try {
-      aside(() => this.journal?.undo());
-    } catch (/** @type {any} */ error) {
-      text = `cannot put back the files that a run changed: ${error.message}`;
-      writeSync(2, `evsim: warning: ${text}\n`);
-    }
-    this.putLast(CALL.ended, { a: 1, text });
-    super.peek(ms);
-    return die();
-  }
 }
 
 /** @param {ProgramRun} run */
@@ -94,11 +72,12 @@ function examine(wire, file) {
   }
 }
 
-/** @param {number} fd */
-function serve(fd) {
-  const wire = new ProgramWire(blocking(fd));
+/** @param {number} fd @param {string} folder For the shadow. */
+function serve(fd, folder) {
+  const wire = new Wire(blocking(fd));
   // Node's own listener would print the process's id.
   process.removeAllListeners('warning');
+  shadow.install(folder);
   require('../shims/index.js');
   require('../shims/random.js').installInCrypto();
   require('./assertions.js').install();
@@ -111,7 +90,7 @@ function serve(fd) {
     begin(order) {
       if (order.kind === ORDER.examine) return void examine(wire, order.text);
       const run = new ProgramRun(wire, order);
-      wire.journal = run.journal;
+      shadow.serve(run);
       prepareEntry(run);
       surround(run);
       watch(run);

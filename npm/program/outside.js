@@ -5,14 +5,12 @@ const { constants } = require('node:os');
 const { Writable } = require('node:stream');
 const vm = require('node:vm');
 const { installDates } = require('../shims/clock.js');
-const { pathOf } = require('../shims/fs/file-steps.js');
-const { currentRun, mendPatches, patch, replace } = require('../guest/patch.js');
+const { patch } = require('../guest/patch.js');
 const { callerInNode } = require('../guest/places.js');
 const random = require('../shims/random.js');
 
 /** @typedef {import('./program.js').ProgramRun} ProgramRun */
 
-const OUTPUTS = /^(descriptor [12]|\/dev\/(stdout|stderr|fd\/[12]))$/;
 /** Signals that do nothing to a Node that does not listen, and those that do not end it. */
 const IGNORED = /^SIG(CHLD|CONT|PIPE|URG|WINCH|XFSZ)$/;
 const NOT_FATAL = /^SIG(STOP|TSTP|TTIN|TTOU|USR1)$/;
@@ -31,29 +29,6 @@ function takeStreams(run) {
     });
     Object.assign(stream, { fd: index + 1, _isStdio: true, end: () => stream });
     Object.defineProperty(process, name, { get: () => stream, configurable: true });
-  }
-}
-
-/** @param {ProgramRun} run */
-function takeWrites(run) {
-  /** @type {Record<string, (data: any, from: any, size: any) => Buffer>} */
-  const ways = {
-    appendFileSync: (data) => Buffer.from(data),
-    writeFileSync: (data) => Buffer.from(data),
-    writevSync: (pieces) => Buffer.concat(pieces),
-    writeSync: (data, from, size) =>
-      typeof data !== 'string' && typeof from === 'number'
-        ? Buffer.from(data).subarray(from, typeof size === 'number' ? from + size : undefined)
-        : Buffer.from(data),
-  };
-  for (const [name, bytesOf] of Object.entries(ways)) {
-    const write = Reflect.get(fs, name);
-    Reflect.set(fs, name, (/** @type {any[]} */ ...values) => {
-      if (!OUTPUTS.test(pathOf(run, values[0]))) return write(...values);
-      const bytes = bytesOf(values[1], values[2], values[3]);
-      run.print(String(bytes));
-      return name.includes('File') ? undefined : bytes.length;
-    });
   }
 }
 
@@ -112,23 +87,6 @@ function installRefusals() {
   Object.defineProperty(Event.prototype, 'timeStamp', stamp);
 }
 
-/** It reaches its files, and the thread pool, past `fs`. */
-function installSqlite() {
-  const sqlite = Reflect.get(process, 'getBuiltinModule')?.('node:sqlite');
-  if (!sqlite) return;
-  patch(sqlite, 'backup', (run) => run.refuse('`backup` of node:sqlite'));
-  replace(sqlite, 'DatabaseSync', {
-    construct(original, values, target) {
-      const open = () => Reflect.construct(original, values, target);
-      const run = currentRun();
-      if (!run) return open();
-      const paths = ['', '-journal', '-shm', '-wal'].map((end) => pathOf(run, values[0]) + end);
-      return run.workOnFiles('open', { paths, writes: true }, open);
-    },
-  });
-  mendPatches();
-}
-
 /** Each context of `vm` has a Date and a Math of its own. */
 function installInContexts() {
   /** @type {WeakSet<object>} */
@@ -148,8 +106,7 @@ function installInContexts() {
 /** @param {ProgramRun} run */
 function surround(run) {
   takeStreams(run);
-  takeWrites(run);
   takeProcess(run);
 }
 
-module.exports = { installInContexts, installRefusals, installSqlite, surround };
+module.exports = { installInContexts, installRefusals, surround };

@@ -5,15 +5,11 @@ const path = require('node:path');
 const { types } = require('node:util');
 const { firstFailure } = require('./assertions.js');
 const { FOR_A_RUNNER, noticeFile, runEntry, withEvsim } = require('./entry.js');
-const { Journal } = require('./journal.js');
 const { aside } = require('../guest/patch.js');
 const { here, placeAt, placeInStack } = require('../guest/places.js');
 const { Run, describe } = require('../guest/run.js');
 const { CALL, ID } = require('../guest/wire.js');
 
-/** Of an operation's paths, the one that is only read; and those that change whole folders. */
-const ONLY_READS_FIRST = /^(copyFile|cp|symlink)$/;
-const CHANGES_ALL = /^(cp|rename|rm|rmdir)$/;
 const RUNNER_GLOBAL = /^(afterAll|afterEach|beforeAll|beforeEach|describe|expect|it|jest|test|vi) is not defined$/; // prettier-ignore
 
 const OWN_FRAME = /\n +at (?:.* \()?evsim:[\w.-]+:\d+:\d+\)?/g;
@@ -28,8 +24,6 @@ class ProgramRun extends Run {
   /** @type {Promise<unknown> | null | undefined} The first of the run; null while it is looked for. */
   firstPromise;
   callbacksInStep = 0;
-  /** @type {Journal | undefined} */
-  journal;
 
   /** @type {Set<string>} */
   #toldFiles = new Set();
@@ -45,7 +39,6 @@ class ProgramRun extends Run {
   /** @param {import('../guest/wire.js').Wire} wire @param {import('../guest/wire.js').Order} begin */
   constructor(wire, begin) {
     super(wire, begin);
-    if (begin.id === 0) this.journal = new Journal();
     this.enrol(() => this.#main(), ID.main);
     this.enrol(() => Reflect.apply(emit, process, ['uncaughtException', ...this.#uncaught]), ID.uncaught); // prettier-ignore
     this.enrol((code) => process.emit('beforeExit', code), ID.beforeExit);
@@ -107,17 +100,6 @@ class ProgramRun extends Run {
     if (this.rules.watchesFiles) for (const file of files) this.#tellFile(file);
     if (!writes && fd === undefined && /^(open|readFile)$/.test(name) && files.length > 0)
       aside(() => noticeFile(files[0]));
-    const { journal } = this;
-    if (!journal) return work();
-    if (name === 'mkdtemp') {
-      const folder = work();
-      aside(() => journal.noteNew(path.resolve(String(folder))));
-      return folder;
-    }
-    for (const file of writes ? files.slice(ONLY_READS_FIRST.test(name) ? 1 : 0) : [])
-      aside(() => journal.save(file, CHANGES_ALL.test(name)));
-    if (journal.isFull)
-      this.stop('the program changes more than 256 MiB of files that were there before it, and evsim could not put them back for the next run'); // prettier-ignore
     return work();
   }
 
@@ -126,18 +108,7 @@ class ProgramRun extends Run {
     const lines = (this.#partLine + text.replace(OWN_FRAME, '')).split('\n');
     this.#partLine = lines.pop() ?? '';
     const place = this.site('');
-    for (const line of lines) this.tell(CALL.log, { place, text: this.#masked(line) });
-  }
-
-  /** The names that mkdtemp makes up differ from run to run. @param {string} text */
-  #masked(text) {
-    return this.temporaryNames.reduce((rest, name) => rest.replaceAll(name, 'XXXXXX'), text);
-  }
-
-  /** @param {unknown} error */
-  thrown(error) {
-    const fields = super.thrown(error);
-    return { ...fields, text: this.#masked(fields.text) };
+    for (const line of lines) this.tell(CALL.log, { place, text: line });
   }
 
   /** @param {any} error */
@@ -148,7 +119,7 @@ class ProgramRun extends Run {
     if (error instanceof ReferenceError && RUNNER_GLOBAL.test(error.message) && !this.hasLoaded)
       this.ask(CALL.refuse, { ...this.thrown(error), text: `${error.message}: ${FOR_A_RUNNER}` });
     if (error?.code === 'ERR_ASSERTION' && process.listenerCount('uncaughtException') === 0)
-      this.tell(CALL.fail, { ...this.thrown(error), text: this.#masked(String(error.message)) });
+      this.tell(CALL.fail, { ...this.thrown(error), text: String(error.message) });
     return false;
   }
 
@@ -188,7 +159,7 @@ class ProgramRun extends Run {
     if (this.#toldFailure) this.tell(CALL.fail, { a: 1 });
     this.#toldFailure = failure;
     if (!failure) return;
-    const text = this.#masked(String(failure.message ?? failure.error?.message));
+    const text = String(failure.message ?? failure.error?.message);
     this.tell(CALL.fail, { place: this.wire.site('', failure.place), text });
   }
 
@@ -216,7 +187,7 @@ class ProgramRun extends Run {
     const test = failed.find(({ error }) => error.failureType !== 'subtestsFailed');
     if (!test) return;
     const error = types.isNativeError(test.error.cause) ? test.error.cause : test.error;
-    const text = this.#masked(`the test "${test.name}" fails with ${describe(error)}`);
+    const text = `the test "${test.name}" fails with ${describe(error)}`;
     const { file, line, column } = test.loc ?? {};
     const place = placeInStack(error.stack) ?? (file && placeAt(file, line, column));
     this.tell(CALL.fail, { place: this.wire.site('', place), text });

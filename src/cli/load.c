@@ -25,10 +25,7 @@ static bool runs_on_node(const EvOptions *options)
 static void prepare_script(const EvOptions *options, EvWorld *world, EvDiags *diags)
 {
     if (runs_on_node(options)) {
-        /* A command that makes one run leaves its files, as `node` would. */
-        if (ev_remote_prepare(world, diags) &&
-            (options->command->run == ev_command_run || options->command->run == ev_command_trace))
-            ev_remote_keep_files(world);
+        ev_remote_prepare(world, diags);
     } else if (is_typescript(world->script)) {
         ev_diag_help(ev_diag_error(diags, world->script_span,
                                    "cannot run `%s`: QuickJS runs only plain JavaScript",

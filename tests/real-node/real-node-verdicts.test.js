@@ -161,11 +161,4 @@ describe('the files of the program', () => {
     const modeOf = (name) => fs.statSync(path.join(cwd, name)).mode;
     assert.equal(modeOf('kept'), modeOf('a.cjs'));
   });
-
-  test('stay as one run leaves them', () => {
-    const cwd = folderWith({ 'a.cjs': PRELUDE + source, ...files });
-    const { status, stderr } = evsim(['run', '--runtime', 'node', 'a.cjs'], '', { cwd });
-    assert.equal(status, 0, stderr);
-    assert.equal(fs.readFileSync(path.join(cwd, 'tree/x'), 'utf8'), 'xmore');
-  });
 });

@@ -104,13 +104,6 @@ function describeCommand(command, flags) {
     });
   } // prettier-ignore
 
-  test('an interrupted search puts the files back', async () => {
-    const source = `require('fs').writeFileSync('new', ''); ${announcing('')}
-      for (let i = 0; i < 7; i++) require('fs').stat('.', () => console.log(i))`;
-    const { cwd } = await disturb('explore', source, (child) => child.kill('SIGINT'));
-    assert.deepEqual(fs.readdirSync(cwd), ['a.js']);
-  });
-
   test('a Node that is killed gives no verdict', async () => {
     const kill = (_child, pid) => process.kill(pid, 'SIGKILL');
     assert.equal((await disturb('run', announcing('for (;;);'), kill)).status, 3);

@@ -14,7 +14,7 @@ const { abortError } = require('../timers.js');
 /** @typedef {{ form: Form, isJoined: boolean, holds?: Buffer }} Manner */
 
 const READERS = 'access close exists fdatasync fstat fsync lstat opendir read readdir readFile readlink readv realpath stat statfs'; // prettier-ignore
-const WRITERS = 'appendFile chmod chown fchmod fchown ftruncate futimes lchmod lchown lutimes mkdir mkdtemp open rm rmdir truncate unlink utimes write writeFile writev'; // prettier-ignore
+const WRITERS = 'appendFile chmod chown fchmod fchown ftruncate futimes lchmod lchown lutimes mkdir mkdtemp mkstemp open rm rmdir truncate unlink utimes write writeFile writev'; // prettier-ignore
 const MOVERS = 'copyFile cp link rename symlink';
 
 /** Node reads and writes a file in pieces of this size, a trip for each. */
@@ -88,7 +88,7 @@ function carryOut(run, name, values, call) {
   const result = run.workOnFiles(name, touchOf(run, name, values), () => aside(call));
   if (name === 'open') run.openFiles.set(result, pathOf(run, values[0]));
   if (name === 'close') run.openFiles.delete(values[0]);
-  if (name === 'mkdtemp') run.temporaryNames.push(String(result).slice(-6));
+  if (name === 'mkstemp') run.openFiles.set(result.fd, pathOf(run, result.path));
   return result;
 }
 

@@ -1,6 +1,7 @@
 // `fs` and `fs/promises`. Streams of files are made of these calls.
 'use strict';
 const fs = require('node:fs');
+const path = require('node:path');
 const { FileHandle, isInPieces, readArguments } = require('./file-handle.js');
 const { carryOut, isMisused, names, spelt, stepsOf, touchOf } = require('./file-steps.js');
 const { aside, patch, realProcess } = require('../../guest/patch.js');
@@ -80,8 +81,23 @@ const withPromise = (name) => (run, values, original, self) => {
   }
   if (isMisused(name, values)) return original(...values);
   const result = promiseOf(run, `fs.${name}`, stepsOf(run, name, values, 'promise'));
+  if (name === 'mkstemp')
+    return result.then(({ path, fd }) => ({
+      __proto__: null,
+      path,
+      handle: new FileHandle(run, fd),
+    }));
   return name === 'open' ? result.then((fd) => new FileHandle(run, fd)) : result;
 };
+
+/** @type {Shim} */
+async function mkdtempDisposable(_run, [prefix, options]) {
+  const working = process.cwd();
+  const folder = await fs.promises.mkdtemp(prefix, options);
+  const remove = () =>
+    fs.promises.rm(path.resolve(working, String(folder)), { recursive: true, force: true });
+  return { __proto__: null, path: folder, remove, [Symbol.asyncDispose]: remove };
+}
 
 /**
  * Node writes these in terms of the other calls, so that a race can come between their steps. It
@@ -103,6 +119,7 @@ function install() {
     patch(fs, name, withCallback(name));
     patch(fs.promises, name, withPromise(name));
   }
+  patch(fs.promises, 'mkdtempDisposable', mkdtempDisposable);
   for (const name of ['createReadStream', 'createWriteStream']) {
     patch(fs, name, (_run, [file, options], original) =>
       options?.fd instanceof FileHandle ? options.fd[name](options) : original(file, options),

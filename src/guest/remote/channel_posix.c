@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +13,9 @@
 #endif
 
 #include "guest/remote/channel.h"
+#include "guest/remote/shadow.h"
+
+extern char **environ; /* NOLINT(readability-redundant-declaration) */
 
 enum {
     CHILD_END = 3,
@@ -30,7 +34,27 @@ static const char program[] = {
 struct EvChannel {
     pid_t child;
     int socket;
+    char *shadow;
 };
+
+/* With these, Node would write files before the shadow is there. */
+static const char *const unset[] = {
+    "NODE_COMPILE_CACHE=", "NODE_REDIRECT_WARNINGS=", "NODE_V8_COVERAGE="};
+
+/* The caller frees the array. */
+static char **child_environment(void)
+{
+    EV_VEC(char *) kept = {0};
+    for (char **each = environ; *each != NULL; each++) {
+        bool is_kept = true;
+        for (size_t i = 0; i < EV_COUNT(unset); i++)
+            is_kept &= strncmp(*each, unset[i], strlen(unset[i])) != 0;
+        if (is_kept)
+            EV_PUSH(kept, *each);
+    }
+    EV_PUSH(kept, NULL);
+    return kept.items;
+}
 
 /* Other threads start children too, and none of those may hold this one's ends. */
 static bool open_pair(int ends[2])
@@ -44,21 +68,23 @@ static bool open_pair(int ends[2])
 }
 
 /* A byte on `report` says that it could not. */
-static _Noreturn void become_node(int end, int report)
+static _Noreturn void become_node(int end, int report, const char *shadow)
 {
 #ifdef __linux__
     /* Elsewhere it ends when it next finds the channel closed. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* An interrupt from the terminal is for us, who then let it put its files back. */
+    /* An interrupt from the terminal is for us, who then say what is known. */
     setpgid(0, 0);
 #endif
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
     dup2(nothing, STDIN_FILENO);
     dup2(nothing, STDOUT_FILENO);
     report = fcntl(report, F_DUPFD_CLOEXEC, CHILD_END + 1);
     dup2(end, CHILD_END);
     fcntl(CHILD_END, F_SETFD, 0);
-    execlp("node", "node", "-e", boot, (char *)NULL);
+    execlp("node", "node", "--expose-internals", "--heapsnapshot-near-heap-limit=0", "-e", boot,
+           shadow, (char *)NULL);
     _exit(write(report, "", 1) == 1 ? EXIT_NO_PROGRAM : EXIT_FAILURE);
 }
 
@@ -73,16 +99,25 @@ static ssize_t read_some(int from, char *bytes, size_t size)
 
 EvChannel *ev_channel_start(void)
 {
+    ev_shadow_sweep();
     int ends[2], report[2];
     if (!open_pair(ends))
         return NULL;
     EvChannel *channel = ev_alloc(sizeof *channel);
-    *channel = (EvChannel){-1, ends[0]};
+    *channel = (EvChannel){-1, ends[0], ev_shadow_make()};
     bool has_started = false;
     if (open_pair(report)) {
+        char **environment = child_environment();
+        int rules = ev_shadow_rules(channel->shadow);
         channel->child = fork();
-        if (channel->child == 0)
-            become_node(ends[1], report[1]);
+        if (channel->child == 0) {
+            environ = environment;
+            ev_shadow_obey(rules);
+            become_node(ends[1], report[1], channel->shadow);
+        }
+        free(environment);
+        if (rules >= 0)
+            close(rules);
         close(report[1]);
         has_started = channel->child > 0 && read_some(report[0], &(char){0}, 1) == 0;
         close(report[0]);
@@ -126,5 +161,7 @@ void ev_channel_stop(EvChannel *channel)
         }
     }
     close(channel->socket);
+    ev_shadow_remove(channel->shadow);
+    free(channel->shadow);
     free(channel);
 }

@@ -4,11 +4,7 @@
 enum {
     MS_BETWEEN_CHECKS = 50,
     /* A process that says nothing for so many seconds is taken to hang. */
-    PATIENCE = 20,
-    /* For a process that is cut short in a callback to come to the order that ends it. */
-    MS_OF_GRACE = 3000,
-    /* For any other, and for putting files back. */
-    MS_TO_END = 60000
+    PATIENCE = 20
 };
 
 void ev_node_order(EvSession *session, const EvMessage *order)
@@ -32,41 +28,14 @@ static bool take(EvSession *session, EvMessage *call)
     return true;
 }
 
-/* Whatever the process still has to say of its run is passed over. */
-static void put_files_back(EvSession *session, int ms)
+void ev_node_stop(EvSession *session)
 {
-    ev_node_order(session, &(EvMessage){.head.kind = EV_ORDER_END});
-    ev_channel_send(session->channel, ev_buffer_str(&session->sending));
-    do {
-        for (EvMessage call; take(session, &call);) {
-            if (call.head.kind != EV_CALL_ENDED)
-                continue;
-            ms = MS_TO_END;
-            if (call.head.a == 0)
-                continue;
-            if (session->inconstancy.count == 0)
-                ev_append(&session->inconstancy, ev_message_text(&call));
-            return;
-        }
-    } while (ev_channel_receive(session->channel, &session->received, ms) == EV_CHANNEL_GOT);
-}
-
-static void stop(EvSession *session, int ms)
-{
-    if (session->channel != NULL) {
-        if (!session->is_test && !session->is_unused && !session->keeps_files)
-            put_files_back(session, ms);
+    if (session->channel != NULL)
         ev_channel_stop(session->channel);
-    }
     session->channel = NULL;
     session->live = EV_NO_STEP;
     session->sending.count = session->received.count = session->read = 0;
     session->own_sites.count = 0;
-}
-
-void ev_node_stop(EvSession *session)
-{
-    stop(session, MS_TO_END);
 }
 
 int ev_node_start(EvSession *session, const EvSettings *settings)
@@ -128,7 +97,7 @@ const char *ev_node_receive(EvSession *session, const EvSettings *settings, EvMe
             return NULL;
         }
         if (failure != NULL) {
-            stop(session, MS_OF_GRACE);
+            ev_node_stop(session);
             return failure;
         }
     }
