@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 #include "explain/assumptions.h"
 #include "explain/causes.h"
+#include "explain/reasons.h"
 #include "search/goals/judge.h"
 #include "trace/phrases.h"
 #include "trace/sorter.h"
@@ -120,8 +121,7 @@ static void explain(Question *question, const EvSchedule *schedule)
     }
     if (moments[1] != EV_NO_MOMENT) {
         ev_appendf(out, "\nWhy in that order:\n");
-        ev_say_rules(&rules, &recorder.recording, question->settings.run.host, moments[0],
-                     moments[1]);
+        ev_say_reasons(&rules, narrative->sim, schedule, question->lines);
         ev_say_tick_costs(&rules, &recorder.recording, &narrative->sim->world->sources, moments[0],
                           moments[1]);
         ev_append_indented(out, ev_buffer_str(&rules), "  ");

@@ -1,4 +1,4 @@
-/* causes.h: why one line of a recorded run came before another. */
+/* causes.h: what led to a line of a recorded run. */
 #ifndef EV_EXPLAIN_CAUSES_H
 #define EV_EXPLAIN_CAUSES_H
 
@@ -11,10 +11,6 @@ int32_t ev_moment_of_line(const EvRecording *recording, size_t index);
 /* A line of text for each callback that led to a LOGGED moment, oldest first. */
 void ev_say_causes(EvBuffer *out, const EvRecording *recording, const EvSources *sources,
                    int32_t logged);
-
-/* A line of text for each rule that put one LOGGED moment before another. */
-void ev_say_rules(EvBuffer *out, const EvRecording *recording, EvHost host, int32_t first,
-                  int32_t second);
 
 /* What costs each line its ticks, if one callback set both going and microtasks did the rest. */
 void ev_say_tick_costs(EvBuffer *out, const EvRecording *recording, const EvSources *sources,

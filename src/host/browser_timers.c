@@ -33,6 +33,7 @@ static bool nest(EvLoop *loop, EvTask *timer)
     if (level < CHROMIUM_CLAMPS_FROM && !ev_is_firefox(loop, timer->site))
         return false;
     timer->amount = CLAMPED_DELAY;
+    loop->rule = EV_RULE_CLAMPED_DELAY;
     return true;
 }
 
@@ -76,6 +77,8 @@ void ev_browser_set_timer(EvLoop *loop, EvTask *timer, double delay)
 {
     EvTime now = ev_clock_read(loop->sim, timer->site);
     timer->amount = whole_delay(delay);
+    if (delay > INT32_MAX)
+        loop->rule = EV_RULE_WRAPPED_DELAY;
     nest(loop, timer);
     arm(loop, timer, ev_after(now, timer->amount));
 }

@@ -169,6 +169,7 @@ struct EvEvent {
     bool has_number, is_input;
     bool bubbles, is_capturing, is_flat, is_stopped, is_stopped_at_once;
     bool is_cancelled, is_from_rejection;
+    uint8_t next_rule; /* An EvRule: why the next listener follows the last. */
 };
 
 /* How a listener listens. A bare one is called with the event's value or number in its place. One

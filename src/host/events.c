@@ -159,11 +159,24 @@ static size_t copy_listeners(EvLoop *loop, EvTarget *target, EvEvent *event)
     return count;
 }
 
+EvRule ev_dispatch_rule(const EvLoop *loop)
+{
+    if (loop->is_reporting)
+        return EV_RULE_ERROR_AT_ONCE;
+    if (loop->depth > 0)
+        return EV_RULE_DISPATCH_AT_ONCE;
+    if (ev_is_node(loop) && loop->event->promise != 0)
+        return EV_RULE_REJECTION_AFTER_DRAIN;
+    return loop->event->has_number ? EV_RULE_EXIT_COMES_LAST : EV_RULE_NONE;
+}
+
 /* Leaves the trace's bracket open, so that a throw is reported inside it. */
 static EvThrown call_listener(EvLoop *loop, EvEvent *event, EvTask *listener)
 {
     if (listener->is_once)
         ev_unlisten(event->current, listener);
+    loop->rule = event->next_rule != EV_RULE_NONE ? event->next_rule : ev_dispatch_rule(loop);
+    event->next_rule = EV_RULE_LISTENER_ORDER;
     ev_listener_begin(loop, listener);
     return ev_call(loop, listener->callback, argument_for(listener, event));
 }
@@ -176,6 +189,8 @@ static void visit(EvLoop *loop, EvTarget *target, EvEvent *event)
         if (!listener->is_cleared)
             ev_rules(loop)->after_listener(loop, call_listener(loop, event, listener));
     }
+    if (event->next_rule != EV_RULE_NONE)
+        event->next_rule = EV_RULE_EVENT_PATH;
 }
 
 static void enter(EvLoop *loop, EvTarget *target, EvEvent *event)
@@ -195,6 +210,7 @@ static void leave(EvLoop *loop, EvEvent *event)
 {
     loop->event = event->outer;
     event->outer = NULL;
+    event->next_rule = EV_RULE_NONE;
     event->current = NULL;
     event->path = event->visit = NULL;
 }

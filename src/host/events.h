@@ -22,6 +22,9 @@ struct EvTarget {
 /* `target` may be NULL. */
 bool ev_has_listener(const EvTarget *target, const char *type);
 
+/* Why the innermost event is being dispatched now; NONE if that is what its task is for. */
+EvRule ev_dispatch_rule(const EvLoop *loop);
+
 /* As Node's EventEmitter does it: a throw ends the emit and is returned. */
 EvThrown ev_emit_event(EvLoop *loop, EvTarget *target, EvEvent *event);
 

@@ -74,6 +74,9 @@ void ev_task_queued(EvLoop *loop, EvTask *task, EvQueue queue)
     if (task->kind == EV_TASK_INPUT)
         record.text =
             sim->world->elements.items[sim->world->inputs.items[task->amount].element].name;
+    record.rule = loop->rule;
+    loop->rule = EV_RULE_NONE;
+    record.subject = task;
     record.lane = ev_lane_name(task);
     if (task->kind == EV_TASK_REQUEST && task->is_flagged)
         record.first_part = loop->running->id;
@@ -155,8 +158,17 @@ void ev_listener_begin(EvLoop *loop, const EvTask *listener)
 {
     hold_thread(loop, listener);
     ev_sim_count(loop->sim, 1, &listener->site.span);
-    if (loop->sim->tracer != NULL)
-        ev_trace_began(loop->sim, 0, EV_QUEUE_LISTENER, callback_site(loop, listener));
+    if (loop->sim->tracer == NULL)
+        return;
+    EvSite site = callback_site(loop, listener);
+    uint64_t id = ev_emit(loop->sim, (EvRecord){.kind = EV_RECORD_BEGAN,
+                                                .queue = EV_QUEUE_LISTENER,
+                                                .name = ev_str(site.name),
+                                                .span = site.span,
+                                                .origin = site.origin,
+                                                .rule = loop->rule});
+    EV_PUSH(loop->sim->causes, id);
+    loop->rule = EV_RULE_NONE;
 }
 
 bool ev_call_reporting(EvLoop *loop, EvHandle callback, EvArg arg)

@@ -41,6 +41,7 @@ struct EvLoop {
     EvSim *sim;
     EvSite held_by;
     EvSpan module_error_span;
+    EvRule rule; /* For the record of the next task that is queued, or listener that begins. */
 };
 
 /* How the hosts differ. */

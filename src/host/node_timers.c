@@ -128,6 +128,9 @@ static void insert(EvLoop *loop, EvTask *timer, EvTime start)
 void ev_node_set_timer(EvLoop *loop, EvTask *timer, double delay)
 {
     timer->amount = delay >= 1 && delay <= INT32_MAX ? (int32_t)delay : 1;
+    loop->rule = delay > INT32_MAX ? EV_RULE_LONGEST_DELAY
+                 : delay >= 1      ? EV_RULE_NONE
+                                   : EV_RULE_LEAST_DELAY;
     insert(loop, timer, read_clock(loop, timer->site));
 }
 
@@ -254,10 +257,10 @@ void ev_node_run_timer(EvLoop *loop)
     EvTask *timer = node->chosen;
     node->has_run_timer = true;
     ev_fifo_remove(&node->list->timers, timer);
-    timer->due = EV_NEVER;
     EvTime start = timer->repeats ? read_clock(loop, timer->site) : EV_NEVER;
 
     ev_task_begin(loop, timer);
+    timer->due = EV_NEVER;
     EvThrown thrown =
         timer->callback != 0 ? ev_call(loop, timer->callback, (EvArg){0}) : (EvThrown){0};
     if (timer->repeats && !timer->is_cleared)

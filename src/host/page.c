@@ -333,6 +333,7 @@ void ev_notify_observers(EvLoop *loop)
         if (!observer->is_cleared)
             ev_fifo_push(observers, observer);
     }
+    EvRule rule = EV_RULE_NONE;
     for (EvTask *observer = *observers; observer != NULL;
          observer = ev_fifo_next(*observers, observer)) {
         bool is_due = observer->is_in_round && observer->is_flagged;
@@ -340,6 +341,8 @@ void ev_notify_observers(EvLoop *loop)
         if (!is_due)
             continue;
         observer->is_flagged = false;
+        loop->rule = rule;
+        rule = EV_RULE_OBSERVER_ORDER;
         ev_listener_begin(loop, observer);
         ev_call_reporting(loop, observer->callback, (EvArg){0});
         ev_task_end(loop);

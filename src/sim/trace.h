@@ -9,6 +9,7 @@
 #define EV_SIM_TRACE_H
 
 #include "sim/choice.h"
+#include "sim/rules.h"
 
 /* clang-format off */
 /* X(id, name in JSON). Every record has an id, a thread and a time; the other fields are these. */
@@ -111,6 +112,9 @@ typedef struct {
     EvEnd end;           /* Of END. */
     EvChoiceKind choice; /* Of CHOSE, with its answer. */
     int64_t answer;
+    EvRule
+        rule; /* Of QUEUED: what changed its delay. Of a listener's BEGAN: why it is called now. */
+    const void *subject; /* Of QUEUED: the host's own task, for the host's referee alone. */
 } EvRecord;
 
 /* A reader of records. Embed it as the first member of the reader's own state. */

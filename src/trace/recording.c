@@ -162,6 +162,7 @@ static void add_moment(EvRecording *recording, const EvRecord *record)
         .kind = (uint8_t)record->kind,
         .queue = (uint8_t)record->queue,
         .origin = (uint8_t)record->origin,
+        .rule = (uint8_t)record->rule,
     };
     bool needs_task = record->kind == EV_RECORD_MOVED || record->kind == EV_RECORD_CANCELLED;
     if (needs_task && ev_ledger_find(&recording->ledger, record->task) == NULL)

@@ -26,7 +26,7 @@ typedef struct {
     uint32_t thread; /* The one that acted. */
     uint32_t home;   /* The one on which `task` waits. */
     EvSpan span;
-    uint8_t kind, queue, origin; /* An EvRecordKind, an EvQueue and an EvOrigin. */
+    uint8_t kind, queue, origin, rule; /* An EvRecordKind, an EvQueue, an EvOrigin, an EvRule. */
 } EvMoment;
 
 typedef struct {
