@@ -78,7 +78,7 @@ interface Host {
   /** It has each global of the real host, withheld. */
   backstop: object;
 
-  // natives_world.c
+  // world.c
   write(text: string): void;
   /** Whole virtual milliseconds since the start. */
   now(isForDate?: boolean): number;
@@ -106,7 +106,7 @@ interface Host {
   /** 0 is pending, 1 fulfilled, 2 rejected, and -1 no promise. */
   promiseState(value: unknown): [state: number, result: unknown];
 
-  // natives_tasks.c. `name` is the call as traces show it.
+  // tasks.c. `name` is the call as traces show it.
   setTimer(run: Callback, shown: Shown, delay: number, repeats: boolean, name: string): Cell;
   refresh(run: Callback, shown: Shown, timer: Cell): void;
   setReferenced(task: Cell, isReferenced: boolean): void;
@@ -136,7 +136,7 @@ interface Host {
   enterTask(signal: number, endsYield: boolean): void;
   taskSignal(): number;
 
-  // natives_events.c
+  // events.c
   newTarget(): Cell;
   newNode(): Cell;
   /** On `browser` this splits a search, so ask only where it shows. */

@@ -16,7 +16,8 @@ text=$(
     printf '# Written by tools/dev/files.sh.\n\n'
     list ENGINE_FILES src/base src/explain src/export src/guest/evl src/guest/remote src/host \
         src/model src/search src/sim src/trace -name '*.[ch]'
-    list QUICKJS_FILES src/guest/quickjs -name '*.[ch]' ! -name absent.c ! -name suffix.c ! -name js.h
+    list QUICKJS_FILES src/guest/quickjs src/guest/script -name '*.[ch]' \
+        ! -name absent.c ! -name suffix.c ! -name js.h
     list CLI_FILES src/cli -name '*.[ch]'
     list RUNTIME_FILES src/runtime src/guest/quickjs/runtime -name '*.js'
     list EXPORT_FILES src/export/js -name '*.js'

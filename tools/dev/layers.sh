@@ -43,7 +43,7 @@ may_include host "$engine"
 may_include guest/evl "$engine|host/calls|parser"
 for guest in src/guest/*/; do
     guest=${guest#src/}
-    [ "$guest" = guest/evl/ ] || may_include "${guest%/}" "$engine|host/calls|npm/program/boot"
+    [ "$guest" = guest/evl/ ] || may_include "${guest%/}" "$engine|host/calls|guest/script|npm/program/boot"
 done
 may_include search "$engine|host/run"
 may_include trace "$engine|viewer"

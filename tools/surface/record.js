@@ -1,4 +1,4 @@
-// Records src/guest/quickjs/natives/surface.txt from real runtimes. Run it when one has gained members.
+// Records src/guest/script/surface.txt from real runtimes. Run it when one has gained members.
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
@@ -41,7 +41,7 @@ async function main() {
   const browser = await launch('chromium');
   const page = await askChromium(browser).finally(() => browser.close());
   const lines = [...linesOf('node', nodes), ...linesOf('browser', [[0, page]])];
-  const file = path.join(__dirname, '../../src/guest/quickjs/natives/surface.txt');
+  const file = path.join(__dirname, '../../src/guest/script/surface.txt');
   fs.writeFileSync(file, HEADING + lines.join(''));
 }
 

@@ -10,12 +10,11 @@
 #define EV_JS_ENGINE_H
 
 #include "base/names.h"
-#include "guest/quickjs/loader/hints.h"
 #include "guest/quickjs/loader/source.h"
 #include "guest/quickjs/loader/units.h"
 #include "guest/quickjs/state/images.h"
 #include "guest/quickjs/state/peek.h"
-#include "host/calls.h"
+#include "guest/script/natives.h"
 
 typedef struct {
     JSValue value;
@@ -101,9 +100,7 @@ typedef struct {
     EvNames names;
     EvBuffer text, path, source;
     EvSpan import_span; /* Of the name that is being resolved. */
-    EvDiags diags;
-    const char *project;
-    const char *workspace; /* The monorepo that the project is part of, or else the project. */
+    EvJsProject project;
     EV_VEC(EvJsScript) scripts;
     EvJsCode *units;                  /* EV_JS_MOST_UNITS of them. */
     struct EvJsRuntimeCode *own_code; /* NULL if they are shared. */
@@ -241,6 +238,8 @@ enum {
 
 void ev_js_open_modules(EvJs *js);
 void ev_js_close_modules(EvJs *js);
+/* The script with that real path, which is read if need be. */
+EvJsScript *ev_js_script(EvJs *js, const char *real_path);
 /* What runtime/NAME.js exports. It is run the first time. */
 JSValue ev_js_require(EvJs *js, const char *name);
 /* Loads the units that earlier runs have needed, if they are the same in every run. */
@@ -252,13 +251,6 @@ void ev_js_watch_module(EvJs *js);
 
 /* Gives `host` its facts, and the calls that tell what the real host has. */
 void ev_js_describe_host(EvJs *js, JSValue host);
-
-/* ---- files.c ---- */
-
-/* Finds the entry script and the project's folder. */
-void ev_js_open_project(EvJs *js);
-/* The script with that real path, which is read if need be. */
-EvJsScript *ev_js_script(EvJs *js, const char *real_path);
 
 /* ---- The functions of runtime/host.d.ts ---- */
 
@@ -273,12 +265,13 @@ typedef struct {
                         __attribute__((unused)) JSValue *args)
 
 /* Each table ends with an empty row. */
-extern const EvJsNative ev_js_task_natives[], ev_js_event_natives[], ev_js_world_natives[],
-    ev_js_file_natives[], ev_js_module_natives[];
+extern const EvJsNative ev_js_world_natives[], ev_js_byte_natives[], ev_js_module_natives[];
 
-/* natives_world.c: prints what no line end has followed. */
+/* world.c: prints what no line end has followed. */
 void ev_js_flush(EvJs *js, EvLoop *loop);
-/* natives_events.c: the object for the event that is being dispatched. */
+/* access.c: calls one of guest/script/. */
+JSValue ev_js_call_shared(EvJs *js, const EvJsShared *shared, JSValue *args);
+/* access.c: the object for the event that is being dispatched. */
 JSValue ev_js_event_object(EvJs *js, EvEvent *event);
 
 #endif

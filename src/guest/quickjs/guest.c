@@ -10,9 +10,10 @@ enum {
     DESCRIBED_BYTES = 2000
 };
 
-static const EvJsNative *const tables[] = {ev_js_task_natives, ev_js_event_natives,
-                                           ev_js_world_natives, ev_js_file_natives,
+static const EvJsNative *const tables[] = {ev_js_world_natives, ev_js_byte_natives,
                                            ev_js_module_natives};
+static const EvJsShared *const shared_tables[] = {ev_js_task_calls, ev_js_event_calls,
+                                                  ev_js_world_calls, ev_js_file_calls};
 
 JSValue ev_js_hook(EvJs *js, const char *name, int count, JSValue *values)
 {
@@ -56,21 +57,35 @@ static JSValue call_native(JSContext *context, JSValueConst receiver, int count,
     EvJs *js = ev_js_of(context);
     if (js->sim->tracer != NULL && !js->is_aside)
         ev_js_trace_jobs(js);
-    js->loop_calls += tables[which >> TABLE_SHIFT] != ev_js_file_natives;
-    return tables[which >> TABLE_SHIFT][which % (1 << TABLE_SHIFT)].call(js, js->sim->loop, args);
+    int table = which >> TABLE_SHIFT, row = which % (1 << TABLE_SHIFT);
+    if (table < (int)EV_COUNT(tables)) {
+        js->loop_calls += tables[table] != ev_js_byte_natives;
+        return tables[table][row].call(js, js->sim->loop, args);
+    }
+    const EvJsShared *shared = shared_tables[table - (int)EV_COUNT(tables)];
+    js->loop_calls += shared != ev_js_file_calls;
+    return ev_js_call_shared(js, &shared[row], args);
+}
+
+static void add_native(EvJs *js, JSValue host, const char *name, int arity, size_t table, int row)
+{
+    JS_SetPropertyStr(js->context, host, name,
+                      JS_NewCFunctionMagic(js->context, call_native, name, arity,
+                                           JS_CFUNC_generic_magic,
+                                           (int)table << TABLE_SHIFT | row));
 }
 
 static JSValue make_natives(EvJs *js)
 {
     JSValue host = JS_NewObject(js->context);
-    for (int table = 0; table < (int)EV_COUNT(tables); table++) {
-        for (int row = 0; tables[table][row].name != NULL; row++) {
-            const EvJsNative *native = &tables[table][row];
-            JS_SetPropertyStr(js->context, host, native->name,
-                              JS_NewCFunctionMagic(js->context, call_native, native->name,
-                                                   native->arity, JS_CFUNC_generic_magic,
-                                                   table << TABLE_SHIFT | row));
-        }
+    for (size_t i = 0; i < EV_COUNT(tables); i++) {
+        for (int row = 0; tables[i][row].name != NULL; row++)
+            add_native(js, host, tables[i][row].name, tables[i][row].arity, i, row);
+    }
+    for (size_t i = 0; i < EV_COUNT(shared_tables); i++) {
+        for (int row = 0; shared_tables[i][row].name != NULL; row++)
+            add_native(js, host, shared_tables[i][row].name, shared_tables[i][row].arity,
+                       EV_COUNT(tables) + i, row);
     }
     ev_js_describe_host(js, host);
     return host;
@@ -114,7 +129,9 @@ static void save_boot(EvJs *js)
 
 static void boot(EvJs *js)
 {
-    ev_js_open_project(js);
+    const EvFile *entry = ev_js_open_project(&js->project, js->sim);
+    js->scripts.count = 0;
+    EV_PUSH(js->scripts, (EvJsScript){.real_path = js->project.entry, .file = entry});
     make_runtime(js);
     JSContext *context = js->context;
     js->state = js_mallocz(context, sizeof *js->state);
@@ -291,7 +308,7 @@ static void close_guest(EvGuest *guest)
     ev_js_close_modules(js);
     ev_js_runtime_code_free(js->own_code);
     ev_names_free(&js->names);
-    ev_diags_free(&js->diags);
+    ev_js_close_project(&js->project);
     ev_js_trace_free(js);
     free(js->text.items);
     free(js->path.items);

@@ -3,7 +3,7 @@
  * A search loads the same code again on each path, so what was compiled is kept as bytes. */
 #include "guest/quickjs/loader/modules.h"
 
-#include "guest/quickjs/natives/surface.h"
+#include "guest/script/surface.h"
 
 static void keep_code(EvJs *js, EvJsCode *code, JSValue compiled)
 {
@@ -189,6 +189,17 @@ JSValue ev_js_compile_script(EvJs *js, size_t index, EvJsFormat format)
     if (!JS_IsException(compiled) && format != EV_JS_MODULE)
         keep_code(js, &script->code, compiled);
     return compiled;
+}
+
+EvJsScript *ev_js_script(EvJs *js, const char *real_path)
+{
+    for (size_t i = 0; i < js->scripts.count; i++) {
+        if (strcmp(js->scripts.items[i].real_path, real_path) == 0)
+            return &js->scripts.items[i];
+    }
+    const EvFile *file = ev_js_source(&js->project, js->sim, ev_js_here(js), real_path);
+    EV_PUSH(js->scripts, (EvJsScript){.real_path = real_path, .file = file});
+    return &EV_LAST(js->scripts);
 }
 
 static size_t script_index(EvJs *js, JSValue path)

@@ -2,8 +2,9 @@
 #include <limits.h>
 
 #include "guest/quickjs/js.h"
-#include "guest/quickjs/loader/hints.h"
-#include "guest/quickjs/natives/surface.h"
+#include "guest/quickjs/loader/source.h"
+#include "guest/script/project.h"
+#include "guest/script/surface.h"
 
 static bool has_property(JSContext *context, JSValue object, const char *name, const char *wanted)
 {
@@ -119,30 +120,15 @@ static unsigned hints_for_guess(const EvWorld *world, const EvFile *file, unsign
     return is_settled || (hints & EV_JS_HINT_LOADS) == 0 ? hints : hints | ev_js_survey(file);
 }
 
-static EvHost guess_host(const EvWorld *world, const EvFile *file, unsigned hints)
-{
-    if (world->elements.count > 0)
-        return EV_BROWSER;
-    if ((hints & EV_JS_HINT_NODE) != 0)
-        return EV_NODE;
-    bool is_common = (hints & EV_JS_HINT_COMMON) != 0 || ev_ends_with(file->path, ".cjs");
-    return is_common && (hints & EV_JS_HINT_BROWSER) == 0 ? EV_NODE : EV_BROWSER;
-}
-
 bool ev_js_prepare(EvWorld *world, EvDiags *diags)
 {
     const EvFile *file = ev_js_read_file(&world->sources, world->script, world->script_span, diags);
     if (file == NULL)
         return false;
     unsigned hints = ev_js_hints(file);
-    if (world->host_is_guessed) {
+    if (world->host_is_guessed)
         hints = hints_for_guess(world, file, hints);
-        world->hosts[0] = guess_host(world, file, hints);
-    }
-    if ((hints & EV_JS_HINT_NODE) != 0 && ev_host_is_node(world->hosts[0]))
-        world->unfit_hosts |= EV_ON_BROWSER;
-    if ((hints & EV_JS_HINT_BROWSER) != 0 && !ev_host_is_node(world->hosts[0]))
-        world->unfit_hosts |= EV_ON_NODE;
+    ev_js_settle_host(world, file, hints);
 
     JSRuntime *runtime = JS_NewRuntime();
     JSContext *context = runtime != NULL ? JS_NewContext(runtime) : NULL;

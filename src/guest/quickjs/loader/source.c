@@ -1,53 +1,7 @@
 #include "guest/quickjs/loader/source.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 /* It shares the first line, so that only that line's columns need correcting. */
 static const char wrapper[] = "(function (exports, require, module, __filename, __dirname) {";
-
-const EvFile *ev_js_find_file(const EvSources *sources, const char *real_path)
-{
-    for (size_t i = 0; i < sources->files.count; i++) {
-        char *other = realpath(sources->files.items[i]->path, NULL);
-        bool is_same = other != NULL && strcmp(other, real_path) == 0;
-        free(other);
-        if (is_same)
-            return sources->files.items[i];
-    }
-    return NULL;
-}
-
-const EvFile *ev_js_read_file(EvSources *sources, const char *path, EvSpan span, EvDiags *diags)
-{
-    EvBuffer contents = {0};
-    const EvFile *file = NULL;
-    int error = ev_read_file(path, EV_MAX_FILE_SIZE, &contents);
-    if (error == EFBIG)
-        ev_diag_error(diags, span, "`%s` is larger than the limit of %d MiB", path,
-                      EV_MAX_FILE_SIZE >> 20);
-    else if (error != 0)
-        ev_diag_error(diags, span, "cannot read `%s`: %s", path, strerror(error));
-    else
-        file = ev_sources_add(sources, path, ev_buffer_str(&contents));
-    free(contents.items);
-    return file != NULL && ev_diag_check_encoding(diags, file) ? file : NULL;
-}
-
-bool ev_js_find_above(const char *real_path, const char *name, EvBuffer *folder)
-{
-    for (size_t size = strlen(real_path); size-- > 0;) {
-        if (real_path[size] != '/')
-            continue;
-        folder->count = 0;
-        ev_appendf(folder, "%.*s/%s", (int)size, real_path, name);
-        if (access(ev_buffer_text(folder), F_OK) == 0) {
-            folder->count = size;
-            return true;
-        }
-    }
-    return false;
-}
 
 JSValue ev_js_compile(JSContext *context, const char *path, EvStr text, EvJsFormat format,
                       EvBuffer *scratch)

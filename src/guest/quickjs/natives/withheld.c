@@ -3,7 +3,7 @@
  * Each is one function that is both getter and setter, and knows only its place in surface.txt.
  * runtime/withheld.js says what using it does. None of this depends on the run. */
 #include "guest/quickjs/engine.h"
-#include "guest/quickjs/natives/surface.h"
+#include "guest/script/surface.h"
 
 static EvHost host_of(const EvJs *js)
 {

@@ -1,9 +1,5 @@
-/* world.c: the host's calls for output, the clock, and the ways that a run ends. */
+/* world.c: the host's calls that need QuickJS's own state: output, failures and microtasks. */
 #include "guest/quickjs/engine.h"
-
-enum {
-    READINGS_PER_STEP = 10
-};
 
 static void keep_for_later(EvJs *js, EvStr text)
 {
@@ -46,63 +42,6 @@ NATIVE(write_text)
     return JS_UNDEFINED;
 }
 
-static JSValue count_reading(EvJs *js, EvLoop *loop, EvSpan span, double ms)
-{
-    ev_sim_count(js->sim, ev_readings(loop) % READINGS_PER_STEP == 0, &span);
-    return JS_NewFloat64(js->context, ms);
-}
-
-NATIVE(now)
-{
-    EvSpan span = ev_js_here(js);
-    int64_t ms = ev_js_truth(js, args[0]) ? ev_date_now(loop, span) : ev_now(loop, span);
-    return count_reading(js, loop, span, (double)ms);
-}
-
-NATIVE(fine_now)
-{
-    EvSpan span = ev_js_here(js);
-    return count_reading(js, loop, span, ev_fine_now(loop, span));
-}
-
-NATIVE(draw)
-{
-    return JS_NewFloat64(js->context, ev_random(loop, ev_js_number(js, args[0]), ev_js_here(js)));
-}
-
-NATIVE(choose)
-{
-    size_t index = ev_choose_value(loop, (size_t)ev_js_integer(js, args[0]), ev_js_here(js));
-    return JS_NewInt64(js->context, (int64_t)index);
-}
-
-NATIVE(assume_no_environment)
-{
-    ev_sim_take(js->sim, EV_TOOK_NO_ENVIRONMENT, ev_js_here(js));
-    return JS_UNDEFINED;
-}
-
-NATIVE(assume_true_order)
-{
-    ev_sim_take(js->sim, EV_TOOK_TRUE_ORDER, ev_js_here(js));
-    return JS_UNDEFINED;
-}
-
-NATIVE(refuse)
-{
-    EvSpan span = ev_js_here(js);
-    ev_sim_refuse(js->sim, span, "%s", ev_js_text(js, args[0]).bytes);
-}
-
-NATIVE(here)
-{
-    EvSpan span = ev_js_here(js);
-    JSValue pair = JS_NewArray(js->context);
-    JS_SetPropertyUint32(js->context, pair, 0, JS_NewInt64(js->context, span.start));
-    JS_SetPropertyUint32(js->context, pair, 1, JS_NewInt64(js->context, span.end));
-    return pair;
-}
-
 NATIVE(set_failure)
 {
     EvJsState *state = js->state;
@@ -126,19 +65,6 @@ NATIVE(report)
     return JS_UNDEFINED;
 }
 
-NATIVE(set_exit_code)
-{
-    ev_set_exit_code(loop, ev_js_integer(js, args[0]));
-    return JS_UNDEFINED;
-}
-
-NATIVE(exit_process)
-{
-    if (js->sim->tracer != NULL)
-        ev_trace_ending(js->sim, ev_js_here(js), EV_FROM_EXIT_CALL);
-    ev_exit(loop, ev_exit_code(loop));
-}
-
 /* No JavaScript can tell a promise's state without waiting for it. */
 NATIVE(promise_state)
 {
@@ -149,21 +75,32 @@ NATIVE(promise_state)
     return pair;
 }
 
+NATIVE(queue_microtask)
+{
+    ev_js_queue_microtask(js, args[0]);
+    return JS_UNDEFINED;
+}
+
+NATIVE(enter_task)
+{
+    js->memory.tag = ev_context(loop) | (uint32_t)ev_js_integer(js, args[0]) << EV_JS_SIGNAL_SHIFT |
+                     (ev_js_truth(js, args[1]) ? EV_JS_ENDS_YIELD : 0);
+    return JS_UNDEFINED;
+}
+
+NATIVE(task_signal)
+{
+    return JS_NewUint32(js->context, js->memory.tag >> EV_JS_SIGNAL_SHIFT);
+}
+
 const EvJsNative ev_js_world_natives[] = {
+    {"queueMicrotask", 1, queue_microtask},
+    {"enterTask", 2, enter_task},
+    {"taskSignal", 0, task_signal},
     {"write", 1, write_text},
-    {"now", 1, now},
-    {"fineNow", 0, fine_now},
-    {"random", 1, draw},
-    {"choose", 1, choose},
-    {"assumeNoEnvironment", 0, assume_no_environment},
-    {"assumeTrueOrder", 0, assume_true_order},
-    {"refuse", 1, refuse},
-    {"here", 0, here},
     {"setFailure", 3, set_failure},
     {"hasMicrotasks", 0, has_microtasks},
     {"report", 1, report},
-    {"setExitCode", 1, set_exit_code},
-    {"exit", 0, exit_process},
     {"promiseState", 1, promise_state},
     {0},
 };

@@ -1,4 +1,4 @@
-#include "guest/quickjs/natives/wording.h"
+#include "guest/script/wording.h"
 
 static const char *const phrases[] = {
     "Assignment to constant",

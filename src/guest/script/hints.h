@@ -2,7 +2,13 @@
 #ifndef EV_JS_HINTS_H
 #define EV_JS_HINTS_H
 
-#include "guest/quickjs/loader/source.h"
+#include "model/world.h"
+
+typedef enum {
+    EV_JS_CLASSIC,
+    EV_JS_COMMON, /* Compiled as a function of exports, require, module, __filename, __dirname. */
+    EV_JS_MODULE
+} EvJsFormat;
 
 enum {
     EV_JS_HINT_NODE = 1,
@@ -40,7 +46,13 @@ bool ev_js_is_packaged(const EvFile *file);
 
 EvJsFormat ev_js_entry_format(const EvWorld *world, const EvFile *file, bool is_node);
 
-/* survey.c: the hints about hosts in all that `entry` loads, itself left out. */
-unsigned ev_js_survey(const EvFile *entry);
+/* Settles a host that was only guessed, and which hosts the script is unfit for. */
+void ev_js_settle_host(EvWorld *world, const EvFile *file, unsigned hints);
+
+static inline bool ev_js_is_word_byte(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+           c == '$' || (uint8_t)c >= 0x80;
+}
 
 #endif

@@ -1,8 +1,8 @@
 /* The scan knows comments and strings, and no more. A regular expression can mislead it, but only
  * to the end of its line. */
-#include "guest/quickjs/loader/hints.h"
+#include "guest/script/hints.h"
 
-#include "guest/quickjs/natives/surface.h"
+#include "guest/script/surface.h"
 
 static const struct {
     const char *word;
@@ -234,4 +234,24 @@ EvJsFormat ev_js_entry_format(const EvWorld *world, const EvFile *file, bool is_
                    (ev_js_hints(file) & EV_JS_HINT_COMMON) != 0
                ? EV_JS_COMMON
                : EV_JS_CLASSIC;
+}
+
+static EvHost guess_host(const EvWorld *world, const EvFile *file, unsigned hints)
+{
+    if (world->elements.count > 0)
+        return EV_BROWSER;
+    if ((hints & EV_JS_HINT_NODE) != 0)
+        return EV_NODE;
+    bool is_common = (hints & EV_JS_HINT_COMMON) != 0 || ev_ends_with(file->path, ".cjs");
+    return is_common && (hints & EV_JS_HINT_BROWSER) == 0 ? EV_NODE : EV_BROWSER;
+}
+
+void ev_js_settle_host(EvWorld *world, const EvFile *file, unsigned hints)
+{
+    if (world->host_is_guessed)
+        world->hosts[0] = guess_host(world, file, hints);
+    if ((hints & EV_JS_HINT_NODE) != 0 && ev_host_is_node(world->hosts[0]))
+        world->unfit_hosts |= EV_ON_BROWSER;
+    if ((hints & EV_JS_HINT_BROWSER) != 0 && !ev_host_is_node(world->hosts[0]))
+        world->unfit_hosts |= EV_ON_NODE;
 }

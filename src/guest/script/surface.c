@@ -1,9 +1,9 @@
-#include "guest/quickjs/natives/surface.h"
+#include "guest/script/surface.h"
 
 #include <stdio.h>
 
 static const char surface[] = {
-#include "guest/quickjs/natives/surface.txt.inc"
+#include "guest/script/surface.txt.inc"
 };
 
 const char *ev_js_members(EvHost host, const char *owner)
