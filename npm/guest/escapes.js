@@ -3,14 +3,13 @@
 const { AsyncResource } = require('node:async_hooks');
 const { adopterOf } = require('../shims/jobs.js');
 const { frames } = require('./places.js');
-const { adoptImmediate } = require('../shims/timers.js');
+const { adopterOfTimer } = require('../shims/real-timers.js');
 
 /** These never call back, or only within the drain that made them. */
 const HARMLESS = /^(PROMISE|TickObject|TTYWRAP|SIGNALWRAP|DNSCHANNEL|DIRHANDLE|\w*HISTOGRAM|BLOBREADER)$/; // prettier-ignore
 
 /** @type {[RegExp, string][]} */
 const KINDS = [
-  [/^(Timeout|Immediate)$/, 'a real timer'],
   [/^(GETADDR|GETNAME|QUERY)/, 'a look-up of a host'],
   [/^(TCP|TLS|UDP|HTTP|PIPE|WRITE|SHUTDOWN)/, 'a socket or a pipe'],
   [/^(FSEVENT|STATWATCHER)/, 'a watcher of files'],
@@ -23,13 +22,6 @@ const KINDS = [
 const isCloning = () =>
   frames().some((frame) => /^node:.*structured_?clone/i.test(`${frame.getFileName()} ${frame.getFunctionName()}`)); // prettier-ignore
 
-/** Some of Node's modules took `setImmediate` for themselves before any shim could be there. */
-const isNodesOwn = () =>
-  frames()
-    .map((frame) => frame.getFileName() ?? '')
-    .find((_file, index, files) => files[index - 1] === 'node:timers')
-    ?.startsWith('node:');
-
 /**
  * What a new resource stands for, in words, if that is beyond the engine; or else how a run can
  * take it over.
@@ -41,9 +33,7 @@ function escapeBy(type, resource) {
   if (HARMLESS.test(type) || resource instanceof AsyncResource) return undefined;
   if (type === 'MESSAGEPORT' && isCloning()) return undefined;
   const what = KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? `asynchronous work (${type})`;
-  if (type === 'Immediate' && isNodesOwn())
-    return { what, adopt: (run) => adoptImmediate(run, resource) };
-  return { what, adopt: adopterOf(type, resource) };
+  return { what, adopt: adopterOfTimer(type, resource) ?? adopterOf(type, resource) };
 }
 
 module.exports = { escapeBy };

@@ -14,6 +14,9 @@ const vm = require('node:vm');
 /** Jest gives tests a copy. @type {NodeJS.Process & Record<symbol, any>} */
 const realProcess = vm.runInThisContext('process');
 
+/** Jest, and Vitest's vmThreads, give each file a global of its own. This is the process's. @type {typeof globalThis} */
+const outerGlobal = vm.runInThisContext('globalThis');
+
 /** On a resource: the run that made it, or null if evsim made it on the side during a step. */
 const OWNER = Symbol('evsim');
 
@@ -113,6 +116,7 @@ module.exports = {
   currentRun,
   mendPatches,
   originalOf,
+  outerGlobal,
   patch,
   perRun,
   realProcess,

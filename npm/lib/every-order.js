@@ -6,6 +6,7 @@ const { currentWork } = require('./operation.js');
 const { checkOptions, isCount, isTime } = require('./options.js');
 const { conclude } = require('./report.js');
 const { Session } = require('./session.js');
+const { surround } = require('./surroundings.js');
 const words = require('./words.js');
 const { wrap } = require('./wrap.js');
 
@@ -72,9 +73,13 @@ async function everyOrder(body, options = {}) {
     );
   options.signal?.throwIfAborted();
   const io = /** @type {import('./index.js').Io} */ ({ wrap, choose });
-  const session = new Session(() => body(io), options.timeout);
   const caller = { stack: '' };
   Error.captureStackTrace(caller, everyOrder);
+  const enter = await surround(file);
+  const session = new Session(
+    () => (enter(/** @type {any} */ (currentRun())), body(io)),
+    options.timeout,
+  );
   try {
     const { output, errors } = await session.perform(argumentsFor(options, file), options.signal);
     if (output === '') throw words.noVerdict(errors.replace(/^evsim: error: /, '').trimEnd());

@@ -1,11 +1,12 @@
 // `fetch`, answered by the scenario's `network` lines.
 'use strict';
-const { aside, patch } = require('../guest/patch.js');
+const { aside, originalOf, outerGlobal, patch } = require('../guest/patch.js');
 const { onAbort } = require('./timers.js');
 const { CALL, TRIP } = require('../guest/wire.js');
 
 const WITHOUT_BODY = [204, 205, 304];
 const LONGEST_URL = 40;
+const DISPATCHER = Symbol.for('undici.globalDispatcher.1');
 
 /** @param {string} url */
 const nameFor = (url) =>
@@ -64,26 +65,40 @@ function requestFor(run, url, resource, options) {
   return new (aside(() => Request))(isLent ? new URL(url, 'http://evsim') : resource, options);
 }
 
+/** As against a stub, or a page's own. @param {unknown} value */
+const isNodesFetch = (value) => /undici/i.test(Function.prototype.toString.call(originalOf(value)));
+
+/** Whether a library waits for the request beneath Node's `fetch`: undici's MockAgent, msw 3 or nock 15. @param {any} options */
+function isMockedBeneath(options) {
+  const dispatcher = options?.dispatcher ?? Reflect.get(outerGlobal, DISPATCHER);
+  const interceptors = Reflect.get(globalThis, '__MSW_INTERCEPTORS_REGISTRY')?.values() ?? [];
+  return (
+    /^Mock(Agent|Client|Pool)$/.test(dispatcher?.constructor.name) ||
+    [...interceptors].some(({ readyState }) => readyState === 'ACTIVE')
+  );
+}
+
 function install() {
+  if (!globalThis.fetch || !isNodesFetch(globalThis.fetch)) return;
   patch(globalThis, 'fetch', (run, [resource, options], original) => {
+    if (isMockedBeneath(options)) return original(resource, options);
     const url = String(resource?.url ?? resource);
     /** @type {AbortSignal | undefined} */
     const signal = options?.signal ?? resource?.signal;
     return new Promise((resolve, reject) => {
-      const isMock = !/undici/i.test(Function.prototype.toString.call(original));
-      const request = isMock ? undefined : requestFor(run, url, resource, options);
+      const request = requestFor(run, url, resource, options);
       // Making a request of another uses up its body.
-      const unused = resource?.bodyUsed ? (request ?? resource) : resource;
-      if (request && !/^https?:/.test(request.url)) return resolve(original(unused, options));
+      const unused = resource?.bodyUsed ? request : resource;
+      if (!/^https?:/.test(request.url)) return resolve(original(unused, options));
       signal?.throwIfAborted();
       const forget = onAbort(signal, () => reject(signal?.reason));
-      const real = run.fetch(url, () => original(unused, options), isMock);
+      const real = run.fetch(url, () => original(unused, options));
       if (real) return void real.then(resolve, reject).then(forget);
       const id = run.enrolOnce((number) => {
         forget();
         const reply = run.ask(CALL.reply, { a: number });
         const whole = URL.canParse(url) ? new URL(url).href.replace(/#.*/, '') : url;
-        const method = request?.method ?? 'GET';
+        const { method } = request;
         if (reply?.a) resolve(responseTo(run, { url: whole, method, signal }, reply));
         else reject(new TypeError('fetch failed', { cause: new Error('the network failed') }));
       });
@@ -92,4 +107,4 @@ function install() {
   });
 }
 
-module.exports = { install, nameFor };
+module.exports = { install, isNodesFetch, nameFor };

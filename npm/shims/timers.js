@@ -6,7 +6,7 @@ const timers = require('node:timers');
 const promises = require('node:timers/promises');
 const handles = require('../../src/runtime/node/timer-handles.js');
 const waits = require('../../src/runtime/node/timer-waits.js');
-const { OWNER, aside, currentRun, patch, perRun, realProcess } = require('../guest/patch.js');
+const { aside, currentRun, patch, perRun, realProcess } = require('../guest/patch.js');
 const { callerInNode } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
 
@@ -139,13 +139,6 @@ function startImmediate(run, callback, values) {
   });
 }
 
-/** Has the engine call what a real immediate was about to be queued for. @type {(run: Run, real: any) => void} */
-function adoptImmediate(run, real) {
-  startImmediate(run, real._onImmediate, real._argv ?? []);
-  real._onImmediate = () => {};
-  real[OWNER] = null;
-}
-
 /** Node's own clearTimeout may have been saved before the shims. It ends by asking a timer for this. */
 function hearOfRealClearing() {
   const sample = aside(() => timers.setTimeout(() => {}));
@@ -216,4 +209,4 @@ function install() {
   });
 }
 
-module.exports = { abortError, adoptImmediate, install, onAbort, startTimer };
+module.exports = { abortError, install, onAbort, startImmediate, startTimer };

@@ -1,6 +1,5 @@
 // What would make everyOrder's verdict wrong gets a message with its line and a remedy.
 'use strict';
-const savedTimeout = setTimeout;
 const assert = require('node:assert/strict');
 const { execFile, spawnSync } = require('node:child_process');
 const crypto = require('node:crypto');
@@ -11,7 +10,7 @@ const path = require('node:path');
 const { Worker } = require('node:worker_threads');
 const { Mutex } = require('async-mutex');
 const harness = require('../harness/every-order');
-const { fileWith, root } = require('../harness/evsim');
+const { fileWith } = require('../harness/evsim');
 
 const { MemoryDb, everyOrder, failure, refuses, sleep, test } = harness;
 const placeOf = harness.placesIn(__filename);
@@ -54,21 +53,6 @@ test('a child process, and a worker', async () => {
   await refuses(child, [at('child')]);
   const worker = () => void new Worker('', { eval: true }); // worker
   await refuses(worker, [at('worker')]);
-});
-
-test('a timer function that was saved before evsim was loaded', async () => {
-  const body = () => void savedTimeout(assert.fail, 1000); // saved
-  await refuses(body, [at('saved'), /evsim\/register/]);
-});
-
-test('unless evsim/register was preloaded', () => {
-  const script = `const saved = setTimeout;
-    require('evsim').everyOrder(() => new Promise((done) => saved(done, 1e9))).then(console.log)`;
-  for (const flag of ['--import', '--require']) {
-    const options = { cwd: root, encoding: 'utf8' };
-    const result = spawnSync(process.execPath, [flag, 'evsim/register', '-e', script], options);
-    assert.match(result.stdout, /complete: true/, result.stderr);
-  }
 });
 
 test('a promise from outside, even one that loses a race', async () => {

@@ -1,0 +1,25 @@
+// A reply that is on its way is lost to an abort, whatever the mock or the fake that gave it does.
+'use strict';
+const { onAbort } = require('../shims/timers.js');
+
+/**
+ * Settles as `reply` does, unless `signal` is aborted first.
+ * @template T
+ * @param {Promise<T>} reply
+ * @param {any} signal Anything that is no signal is ignored.
+ * @param {() => void} onLost
+ * @returns {Promise<T>}
+ */
+function abortable(reply, signal, onLost) {
+  if (typeof signal?.aborted !== 'boolean' || !signal.addEventListener) return reply;
+  return new Promise((resolve, reject) => {
+    const abort = () => {
+      onLost();
+      reject(signal.reason ?? new DOMException('This operation was aborted', 'AbortError'));
+    };
+    if (signal.aborted) abort();
+    reply.then(resolve, reject).then(onAbort(signal.aborted ? undefined : signal, abort));
+  });
+}
+
+module.exports = { abortable };

@@ -1,0 +1,69 @@
+// A mock stands for the network, so its replies come in any order.
+//
+// Each library has a file here that says which of its modules to hook, and how. A test may load a
+// library in any way and at any time, so the hook goes on a prototype in the copy that it uses.
+'use strict';
+const { existsSync, realpathSync } = require('node:fs');
+const { createRequire } = require('node:module');
+const path = require('node:path');
+const { pathToFileURL } = require('node:url');
+const { canImport } = require('../lib/sandbox.js');
+const stubs = require('./stubs.js');
+
+/**
+ * @typedef {object} Library
+ * @property {string} name That of its package.
+ * @property {RegExp} script The path of its module in CommonJS, from the package's folder.
+ * @property {string[]} modules The same as an ES module: the first of these that exists.
+ * @property {(exported: any) => void} hook Takes what that module exports. It is called once for a copy.
+ */
+
+/** @type {Library[]} */
+const LIBRARIES = [require('./msw.js'), require('./nock.js'), require('./undici.js')];
+
+/** The files that have been hooked, or looked at. @type {Set<string>} */
+const seen = new Set();
+
+/** Hooks what `require` has loaded since the last time. Returns the name of a library, if it found one. */
+function hookScripts() {
+  let found;
+  for (const file of Object.keys(require.cache)) {
+    if (seen.has(file)) continue;
+    const library = LIBRARIES.find(({ script }) => script.test(file.replaceAll(path.sep, '/')));
+    if (library && !require.cache[file]?.loaded) continue;
+    seen.add(file);
+    library?.hook(require.cache[file]?.exports);
+    found ??= library?.name;
+  }
+  return found;
+}
+
+/** Nothing lists the ES modules that are loaded, so this imports the one that `file` would get. @type {(library: Library, file: string) => Promise<void>} */
+async function hookModule({ name, modules, hook }, file) {
+  const folders = createRequire(file).resolve.paths(name) ?? [];
+  const root = folders.map((folder) => path.join(folder, name)).find((each) => existsSync(each));
+  const module =
+    root && modules.map((each) => path.join(root, each)).find((each) => existsSync(each));
+  if (!module || seen.has(module)) return;
+  seen.add(module);
+  // A library that cannot be imported here is not one that the test has imported.
+  const exported = await import(pathToFileURL(realpathSync(module)).href).catch(() => undefined);
+  if (exported) hook(exported);
+}
+
+/** Hooks what the test in `file` may use. Gives what each of its runs is to call first. @param {string} file */
+async function prepare(file) {
+  hookScripts();
+  if (canImport) for (const library of LIBRARIES) await hookModule(library, path.resolve(file));
+  let runs = 0;
+  return (/** @type {import('../guest/run.js').Run} */ run) => {
+    stubs.enter(run);
+    if (++runs > 1) return;
+    run.atEnd(() => {
+      const name = hookScripts();
+      if (name) run.loosen(`the first run loaded ${name}, too late for its requests to be ordered`);
+    });
+  };
+}
+
+module.exports = { prepare };
