@@ -1,0 +1,1 @@
+fetch('/a').then((response) => response.text()).then(console.log, () => console.log('failed'));

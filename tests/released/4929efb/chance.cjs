@@ -1,0 +1,3 @@
+const start = Date.now();
+console.log(new Date(start).toISOString(), Math.random() < 0.5);
+setTimeout(() => console.log(Date.now() - start), 10);
