@@ -66,6 +66,11 @@ EvScenario *ev_load_quietly(const EvOptions *options, const char *path, bool col
         return NULL;
     if (diags.errors == 0 && scenario->world.script != NULL)
         prepare_script(options, &scenario->world, &diags);
+    if (diags.errors == 0 && options->overrides.has_late && !ev_remote_serves(&scenario->world))
+        ev_diag_help(ev_diag_error(&diags, (EvSpan){0}, "--late is for a script on real Node"),
+                     scenario->world.script != NULL
+                         ? "add `--runtime node`, or give each request a window in a `network` line"
+                         : "give each request a window, such as `fetch(0ms..800ms)`");
     ev_diags_render(&diags, &scenario->world.sources, colour, messages);
     if (diags.errors > 0) {
         ev_scenario_free(scenario);

@@ -64,6 +64,12 @@ static const char *set_jitter(EvOptions *options, const char *value)
     return read_time(value, &options->overrides.jitter);
 }
 
+static const char *set_late(EvOptions *options, const char *value)
+{
+    options->overrides.has_late = true;
+    return read_time(value, &options->overrides.late);
+}
+
 static const char *set_until(EvOptions *options, const char *value)
 {
     options->overrides.has_until = true;
@@ -254,6 +260,8 @@ static const Option table[] = {
     {"--module", NULL, NULL, 0, set_module, "treat the script as an ES module"},
     {"--jitter", NULL, "TIME", EV_TAKES_TIMES, set_jitter,
      "how far the thread may fall behind (default 1ms)"},
+    {"--late", NULL, "TIME", EV_TAKES_TIMES, set_late,
+     "on real Node, how late events may be (default 800ms)"},
     {"--until", NULL, "TIME", EV_TAKES_TIMES, set_until, "end the run at this virtual time"},
     {"--faults", NULL, "N", EV_TAKES_TIMES, set_faults,
      "let up to N requests of a run fail (default 0)"},

@@ -15,6 +15,9 @@ static void apply_overrides(EvScenario *scenario, const EvOverrides *overrides)
     scenario->world.module |= overrides->module;
     if (overrides->has_jitter)
         scenario->world.jitter = overrides->jitter;
+    if (overrides->has_late)
+        scenario->world.late = overrides->late;
+    scenario->world.late_binds_all = overrides->has_late;
     if (overrides->has_faults)
         scenario->world.faults = overrides->faults;
     if (overrides->has_until)

@@ -12,8 +12,8 @@ typedef struct {
     EvHost hosts[EV_HOST_COUNT];
     size_t host_count;
     bool module;
-    bool has_jitter, has_until, has_faults;
-    int64_t jitter, until;
+    bool has_jitter, has_late, has_until, has_faults;
+    int64_t jitter, late, until;
     uint32_t faults;
     EvGuard *guard; /* For the sources. */
 } EvOverrides;
