@@ -7,6 +7,7 @@
  * @typedef {object} System
  * @property {string[]} args The words after `evsim`.
  * @property {Record<string, string | undefined>} env
+ * @property {Record<string, number | boolean | undefined>} [numbers] Of the library's request.
  * @property {number} stackSize How many bytes of its own stack the engine may use.
  * @property {() => void} deferInterrupts From now on the engine will ask whether there was one.
  * @property {() => boolean} isInterrupted
@@ -128,6 +129,7 @@ function systemCalls(system, memory, channels) {
   return {
     argument: (index) => memory.give(index === 0 ? 'evsim' : system.args[index - 1]),
     variable: (name) => memory.give(system.env[text(name)]),
+    number: (name) => system.numbers?.[text(name)] ?? -1,
     exit(status) {
       throw new Exit(status);
     },

@@ -6,6 +6,8 @@ const path = require('node:path');
 const tty = require('node:tty');
 const { runCommand } = require('./engine.js');
 
+/** Taken now, since a test may mock them. */
+const { existsSync, readFileSync } = fs;
 const ENGINE_FILE = path.join(__dirname, '../dist/evsim.wasm');
 
 /** The engine has 8 MB of stack in its memory, and each of its calls takes some of V8's too. */
@@ -17,12 +19,12 @@ const FLAG = { defers: 0, interrupted: 1, deliveries: 2 };
 
 /** The result can be sent to a Worker, and run any number of times. */
 function loadEngine() {
-  if (!fs.existsSync(ENGINE_FILE)) {
+  if (!existsSync(ENGINE_FILE)) {
     throw new Error(
       `${ENGINE_FILE} is missing: this copy of evsim was not built. In a checkout, run ./dev wasm`,
     );
   }
-  return new WebAssembly.Module(fs.readFileSync(ENGINE_FILE));
+  return new WebAssembly.Module(readFileSync(ENGINE_FILE));
 }
 
 /**

@@ -64,9 +64,12 @@ const originalOf = (value) => originals.get(value) ?? value;
 
 /** @type {{ owner: any, key: string, original: unknown, standIn: unknown }[]} */
 const slots = [];
+/** Since Node's ES modules were last brought up to date, which is slow. */
+let hasAssigned = false;
 
 /** @param {any} owner @param {string} key @param {unknown} value */
 function assign(owner, key, value) {
+  hasAssigned = true;
   const enumerable = Object.getOwnPropertyDescriptor(owner, key)?.enumerable ?? false;
   Object.defineProperty(owner, key, { value, enumerable, writable: true, configurable: true });
 }
@@ -106,7 +109,8 @@ function mendPatches() {
   for (const { owner, key, original, standIn } of slots) {
     if (owner[key] !== standIn && originalOf(owner[key]) === original) assign(owner, key, standIn);
   }
-  syncBuiltinESMExports();
+  if (hasAssigned) syncBuiltinESMExports();
+  hasAssigned = false;
 }
 
 module.exports = {

@@ -13,13 +13,14 @@ const { CALL, ORDER } = require('./wire.js');
 const realImmediate = originalOf(require('node:timers').setImmediate);
 
 /** Immediates that are queued together have nothing but drains between them. */
-const BATCH = 64;
+const BATCH = { least: 8, most: 64 };
 
 /**
  * @typedef {object} Client
  * @property {(order: Order) => Run | undefined} begin Takes an order that needs no run.
- * @property {(go: () => void) => void} wait Calls `go` once an order may have come.
- * @property {number} patience How many ms to wait for an order without letting Node's loop turn.
+ * @property {() => Promise<unknown> | undefined} [prepare] Comes before that. If it returns a
+ *   promise, it is called again once that is fulfilled.
+ * @property {() => void} [stopped] No order will be carried out any more, and no step is in progress.
  */
 
 class Stepper {
@@ -28,7 +29,10 @@ class Stepper {
   #wire;
   #client;
   #batch = 0;
+  #size = BATCH.least;
   #isDraining = false;
+  /** No beat is on its way. */
+  #isWaiting = true;
   #isStopped = false;
 
   /** @param {Wire} wire @param {Client} client */
@@ -39,74 +43,91 @@ class Stepper {
 
   /** Starts, or goes on after a wait. */
   go = () => {
+    if (this.#isStopped) return;
     const batch = ++this.#batch;
+    this.#size = this.#isWaiting ? BATCH.least : Math.min(2 * this.#size, BATCH.most);
+    this.#isWaiting = false;
     aside(() => {
-      for (let left = BATCH; left >= 0; left--)
-        realImmediate(() => batch === this.#batch && this.#beat(left === 0));
+      for (let left = this.#size; left >= 0; left--) realImmediate(this.#beat, batch, left === 0);
     });
   };
 
   /** Goes on with a run that was held, once Node has drained. @param {Run} run */
   resume(run) {
-    realImmediate(() => (run.isHeld = false));
+    if (this.#isStopped || run !== this.run) return;
+    aside(() => realImmediate(() => this.#isStopped || (run.isHeld = false)));
     this.go();
   }
 
   /** What is left of a step still belongs to its run, where it can start nothing. */
   stop() {
+    if (this.#isStopped) return;
+    if (this.#isWaiting) this.go();
     this.#isStopped = true;
     if (this.run) this.run.isOver = true;
   }
 
-  /** @param {boolean} isLast */
-  #beat(isLast) {
+  /** Drops the beats that are on their way. */
+  #wait() {
+    context.stepping = undefined;
+    this.#isWaiting = true;
+    this.#batch++;
+  }
+
+  /** @type {(batch: number, isLast: boolean) => void} */
+  #beat = (batch, isLast) => {
+    if (batch !== this.#batch) return;
     const { run } = this;
+    if (this.#isStopped) return (this.#wait(), this.#client.stopped?.());
     if (run && this.#isDraining) {
-      if (run.isHeld && !this.#isStopped) {
-        this.#batch++;
-        return run.onHold();
-      }
-      const work = this.#isStopped ? undefined : run.checkAfterDrain();
+      if (run.isHeld) return (this.#wait(), run.onHold());
+      // Node's loop is about to turn. Where a run takes in what that brings, its step must be open.
+      const work = run.checkAfterDrain() ?? (isLast && run.options.isSuite && Promise.resolve());
       if (work) return this.#holdFor(run, work);
+      // A check may have stopped it.
+      if (this.#isStopped) return this.#beat(batch, isLast);
       this.#isDraining = false;
       run.endWith(CALL.drained, { a: Number(run.isCutShort) }, true);
       run.isCutShort = false;
       context.stepping = undefined;
     }
-    if (this.#isStopped) this.#batch++;
+    if (this.#isStopped) this.#beat(batch, isLast);
     else if (isLast) this.go();
     else this.#obey();
-  }
+  };
 
   /** @param {Run} run @param {Promise<unknown>} work */
   #holdFor(run, work) {
-    this.#batch++;
-    context.stepping = undefined;
+    this.#wait();
     run.isHeld = true;
-    const goOn = () => this.#isStopped || this.resume(run);
+    const goOn = () => this.resume(run);
     aside(() => work.then(goOn, goOn));
   }
 
   /** Carries out orders until one calls for a drain. Once code has run, nothing may come between. */
   #obey() {
-    for (let patience = this.#client.patience; !this.#isDraining;) {
+    for (let patience = 0; !this.#isDraining && !this.#isStopped;) {
       const order = this.#wire.peek(patience);
       if (typeof order === 'string') {
-        context.stepping = undefined;
-        this.#batch++;
-        return order === 'silent' ? this.#client.wait(this.go) : this.stop();
+        this.#wait();
+        return order === 'silent' ? this.go() : this.stop();
       }
       if (order.kind === ORDER.call && this.run?.realWork.has(order.id)) {
-        context.stepping = undefined;
-        this.#batch++;
+        this.#wait();
         return void this.run.realWork.set(order.id, this.go);
       }
-      this.#wire.take();
       if (order.kind <= ORDER.begin) {
         context.stepping = undefined;
-        this.run?.end();
+        if (this.run) this.run.isOver = true;
+        this.run = undefined;
+        const work = this.#client.prepare?.();
+        if (work) return (this.#wait(), void work.then(this.go));
+        this.#wire.take();
         this.run = this.#client.begin(order);
-      } else if (this.run && !this.run.isOver) {
+        continue;
+      }
+      this.#wire.take();
+      if (this.run && !this.run.isOver) {
         context.stepping = this.run;
         this.#isDraining = order.kind !== ORDER.call || this.run.call(order);
         patience = Infinity;

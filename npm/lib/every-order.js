@@ -1,20 +1,18 @@
 // everyOrder: runs a test's body under the engine, in one order after another.
 'use strict';
+const { channel } = require('node:diagnostics_channel');
 const { currentRun } = require('../guest/patch.js');
 const { here } = require('../guest/places.js');
+const { explore } = require('./explore.js');
 const { currentWork } = require('./operation.js');
 const { checkOptions, isCount, isTime } = require('./options.js');
-const { conclude } = require('./report.js');
-const { Session } = require('./session.js');
-const { surround } = require('./surroundings.js');
+const { failureOf } = require('./report.js');
 const words = require('./words.js');
 const { wrap } = require('./wrap.js');
 
-/** @typedef {import('./index.js').Options} Options */
-
 const USUAL_FAULTS = 1;
-/** A body that is still going after so many steps is taken never to end. */
-const MOST_STEPS = 20000;
+/** `evsim test` listens, and leaves such a test alone. */
+const calls = channel('evsim:everyOrder');
 
 /** @type {import('./options.js').Rules} */
 const RULES = {
@@ -23,6 +21,10 @@ const RULES = {
   schedule: ['the word that a failure gave', (value) => typeof value === 'string'],
   jitter: ['a whole number of milliseconds', isTime],
   faults: ['a whole number up to 1000000', (value) => isCount(value) && value <= 1e6],
+  late: ['a whole number of milliseconds', isTime],
+  allow: ['a list of hosts', (value) => Array.isArray(value) && value.every((host) => typeof host === 'string' && host !== '')], // prettier-ignore
+  beforeEach: ['a function', (value) => typeof value === 'function'],
+  afterEach: ['a function', (value) => typeof value === 'function'],
   prove: ['true or false', (value) => typeof value === 'boolean'],
   timeout: ['a whole number of milliseconds from 1', (value) => isTime(value) && value > 0],
   signal: ['an AbortSignal', (value) => typeof value?.addEventListener === 'function'],
@@ -34,29 +36,6 @@ function choose(...values) {
   if (values.length === 0) throw new TypeError('choose needs at least one value');
   const run = currentRun() ?? currentWork()?.run;
   return run ? run.choose(values) : values[0];
-}
-
-/** @param {Options} options @param {string} file */
-function argumentsFor(options, file) {
-  const { runs, faults = USUAL_FAULTS, seed, schedule, jitter, timeout } = options;
-  const flags = {
-    runs,
-    seed,
-    schedule,
-    jitter,
-    faults,
-    timeout: timeout && `${timeout}ms`,
-    output: options.page,
-    'max-steps': MOST_STEPS,
-  };
-  const given = Object.entries(flags).filter(([, value]) => value !== undefined);
-  return [
-    '--every-order',
-    ...(options.prove ? ['--keep-going'] : []),
-    ...given.flatMap(([name, value]) => [`--${name}`, `${value}`]),
-    '--',
-    file,
-  ];
 }
 
 /** @type {typeof import('./index.js').everyOrder} */
@@ -71,24 +50,18 @@ async function everyOrder(body, options = {}) {
     throw words.noVerdict(
       'it was called within a run. Call it from a test that Node runs directly.',
     );
-  options.signal?.throwIfAborted();
+  calls.publish({});
   const io = /** @type {import('./index.js').Io} */ ({ wrap, choose });
   const caller = { stack: '' };
   Error.captureStackTrace(caller, everyOrder);
-  const enter = await surround(file);
-  const session = new Session(
-    () => (enter(/** @type {any} */ (currentRun())), body(io)),
-    options.timeout,
-  );
-  try {
-    const { output, errors } = await session.perform(argumentsFor(options, file), options.signal);
-    if (output === '') throw words.noVerdict(errors.replace(/^evsim: error: /, '').trimEnd());
-    return conclude(JSON.parse(output), session, options);
-  } catch (/** @type {any} */ error) {
-    // A runner shows the source at the top of the stack, which should be the test and not evsim.
-    if (/^EVSIM_/.test(error?.code)) error.stack = String(caller.stack).replace(/.*/, () => error);
-    throw error;
-  }
+  const faults = options.faults ?? USUAL_FAULTS;
+  const verdict = await explore(() => body(io), { ...options, file, faults });
+  const { kind, runs, complete, assumes } = verdict;
+  if (kind === 'passed') return { runs, complete, assumes };
+  const error = kind === 'failed' ? failureOf(verdict, options) : words.noVerdict(verdict.message);
+  // A runner shows the source at the top of the stack, which should be the test and not evsim.
+  error.stack = String(caller.stack).replace(/.*/, () => String(error));
+  throw error;
 }
 
 module.exports = { choose, everyOrder };

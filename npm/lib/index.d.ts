@@ -35,6 +35,14 @@ export interface Options {
   jitter?: number | undefined;
   /** How many calls of one run may fail, of `fetch` and those with `mayFail`. The default is 1. */
   faults?: number | undefined;
+  /** How many milliseconds replies, sockets and frames may be late in one run, in all. The default is 800. */
+  late?: number | undefined;
+  /** The hosts beyond this machine that a run may really reach. */
+  allow?: readonly string[] | undefined;
+  /** Called before each order, outside it. A promise that it returns is waited for. */
+  beforeEach?: (() => unknown) | undefined;
+  /** The same after each order, however that ended. */
+  afterEach?: (() => unknown) | undefined;
   /** Goes on until every order is covered, and rejects if that cannot be done. */
   prove?: boolean | undefined;
   /** In real milliseconds. When they have passed, it rejects for want of a verdict. */
@@ -47,7 +55,19 @@ export interface Options {
 
 /** Something that the runs took for granted. A pass says nothing of what lies beyond it. */
 export interface Assumption {
-  kind: 'atomic' | 'clock' | 'faults' | 'jitter' | 'network' | 'pending' | 'random' | 'timers';
+  kind:
+    | 'atomic'
+    | 'clock'
+    | 'disk'
+    | 'environment'
+    | 'late'
+    | 'unordered'
+    | 'faults'
+    | 'jitter'
+    | 'network'
+    | 'pending'
+    | 'random'
+    | 'timers';
   /** With the line that it is about, and the option that widens it. */
   text: string;
 }

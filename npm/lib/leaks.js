@@ -9,29 +9,39 @@ const { hasChanged, isData, outlineOf, partsOf, show } = require('./data.js');
  * so results are held against the first run's, for as long as a run gets the same orders.
  */
 class Precedent {
-  /** @type {(number | { outline: string, shown: string })[]} Orders and results. */
+  /** @type {(number | { operation: Operation, outline: string, shown: string })[]} Orders and results. */
   #events = [];
   #runs = 0;
+  #isRecording = true;
   /** In the events, or -1 once the run in hand has left them. */
   #at = 0;
 
   begin() {
-    this.#runs++;
+    // The second run has the first one's order. If it left the events, something was set up on first use.
+    this.#isRecording = ++this.#runs === 1 || (this.#runs === 3 && this.#at < 0);
+    if (this.#isRecording) this.#events = [];
     this.#at = 0;
   }
 
   /** @param {number} number Part of an order. */
   hear(number) {
-    if (this.#runs === 1) this.#events.push(number);
+    if (this.#isRecording) this.#events.push(number);
     else if (this.#at >= 0) this.#at = this.#events[this.#at] === number ? this.#at + 1 : -1;
   }
 
-  /** Returns both results in words, if they differ. @param {unknown} result */
-  compare(result) {
-    if (this.#runs === 1) this.#events.push({ outline: outlineOf(result), shown: show(result) });
-    if (this.#runs === 1 || this.#at < 0) return undefined;
+  /** Returns both results in words, if they differ. @param {Operation} operation @param {unknown} result */
+  compare(operation, result) {
+    if (this.#isRecording)
+      this.#events.push({ operation, outline: outlineOf(result), shown: show(result) });
+    if (this.#isRecording || this.#at < 0) return undefined;
     const first = this.#events[this.#at++];
-    if (typeof first !== 'object') return void (this.#at = -1);
+    const { name, place } = operation;
+    if (
+      typeof first !== 'object' ||
+      first.operation.name !== name ||
+      first.operation.place !== place
+    )
+      return void (this.#at = -1);
     return first.outline === outlineOf(result) ? undefined : [first.shown, show(result)];
   }
 }

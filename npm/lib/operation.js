@@ -71,6 +71,7 @@ class Operation {
   #spelt = '';
   /** @type {[failed: boolean, result: unknown]} */
   #outcome = [true, undefined];
+  #hasActed = false;
   /** @type {{ timer: any, place: Place | undefined, isUsers: boolean }[]} */
   #timers = [];
 
@@ -98,16 +99,24 @@ class Operation {
           const [failed, result] = this.#outcome;
           if (!failed) run.loans.lend(this, result);
           (failed ? reject : resolve)(result);
-        } else if (fault === FAULT.requestLost) {
-          this.#record(() => 'was lost on its way');
-        } else {
-          this.#perform(fault === FAULT.none);
+        } else if (!this.#hasActed) {
+          // A run that is led to its end asks again for what it had asked for.
+          this.#hasActed = true;
+          if (fault === FAULT.requestLost) this.#record(() => 'was lost on its way');
+          else this.#perform(fault === FAULT.none);
         }
       });
       run.waiting.add(this);
       run.tell(CALL.operation, { id, place, a: takes[0], b: takes[1], text });
     });
     return Object.defineProperty(promise, PROMISED, { value: this });
+  }
+
+  /** Its caller is to hear of a failure, and not wait for work that may never end. */
+  giveUp() {
+    if (!this.isWorking) return;
+    this.isWorking = false;
+    this.#outcome = [true, new Error(`evsim gave up waiting for ${this.name}`)];
   }
 
   /** Its work has made an asynchronous resource. @param {string} type @param {any} resource */
@@ -127,6 +136,7 @@ class Operation {
     /** @type {(() => void) | undefined} Once the work has outlasted a drain. */
     let stopWatching;
     run.isHeld = this.isWorking = true;
+    run.working = this;
     run.onHold = () => {
       const complain = () => session.refuse(words.blocked(this, [...run.waiting][0]));
       if (this.inner) session.refuse(words.nested(this, this.inner));
@@ -134,6 +144,7 @@ class Operation {
     };
     const changed = run.loans.recall(values);
     const settle = (/** @type {boolean} */ failed) => (/** @type {unknown} */ result) => {
+      if (!this.isWorking) return;
       this.isWorking = false;
       if (isHeard) this.#outcome = [failed, result];
       this.#record(() => {

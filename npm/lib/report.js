@@ -1,26 +1,9 @@
-// Turns what the engine found (src/cli/every_order.c) into a result, or into an error to throw.
+// A failure, in words.
 'use strict';
 const { describe } = require('../guest/run.js');
 const words = require('./words.js');
 
-/**
- * @typedef {object} Findings
- * @property {boolean} fits Whether a schedule that was given does.
- * @property {boolean} hasFailed
- * @property {string} inconstancy How two runs differed that should not have, if any did.
- * @property {string} schedule
- * @property {string[]} departures
- * @property {number} runs
- * @property {number} jitter
- * @property {'none' | 'sampled' | 'budget' | 'endless' | 'run' | 'refused'} cut Why not every order was covered.
- * @property {string} reason The same, in the engine's words.
- * @property {Place} [place]
- * @property {Partial<Record<'random' | 'clock' | 'faults', { place?: Place }>>} givens
- *
- * @typedef {import('../guest/places.js').Place} Place
- * @typedef {import('./session.js').Session} Session
- * @typedef {import('./index.js').Options} Options
- */
+/** @typedef {import('./explore.js').Verdict} Verdict */
 
 const MOST_LINES = 12;
 const HOW = { body: '', uncaught: 'uncaught ', rejection: 'unhandled rejection: ' };
@@ -52,19 +35,21 @@ function callsSection(history, departures) {
   );
 }
 
-/** @type {(findings: Findings, session: Session, options: Options) => Error} */
-function failureOf({ schedule, departures, runs }, session, options) {
-  const failure = session.run?.failure;
+/** @type {(verdict: Verdict, options: import('./index.js').Options) => Error} */
+function failureOf(verdict, options) {
+  const { schedule, departures, runs, run, replays, failedReplays } = verdict;
+  const failure = run?.failure;
   const cause = failure ? failure.error : new Error(words.stuck);
-  const plainReply = session.assumptions.get('network');
+  const plainReply = verdict.assumes.find(({ kind }) => kind === 'network')?.text;
   const replay = `schedule: '${schedule}'`;
   const message = [
     failure ? HOW[failure.how] + describe(cause).trimEnd() : words.stuck,
     ...(departures.length > 0
       ? section('It fails when:', departures)
       : ['It fails in the usual order, with nothing late.']),
-    ...callsSection(session.run?.history ?? [], departures),
-    ...section('That run printed:', session.run?.printed ?? []),
+    ...callsSection(run?.history ?? [], departures),
+    ...section('That run printed:', run?.printed ?? []),
+    ...(failedReplays < replays ? [words.seldom(failedReplays, replays)] : []),
     ...(plainReply ? [`Note: ${plainReply}.`] : []),
     [
       options.schedule
@@ -78,28 +63,4 @@ function failureOf({ schedule, departures, runs }, session, options) {
   return Object.assign(new Error(message, { cause }), { code: 'EVSIM_FAILED', schedule });
 }
 
-/** @type {(findings: Findings, session: Session) => import('./index.js').Assumption[]} */
-function assumptionsOf({ jitter, givens }, session) {
-  const all = new Map([['jitter', words.jitter(jitter)], ...session.assumptions]);
-  for (const kind of /** @type {const} */ (['random', 'clock', 'faults']))
-    if (givens[kind]) all.set(kind, words.given[kind](givens[kind].place));
-  return [...all].map(([kind, text]) => ({ kind: /** @type {any} */ (kind), text }));
-}
-
-/** @type {(findings: Findings, session: Session, options: Options) => import('./index.js').Result} */
-function conclude(findings, session, options) {
-  const { runs, cut } = findings;
-  const doubt = findings.hasFailed && session.run?.doubt();
-  if (doubt) throw words.noVerdict(doubt);
-  if (findings.inconstancy !== '') throw words.noVerdict(words.leaked(findings.inconstancy));
-  if (!findings.fits) throw words.noVerdict(words.misfit);
-  if (findings.hasFailed) throw failureOf(findings, session, options);
-  if (cut !== 'none' && cut !== 'sampled') throw words.noVerdict(words.cutShort(findings));
-  return {
-    runs,
-    complete: cut === 'none' && !session.assumptions.has('unordered'),
-    assumes: assumptionsOf(findings, session),
-  };
-}
-
-module.exports = { conclude };
+module.exports = { failureOf };

@@ -1,143 +1,240 @@
-// One call of everyOrder: the engine's thread, and the runs that it asks this thread for.
+// The runs of one test: it begins each that the engine asks for, and sees that each ends.
 'use strict';
 const { AsyncResource } = require('node:async_hooks');
-const path = require('node:path');
 const timers = require('node:timers');
-const { Worker } = require('node:worker_threads');
-const { WORKER_LIMITS, loadEngine } = require('../engine/node.js');
 const { aside, mendPatches, originalOf, realProcess } = require('../guest/patch.js');
 const { here } = require('../guest/places.js');
 const { Stepper } = require('../guest/stepper.js');
-const { CALL, Wire } = require('../guest/wire.js');
-const { channelEnd, channelMemory } = require('./channel.js');
 const { FakeFinder } = require('./fake-finder.js');
+const { Inquiry } = require('./inquiry.js');
 const { Precedent } = require('./leaks.js');
 const { TestRun } = require('./test-run.js');
 const { watch } = require('./watch.js');
 const words = require('./words.js');
 
 /** @typedef {import('../guest/places.js').Place} Place */
+/** @typedef {import('./explore.js').ExploreOptions} Options */
+/** @typedef {import('./inquiry.js').Findings} Findings */
 
 const [realTimeout, realClear] = [originalOf(timers.setTimeout), originalOf(timers.clearTimeout)];
 
-/** In real milliseconds: for the engine before Node's loop may turn, and for a wrapped call. */
-const PATIENCE = { engine: 10, operation: 2000 };
-/** How long a promise from outside has to show itself as the reason for a failure. */
-const LINGER = 100;
-/** A stack costs too much to take for every promise. So many get one, in the first runs, until a body ends. */
+/** In real milliseconds. */
+const PATIENCE = {
+  operation: 2000,
+  /** For a promise from outside to show itself as the reason why a body is stuck. */
+  outsider: 100,
+  /** After the timeout, for the engine to end by itself; and after a stop, for the last run to. */
+  ending: 500,
+};
+/** A body that is still going after so many steps is taken never to end. */
+const MOST_STEPS = 20000;
+const MOST_STEPS_TO_END = 2000;
+/** A stack costs too much to take for every promise. So many get one, in runs that are suspect. */
 const PLACED = { promises: 300, runs: 5 };
-
-/** @type {WebAssembly.Module | undefined} */
-let engine;
 
 class Session {
   /** @type {Map<string, string>} What the runs have taken for granted, by kind. */
   assumptions = new Map();
   /** @type {Set<NodeJS.Timeout>} Real ones, its own and those that were refused, to clear at the end. */
   timers = new Set();
-  /** @type {import('../guest/run.js').RunOptions} */
-  runOptions = { faults: 1, allow: [], isSuite: false };
   precedent = new Precedent();
   fakes = new FakeFinder();
   epoch = { date: originalOf(Date.now)(), uptime: Math.ceil(realProcess.uptime() * 1000) };
+  /** @type {TestRun | undefined} The latest. */
+  run;
+  /** @type {TestRun | undefined} The latest that failed with an error. */
+  failedRun;
+  /** How many have begun. */
+  begun = 0;
+  /** Something went unordered, so runs need not be alike. */
+  isLoose = false;
+  /** Why, if that showed only as a run ended. */
+  untoldLooseness = '';
+  /** A run has waited in vain for something outside, so no other need. */
+  wasStuck = false;
+  /** @type {{ refusal: string } | { error: unknown } | undefined} Why it was stopped. */
+  ending;
 
-  #memory = channelMemory();
-  #end = channelEnd(this.#memory);
-  wire = new Wire(this.#end);
+  /** @type {Stepper | undefined} The one at work. */
   #stepper;
-  /** @type {(error: unknown) => void} */
-  #abort = () => {};
+  /** @type {Stepper | undefined} The search's. */
+  #leader;
+  /** @type {TestRun | undefined} One that has yet to be brought to its end. */
+  #unended;
+  /** `beforeEach` has been called, and `afterEach` has not. */
+  #isSetUp = false;
+  /** A run has been made since. */
+  #needsCleanUp = false;
+  #onStop = () => {};
+  /** @type {Promise<unknown> | undefined} What is being done between two runs. */
+  #interlude;
   /** @type {WeakMap<object, Place | undefined>} */
   #promisePlaces = new WeakMap();
   #placesLeft = 0;
-  #begun = 0;
-  #isOver = false;
 
-  /** @param {() => unknown} body @param {number | undefined} timeout */
-  constructor(body, timeout) {
+  /** @param {(run: TestRun) => unknown} body @param {Options & { file: string }} options */
+  constructor(body, options) {
+    const { faults = 0, allow = [], late, isSuite = false, timeout = 0 } = options;
     this.startBody = body;
+    this.options = options;
+    /** @type {import('../guest/run.js').RunOptions} */
+    this.runOptions = { faults, allow: [...allow], late, isSuite };
     // With half, a call that hangs is named before the whole search runs out of time.
-    this.patience = Math.max(PATIENCE.operation, (timeout ?? 0) / 2);
-    const begin = AsyncResource.bind((/** @type {import('../guest/wire.js').Order} */ order) => {
-      const run = new TestRun(this, order);
-      const isSuspect = ++this.#begun <= PLACED.runs && !this.run?.hasSettled;
-      this.#placesLeft = isSuspect || run.isInDetail ? PLACED.promises : 0;
-      return run;
-    });
-    this.#stepper = new Stepper(this.wire, {
-      patience: PATIENCE.engine,
-      wait: (go) => void this.#end.whenReady().then(() => this.#isOver || go()),
-      begin,
-    });
-  }
-
-  /** The latest. */
-  get run() {
-    return /** @type {TestRun | undefined} */ (this.#stepper.run);
+    this.patience = Math.max(PATIENCE.operation, timeout / 2);
   }
 
   /**
-   * Runs the engine to its end, and gives what it wrote. Nothing is left behind either way.
-   * @param {string[]} args
-   * @param {AbortSignal | undefined} signal
-   * @returns {Promise<{ output: string, errors: string }>}
+   * Runs the engine to its end, or until it is stopped. Nothing is left behind either way.
+   * @returns {Promise<Findings | undefined>}
    */
-  async perform(args, signal) {
+  async perform() {
+    const { signal, timeout } = this.options;
     mendPatches();
-    engine ??= loadEngine();
-    const worker = new Worker(path.join(__dirname, 'worker.js'), {
-      workerData: { args, module: engine, memory: this.#memory },
-      resourceLimits: WORKER_LIMITS,
-      execArgv: [],
-      env: {},
-      stdout: true,
-      stderr: true,
-    });
+    const inquiry = new Inquiry(this.#request());
     const endWatch = watch();
-    const abort = () => this.#abort(signal?.reason);
+    const abort = () => this.#stop({ error: signal?.reason });
     signal?.addEventListener('abort', abort);
+    if (timeout) this.after(timeout, () => this.#runOutOfTime());
     try {
-      return await new Promise((resolve, reject) => {
-        this.#abort = (error) => (this.#stop(), reject(error));
-        worker.on('error', this.#abort).on('message', (written) => {
-          const hasPassed = this.run?.hasSettled && !this.run.failure;
-          this.after(hasPassed ? 0 : LINGER, () => resolve(written));
-        });
-        this.wire.putLast(CALL.hello, { a: parseInt(realProcess.versions.node) });
-        this.#stepper.go();
+      await this.#drive(inquiry, {
+        begin: AsyncResource.bind(this.#begin.bind(this, inquiry.wire)),
+        prepare: () => this.#prepare(),
       });
+      if (inquiry.findings?.hasFailed) await this.#lookForOutsiders();
+      await this.#finish();
+      return inquiry.findings;
     } finally {
-      this.#stop();
-      await this.run?.end();
       signal?.removeEventListener('abort', abort);
       for (const timer of this.timers) realClear(timer);
-      await worker.terminate();
       endWatch();
     }
   }
 
-  #stop() {
-    this.#isOver = true;
-    this.#stepper.stop();
-    this.#end.close();
+  /** @returns {import('./inquiry.js').Request} */
+  #request() {
+    const { file, schedule, page, profile, ...rest } = this.options;
+    const numbers = /** @type {any} */ ({ mostSteps: MOST_STEPS, ...rest });
+    return { texts: { file, schedule, page, profile }, numbers };
   }
+
+  /** @type {(inquiry: Inquiry, client: import('../guest/stepper.js').Client) => Promise<void>} */
+  #drive({ wire }, client) {
+    return new Promise((stopped) => {
+      this.#stepper = new Stepper(wire, { ...client, stopped });
+      this.#leader ??= this.#stepper;
+      this.#stepper.go();
+    });
+  }
+
+  /** @param {import('../guest/wire.js').Wire} wire @param {import('../guest/wire.js').Order} order */
+  #begin(wire, order) {
+    const isSuspect = ++this.begun <= PLACED.runs && !this.run?.hasSettled;
+    const run = (this.run = this.#unended = new TestRun(this, wire, order));
+    this.#placesLeft = (isSuspect || run.isInDetail) && !run.options.isSuite ? PLACED.promises : 0;
+    return run;
+  }
+
+  // ---- Between runs ----
+
+  /** Returns a promise unless the next run can begin at once. */
+  #prepare() {
+    const work = this.#endRun() ?? this.#callHook();
+    this.#interlude = work?.catch((error) => this.#stop({ error }));
+    return this.#interlude;
+  }
+
+  /** The next hook that is due before a run, if any is. */
+  #callHook() {
+    const { beforeEach, afterEach } = this.options;
+    if (this.#isSetUp && this.#needsCleanUp) return this.#cleanUp();
+    if (this.#isSetUp || !(beforeEach || afterEach)) return undefined;
+    this.#isSetUp = true;
+    return (async () => beforeEach?.())();
+  }
+
+  async #cleanUp() {
+    this.#isSetUp = this.#needsCleanUp = false;
+    await this.options.afterEach?.();
+  }
+
+  /** @returns {Promise<unknown> | undefined} */
+  #endRun() {
+    const run = this.#unended;
+    if (!run) return undefined;
+    this.#unended = undefined;
+    this.#needsCleanUp = true;
+    return run.wasCutShort() ? this.#leadOn(run).then(() => run.end()) : run.end();
+  }
+
+  /** Has another engine make the rest of a run, in the usual order, so that its `finally` blocks run. @param {TestRun} run */
+  async #leadOn(run) {
+    const numbers = { onlyEnds: true, mostSteps: MOST_STEPS_TO_END };
+    const inquiry = new Inquiry({ texts: { file: this.options.file }, numbers });
+    const ended = this.#drive(inquiry, { begin: () => run.passTo(inquiry.wire) });
+    const stepper = /** @type {Stepper} */ (this.#stepper);
+    const clear = this.after(this.ending ? PATIENCE.ending : this.patience, () => stepper.stop());
+    await ended;
+    clear();
+    this.#stepper = this.#leader;
+  }
+
+  /** After the last run. A hook that hangs does not outlast a stop by much. */
+  async #finish() {
+    const work = (async () => {
+      await this.#interlude;
+      await this.#endRun();
+      if (this.#isSetUp) await this.#cleanUp();
+    })().catch((error) => (this.ending ??= { error }));
+    await new Promise((resolve) => {
+      this.#onStop = () => void this.after(2 * PATIENCE.ending, () => resolve(undefined));
+      if (this.ending) this.#onStop();
+      work.then(resolve);
+    });
+  }
+
+  /** A failure is not believed if the body was waiting for something outside the run. */
+  async #lookForOutsiders() {
+    const { run } = this;
+    if (!run || (run.options.isSuite && run.failure)) return;
+    if (!run.failure && !run.options.isSuite)
+      await new Promise((resolve) => this.after(PATIENCE.outsider, () => resolve(undefined)));
+    const doubt = run.doubt();
+    if (doubt) this.refuse(doubt);
+  }
+
+  // ---- Stopping ----
+
+  /** @param {NonNullable<Session['ending']>} ending */
+  #stop(ending) {
+    if (this.ending) return;
+    this.ending = ending;
+    aside(() => (this.#leader?.stop(), this.#onStop()));
+  }
+
+  /** The engine looks at the time only between runs. */
+  #runOutOfTime() {
+    const stop = () => this.refuse(words.outOfTime(this.begun));
+    if (this.run?.isHeld || !this.#leader?.run) stop();
+    else this.after(PATIENCE.ending, stop);
+  }
+
+  /** Gives up without a verdict. @param {string} refusal */
+  refuse(refusal) {
+    this.#stop({ refusal });
+  }
+
+  // ---- For runs ----
 
   /** A real timer that cannot outlive the session. Returns what clears it. @type {(ms: number, callback: () => void) => () => void} */
   after(ms, callback) {
-    if (this.#isOver) return () => {};
-    const timer = realTimeout(callback, ms);
+    const timer = aside(() => realTimeout(callback, ms));
     this.timers.add(timer);
     return () => (this.timers.delete(timer), realClear(timer));
   }
 
-  /** Gives up without a verdict. @param {string} message */
-  refuse(message) {
-    aside(() => this.#abort(words.noVerdict(message)));
-  }
-
   /** The real work that `run` was held for is over. @param {TestRun} run */
   resume(run) {
-    if (!this.#isOver) this.#stepper.resume(run);
+    this.#stepper?.resume(run);
   }
 
   /** @param {object} promise */
@@ -153,7 +250,7 @@ class Session {
 
   /** Code of a run is running, and the engine did not order that. @param {object} resource */
   noteResumed(resource) {
-    if (!this.#isOver) this.refuse(words.resumed(this.#promisePlaces.get(resource)));
+    this.refuse(words.resumed(this.#promisePlaces.get(resource)));
   }
 
   /** The first of each kind is kept. @param {string} kind @param {() => string} say */

@@ -1,7 +1,8 @@
 // One run of a test's body.
 //
 // Once the body has settled, what it left pending may still fail. So the run goes on for a while,
-// but without its intervals, and with few new timers.
+// but without its intervals, and with few new timers. A run that the engine gives up is passed to
+// another, which only leads it to its end.
 'use strict';
 const { format, inspect } = require('node:util');
 const { nameFor } = require('../shims/fetch.js');
@@ -12,12 +13,18 @@ const { CALL, ID } = require('../guest/wire.js');
 const { partsOf } = require('./data.js');
 const { Loans } = require('./leaks.js');
 const { Operation, currentWork } = require('./operation.js');
+const { Outstanding } = require('./outstanding.js');
+const { Pace } = require('./pace.js');
 const words = require('./words.js');
 
 /** @typedef {import('../guest/places.js').Place} Place */
 /** @typedef {import('../shims/timers.js').Timeout} Timeout */
 
 const TASKS_AFTER_BODY = 100;
+/** A runner goes on to the next test, so in a suite only what is due soon gets its turn. */
+const AFTER_BODY_IN_SUITE = { tasks: 200, ms: 1000 };
+/** In real ms: how long a test of a suite that has nothing pending may wait for something outside. */
+const PATIENCE_WHEN_IDLE = 1000;
 /** From each place. Enough for a few retries, and little for a timer that sets itself for ever. */
 const TIMERS_AFTER_BODY = 5;
 /** So that work which spins until a time does end. */
@@ -40,6 +47,8 @@ class TestRun extends Run {
   history = [];
   /** @type {Set<Operation>} Those that have not taken effect. */
   waiting = new Set();
+  /** @type {Operation | undefined} The latest to take effect. */
+  working;
   loans = new Loans();
 
   /** @type {Map<Timeout, Place | undefined>} */
@@ -57,26 +66,97 @@ class TestRun extends Run {
    */
   #references = new Map();
   #tasksLeft = TASKS_AFTER_BODY;
+  #outstanding = new Outstanding();
+  /** @type {Set<number>} Timers that a body set after it had failed. Only its ending needs them. */
+  #withheld = new Set();
+  /** The body's own promise has settled. An uncaught error settles only the run. */
+  #hasReturned = false;
+  /** @type {number | undefined} Once it is being led to its end: what the clock had come to. */
+  #timeWhenPassed;
+  /** @type {(() => void) | undefined} While it waits for something outside. */
+  #wake;
+  /** @type {Pace | undefined} */
+  #pace;
 
-  /** @param {import('./session.js').Session} session @param {import('../guest/wire.js').Order} begin */
-  constructor(session, begin) {
-    super(session.wire, begin);
+  /**
+   * @param {import('./session.js').Session} session
+   * @param {import('../guest/wire.js').Wire} wire
+   * @param {import('../guest/wire.js').Order} begin
+   */
+  constructor(session, wire, begin) {
+    super(wire, begin);
     this.session = session;
     this.epoch = session.epoch;
     this.options = session.runOptions;
+    if (session.options.keepsPace) this.#pace = new Pace(this);
+    if (this.options.isSuite) this.afterDrain(() => this.#waitIfIdle());
     session.precedent.begin();
+    this.enrol(() => this.#main(), ID.main);
+  }
+
+  #main() {
+    const { untoldLooseness: text } = this.session;
+    if (text) this.tell(CALL.loosen, { text });
+    this.tell(CALL.awaits, { a: 1 });
+    new Promise((resolve) => resolve(this.session.startBody(this))).then(
+      () => ((this.#hasReturned = true), this.#settle()),
+      (error) => ((this.#hasReturned = true), this.fail(error, 'body')),
+    );
+  }
+
+  /** Whether the engine has left it with work to do. */
+  wasCutShort() {
+    if (!this.#hasReturned) return this.#outstanding.hasAny(false);
+    return this.#tasksLeft >= 0 && this.#outstanding.hasAny(true);
+  }
+
+  /** From now on it is led by the engine behind `wire`, and judged by none. @param {import('../guest/wire.js').Wire} wire */
+  passTo(wire) {
+    this.wire = wire;
+    this.#timeWhenPassed = this.lastReading;
+    this.isOver = this.isHeld = this.isInDetail = false;
+    this.hasSettled = this.#hasReturned;
+    this.#tasksLeft = TASKS_AFTER_BODY;
+    this.#withheld.clear();
+    this.working?.giveUp();
     this.enrol(() => {
-      this.tell(CALL.awaits, { a: 1 });
-      new Promise((resolve) => resolve(session.startBody())).then(
-        () => this.#settle(),
-        (error) => this.fail(error, 'body'),
-      );
+      for (const call of this.#outstanding) this.#pass(...call);
     }, ID.main);
+    return this;
+  }
+
+  /** Only its ending is being made. */
+  get #isPassed() {
+    return this.#timeWhenPassed !== undefined;
+  }
+
+  /** Such a test would be stuck, unless the runner or the loader is about to answer it. */
+  #waitIfIdle() {
+    if (this.hasSettled || this.#outstanding.hasAny(false) || this.session.wasStuck)
+      return undefined;
+    return new Promise((resolve) => {
+      const clear = this.session.after(PATIENCE_WHEN_IDLE, () => {
+        this.session.wasStuck = true;
+        this.#wake?.();
+      });
+      this.#wake = () => ((this.#wake = undefined), clear(), resolve(undefined));
+    });
+  }
+
+  /** Its code is running outside a step. @param {object} resource */
+  noteResumed(resource) {
+    if (this.#wake) {
+      this.loosen(words.tookIn);
+      this.#wake();
+    } else if (!this.isHeld && !this.failure && !this.#isPassed) {
+      if (!this.options.isSuite || !this.isOver) this.session.noteResumed(resource);
+    }
   }
 
   #settle() {
     if (this.hasSettled) return;
     this.hasSettled = true;
+    this.#pace?.forgetAll();
     this.tell(CALL.awaits, {});
     for (const [id, isReferenced] of this.#references)
       if (!isReferenced) this.tell(CALL.reference, { id });
@@ -84,8 +164,17 @@ class TestRun extends Run {
       if (!interval._destroyed && interval.hasRef()) this.#drop(place);
       interval.close();
     }
+    if (this.options.isSuite) return this.#limitLeftovers();
     const doubt = this.doubt();
-    if (doubt && !this.isOver) this.session.refuse(doubt);
+    if (doubt && !this.isOver && !this.#isPassed) this.session.refuse(doubt);
+  }
+
+  #limitLeftovers() {
+    this.#tasksLeft = AFTER_BODY_IN_SUITE.tasks;
+    if (!this.#outstanding.hasAny(true)) return;
+    const id = this.enrolOnce(() => (this.#tasksLeft = 0));
+    super.tell(CALL.timer, { id, a: AFTER_BODY_IN_SUITE.ms });
+    super.tell(CALL.reference, { id });
   }
 
   /** Why the way that the body has ended, or got stuck, cannot be believed. */
@@ -106,9 +195,13 @@ class TestRun extends Run {
 
   /** @param {unknown} error @param {'body' | 'uncaught' | 'rejection'} how */
   fail(error, how) {
-    if (!this.failure) this.tell(CALL.fail, this.thrown(error));
-    this.failure ??= { error, how };
-    this.#settle();
+    if (!this.failure && !this.isOver && !this.#isPassed) {
+      this.tell(CALL.fail, this.thrown(error));
+      this.failure = { error, how };
+      this.session.failedRun = this;
+    }
+    // A runner lets a test go on after an uncaught error.
+    if (this.#hasReturned || !(this.options.isSuite || this.#isPassed)) this.#settle();
   }
 
   /** @param {unknown} error */
@@ -124,6 +217,7 @@ class TestRun extends Run {
       if (timer._repeat) this.#intervals.set(timer, here());
       return true;
     }
+    if (!this.#hasReturned) return true;
     const place = here();
     const count = this.#lateTimers.get(place) ?? 0;
     this.#lateTimers.set(place, count + 1);
@@ -134,7 +228,8 @@ class TestRun extends Run {
 
   /** @param {import('../guest/wire.js').Order} order */
   call(order) {
-    this.session.precedent.hear(order.id);
+    if (!this.#isPassed) this.session.precedent.hear(order.id);
+    this.#pace?.noteCall(order.id);
     if (!this.hasSettled || this.#tasksLeft-- > 0) return super.call(order);
     this.#drop([...this.waiting][0]?.place);
     this.wire.putLast(CALL.exit, {});
@@ -146,20 +241,41 @@ class TestRun extends Run {
   tell(kind, fields) {
     if (this.session.fakes.isProbing()) return;
     const { id = 0 } = fields;
-    if (kind === CALL.timer && !fields.b) this.#references.set(id, true);
+    this.#outstanding.note(kind, fields);
+    if (kind === CALL.timer) {
+      this.#pace?.noteTimer(id, fields);
+      if (this.hasSettled && !this.#hasReturned) this.#withheld.add(id);
+    }
+    if (!this.#withheld.has(id)) this.#pass(kind, fields);
+  }
+
+  /** @type {Run['tell']} */
+  #pass(kind, fields) {
+    const { id = 0 } = fields;
+    if ((kind === CALL.timer && !fields.b) || kind === CALL.arrive) this.#references.set(id, true);
     if (kind === CALL.reference && this.#references.has(id) && !this.hasSettled)
       this.#references.set(id, Boolean(fields.a));
-    else super.tell(kind, fields);
+    // The numbers of places are those of the first wire.
+    else super.tell(kind, this.#isPassed ? { ...fields, place: 0 } : fields);
   }
 
   /** @param {number} id */
   release(id) {
     this.#references.delete(id);
+    this.#withheld.delete(id);
+    this.#outstanding.forget(id);
+    this.#pace?.forget(id);
     super.release(id);
   }
 
   /** @type {Run['ask']} */
   ask(kind, fields) {
+    if (this.#timeWhenPassed !== undefined) {
+      const answer = super.ask(kind, { ...fields, place: 0 });
+      return answer && kind === CALL.now
+        ? { ...answer, a: answer.a + this.#timeWhenPassed }
+        : answer;
+    }
     const answer = super.ask(kind, fields);
     if (answer) this.session.precedent.hear(answer.a);
     return answer;
@@ -174,13 +290,19 @@ class TestRun extends Run {
 
   /** @param {string} what */
   refuse(what, place = here()) {
+    if (this.#isPassed) return;
     const files = frames().map((frame) => frame.getFileName() ?? '');
     this.session.refuse(words.escaped(what, place, files));
   }
 
   /** @param {string} cause */
   loosen(cause) {
-    this.session.assume('unordered', () => cause);
+    const { session } = this;
+    if (session.isLoose || this.#isPassed) return;
+    session.isLoose = true;
+    // The engine may have heard the last of this run. Then the next one tells it.
+    if (this.isOver) session.untoldLooseness = cause;
+    else this.tell(CALL.loosen, { text: cause });
   }
 
   /** @type {Run['assume']} */
@@ -212,12 +334,12 @@ class TestRun extends Run {
   /** @type {(operation: Operation, result: unknown, changed: Map<unknown, Operation>) => void} */
   noteResult(operation, result, changed) {
     const { session } = this;
-    if (this.isOver) return;
+    if (this.isOver || this.#isPassed) return;
     if (operation.isSynchronous && !operation.isAwaited) {
       if (this.hasSettled) session.refuse(words.notAwaited(operation));
       this.#synchronous.push(operation);
     }
-    const difference = session.precedent.compare(result);
+    const difference = !session.isLoose && session.precedent.compare(operation, result);
     if (difference) session.refuse(words.leaked(words.otherResult(operation, difference)));
     for (const part of changed.size > 0 ? partsOf(result).keys() : []) {
       const lender = changed.get(part);

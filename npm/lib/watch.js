@@ -40,7 +40,7 @@ const hook = createHook({
     if (context.stepping || context.isAside) return;
     const resource = /** @type {any} */ (executionAsyncResource());
     const run = resource[OWNER];
-    if (run && !run.isHeld && !run.failure) run.session.noteResumed(resource);
+    run?.noteResumed(resource);
   },
 });
 

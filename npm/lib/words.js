@@ -25,6 +25,8 @@ const KEEPERS = [
 ];
 const WRAP =
   'Make the call through io.wrap, so that evsim decides when it takes effect and when it answers, or make it before everyOrder.';
+const SMALLER =
+  'To make the search smaller, start fewer calls at once, and give each io.wrap a `takes`. Without `prove`, everyOrder only samples.';
 const UNWRAP = 'Leave a lock, a queue or a long poll unwrapped, and wrap what lies beneath it.';
 
 /** @type {(what: string, stack: string[]) => string} */
@@ -88,7 +90,7 @@ module.exports = {
 
   /** @param {string} difference */
   leaked: (difference) =>
-    `${difference}.\nState leaks from one run to the next. Create what the body changes inside it, reset caches at its start, and do lazy set-up before everyOrder.`,
+    `${difference}.\nState leaks from one run to the next. Create what the body changes inside it, or reset that in \`beforeEach\`.`,
 
   /** @param {Place} place */
   stalePromise: (place) =>
@@ -101,12 +103,10 @@ module.exports = {
   misfit:
     'the schedule does not fit this body: it was made for another test, or before an edit.\nRemove `schedule` to search again.',
 
-  /** @param {import('./report.js').Findings} findings */
+  /** @param {import('./inquiry.js').Findings} findings */
   cutShort({ cut, reason, place, runs }) {
-    const advice =
-      'To make the search smaller, start fewer calls at once, and give each io.wrap a `takes`. Without `prove`, everyOrder only samples.';
     const why = {
-      budget: `it ran out of time or memory before it was done.\n${advice}`,
+      budget: `it ran out of time or memory before it was done.\n${SMALLER}`,
       endless:
         'in some order the body does not end. If it polls or retries until a wrapped call answers, give that io.wrap a `takes`; if it waits for ever, that is a bug.',
       run: `${reason}${inBrackets(place)}.\nA call with no \`takes\` may come at \`anytime\`: give its io.wrap one.`,
@@ -114,19 +114,19 @@ module.exports = {
     return `${Reflect.get(why, cut) ?? reason}${runs > 1 ? `\nNone of the ${runs} runs that it made failed.` : ''}`;
   },
 
-  /** @param {number} ms */
-  jitter: (ms) =>
-    `the thread loses at most ${ms} ms between two idle waits; \`jitter\` widens that`,
+  /** @param {number} runs */
+  outOfTime: (runs) =>
+    `it ran out of time before it was done.\n${SMALLER}${runs > 1 ? `\nNone of the ${runs} runs that it began failed.` : ''}`,
 
-  given: {
-    /** @param {Place} place */
-    random: (place) => `the numbers of Math.random${inBrackets(place)} were only sampled`,
-    /** @param {Place} place */
-    clock: (place) =>
-      `the time${inBrackets(place)} is read in whole milliseconds, and stands still within a callback`,
-    /** @param {Place} place */
-    faults: (place) => `no call${inBrackets(place)} failed, since \`faults\` is 0`,
-  },
+  /** @param {string} cause */
+  cannotProve: (cause) =>
+    `nothing can be proved, since ${cause}.\nWithout \`prove\`, everyOrder samples orders.`,
+
+  /** @type {(failed: number, made: number) => string} */
+  seldom: (failed, made) =>
+    `That order failed again in ${failed} of ${made} replays, so something that evsim does not order matters too, such as set-up on first use or another process.`,
+
+  tookIn: 'something outside the run settled a promise that the test was waiting for',
 
   stuck:
     'the body is waiting, but no timer, wrapped call or request is pending. It is deadlocked, or it waits for something that evsim does not control',

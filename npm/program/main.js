@@ -85,8 +85,6 @@ function serve(fd, folder) {
   installInContexts();
   mendPatches();
   new Stepper(wire, {
-    patience: Infinity,
-    wait() {},
     begin(order) {
       if (order.kind === ORDER.examine) return void examine(wire, order.text);
       const run = new ProgramRun(wire, order);

@@ -74,7 +74,6 @@ EvExit ev_command_why(const EvOptions *options);
 EvExit ev_command_match(const EvOptions *options);
 EvExit ev_command_compare(const EvOptions *options);
 EvExit ev_command_export(const EvOptions *options);
-EvExit ev_command_every_order(const EvOptions *options);
 EvExit ev_command_playground(const EvOptions *options);
 
 /* ---- options.c ---- */

@@ -60,19 +60,6 @@ static const EvCommand commands[] = {
      ev_command_playground},
 };
 
-#ifdef __EMSCRIPTEN__
-/* For the npm package's library, and not for people. */
-static const EvCommand every_order = {"--every-order",
-                                      "FILE",
-                                      1,
-                                      1,
-                                      RUNS | EV_TAKES_OUTPUT | EV_TAKES_SAMPLES | EV_TAKES_VERDICT,
-                                      "",
-                                      "",
-                                      "",
-                                      ev_command_every_order};
-#endif
-
 static void print_help(FILE *out)
 {
     fputs("usage: evsim [COMMAND] [OPTIONS] FILE\n\n"
@@ -105,10 +92,6 @@ static const EvCommand *find_command(const char *name, EvNearest *nearest)
             return &commands[i];
         ev_nearest_offer(nearest, ev_str(commands[i].name));
     }
-#ifdef __EMSCRIPTEN__
-    if (strcmp(name, every_order.name) == 0)
-        return &every_order;
-#endif
     return NULL;
 }
 

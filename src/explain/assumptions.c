@@ -21,6 +21,13 @@ static void say_where(Basis *basis, EvTook what)
                  basis->coverage->givens[what].span);
 }
 
+/* An option, as the user of a command or of everyOrder writes it. */
+static void say_option(Basis *basis, const char *before, const char *name, const char *after)
+{
+    ev_appendf(&basis->text, basis->coverage->is_of_test ? "%s`%s`%s" : "%s--%s%s", before, name,
+               after);
+}
+
 /* A stall shows only against something else that keeps time. */
 static bool can_stall_matter(const Basis *basis)
 {
@@ -43,11 +50,28 @@ static void say_jitter(Basis *basis)
         ev_appendf(&basis->text, "the thread stalls for at most ");
         ev_say_time(&basis->text, basis->settings->jitter * 1000);
     }
-    ev_appendf(&basis->text, " (--jitter)");
+    say_option(basis, " (", "jitter", ")");
+}
+
+static void say_faults(Basis *basis)
+{
+    if (!basis->coverage->is_of_test || !took(basis, EV_TOOK_NO_FAILURE))
+        return;
+    ev_appendf(&basis->text, "no call");
+    say_where(basis, EV_TOOK_NO_FAILURE);
+    say_option(basis, " fails (", "faults", ")");
 }
 
 static void say_network(Basis *basis)
 {
+    if (basis->coverage->is_of_test) {
+        if (!took(basis, EV_TOOK_PLAIN_REPLY))
+            return;
+        ev_appendf(&basis->text, "a fetch of another host");
+        say_where(basis, EV_TOOK_PLAIN_REPLY);
+        ev_appendf(&basis->text, " is not sent, and gets an empty 200 (`allow`)");
+        return;
+    }
     if (took(basis, EV_TOOK_NO_FAILURE))
         ev_appendf(&basis->text, basis->settings->world->routes.count > 0
                                      ? "no request fails unless a `network` line says so (--faults)"
@@ -104,7 +128,9 @@ static void say_engine(Basis *basis)
 
 static const char *runs_option(const Basis *basis)
 {
-    return basis->coverage->offers_runs ? "--runs" : "explore --runs";
+    return basis->coverage->is_of_test    ? "`runs`"
+           : basis->coverage->offers_runs ? "--runs"
+                                          : "explore --runs";
 }
 
 static void say_random(Basis *basis)
@@ -120,7 +146,8 @@ static void say_random(Basis *basis)
     }
     ev_appendf(&basis->text, " does no worse than in ");
     ev_say_many(&basis->text, basis->coverage->runs, "sampled run");
-    ev_appendf(&basis->text, " (%s, --seed)", runs_option(basis));
+    ev_appendf(&basis->text, " (%s", runs_option(basis));
+    say_option(basis, ", ", "seed", ")");
 }
 
 static void say_clock(Basis *basis)
@@ -130,7 +157,7 @@ static void say_clock(Basis *basis)
     ev_appendf(&basis->text, "code takes no time, and the clock");
     say_where(basis, EV_TOOK_TIME);
     if (!took(basis, EV_TOOK_DATE))
-        ev_appendf(&basis->text, " moves in whole ms (--jitter lets more pass)");
+        say_option(basis, " moves in whole ms (", "jitter", " lets more pass)");
     else
         ev_appendf(&basis->text,
                    " starts at a fixed date; a lead of 1 ms on timers is %s sampled (%s)",
@@ -168,6 +195,7 @@ void ev_assumptions_add_but_host(EvAssumptions *list, const EvSettings *settings
     Basis basis = {settings, coverage, {0}};
     add(list, basis, "jitter", say_jitter);
     add(list, basis, "network", say_network);
+    add(list, basis, "faults", say_faults);
     add(list, basis, "disk", say_disk);
     add(list, basis, "random", say_random);
     add(list, basis, "clock", say_clock);

@@ -79,6 +79,8 @@ typedef struct EvGoal {
     bool needs_witnesses;
     /* It looks at no time, except that its watcher's `held` may keep the longest. */
     bool ignores_time;
+    /* Its runs need not repeat, so a witness stands even if its last replay is not accepted. */
+    bool may_not_replay;
     bool is_done;         /* The goal sets it to stop the search. */
     bool has_enough;      /* And this to leave it only a short allowance. */
     size_t bytes;         /* The memory that the goal holds. */
@@ -102,6 +104,7 @@ typedef struct EvCoverage {
     uint64_t effort;
     EvCut cut;
     bool offers_runs; /* As the settings do. */
+    bool is_of_test;  /* Its options are those of everyOrder, and no command's. */
     bool is_spent;    /* It met a budget, whatever it was first cut for. */
     EvBuffer reason;  /* Why it was cut, and what would help. */
     /* Where the clauses of `reason` start that say what made it large and what to try, or 0. */

@@ -12,11 +12,16 @@
 /* What the compiler calls a `main` that takes arguments. */
 int __main_argc_argv(int argc, char **argv);
 
+/* For unicode.c. */
+__attribute__((constructor)) static void choose_locale(void)
+{
+    setlocale(LC_CTYPE, "C.UTF-8");
+}
+
 /* An instance runs one command, so nothing here is freed. */
 __attribute__((export_name("run"))) int ev_wasm_run(void)
 {
     EV_VEC(char *) words = {0};
-    setlocale(LC_CTYPE, "C.UTF-8"); /* For unicode.c. */
     do
         EV_PUSH(words, ev_system_argument((long)words.count));
     while (EV_LAST(words) != NULL);

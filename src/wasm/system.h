@@ -22,6 +22,9 @@ typedef struct {
 char *EV_IMPORT(argument)(long index);
 char *EV_IMPORT(variable)(const char *name);
 
+/* A number of the library's request, or -1 if it is not given. Its texts are variables. */
+long EV_IMPORT(number)(const char *name);
+
 long EV_IMPORT(exit)(long status);
 long EV_IMPORT(microseconds)(void);
 long EV_IMPORT(stack_size)(void);

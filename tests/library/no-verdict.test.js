@@ -82,16 +82,6 @@ test('import()', () => {
 
 // ---- State that leaks ----
 
-test('a cache that the first run fills', () => {
-  let cached;
-  const body = async (io) => {
-    const load = io.wrap(async () => 'config', { name: 'load' });
-    const get = async () => (cached ??= await load()); // cache
-    await Promise.all([get(), get()]);
-  };
-  return refuses(body, [at('cache'), /State leaks/]);
-});
-
 test('a store that outlives the run, though every run makes the same calls', () => {
   const store = new MemoryDb();
   const body = async (io) => {

@@ -30,16 +30,17 @@ static void release(void *data)
     free(session->calls.items);
     free(session->route.items);
     free(session->inconstancy.items);
+    free(session->difference.items);
+    free(session->looseness.items);
     free(session);
 }
 
 static EvSession *open_session(EvWorld *world, bool is_test)
 {
     EvSession *session = ev_alloc(sizeof *session);
-    *session = (EvSession){.world = world, .is_test = is_test, .live = EV_NO_STEP};
+    *session = (EvSession){.world = world, .is_test = is_test};
     EV_PUSH(session->sites, ev_site("", (EvSpan){0}));
-    EV_PUSH(session->steps, (EvStep){0});
-    ev_names_add(&session->edges, ev_str(""));
+    ev_session_forget(session);
     world->guest_data = session;
     world->release_guest_data = release;
     return session;
@@ -167,11 +168,6 @@ bool ev_remote_serves(const EvWorld *world)
     return world->release_guest_data == release;
 }
 
-void ev_remote_keep_files(EvWorld *world)
-{
-    ((EvSession *)world->guest_data)->keeps_files = true;
-}
-
 void ev_remote_repeat(EvWorld *world, bool in_detail)
 {
     EvSession *session = world->guest_data;
@@ -184,7 +180,12 @@ uint64_t ev_remote_runs(const EvWorld *world)
     return ((const EvSession *)world->guest_data)->runs;
 }
 
-EvStr ev_remote_inconstancy(const EvWorld *world)
+void ev_remote_only_recall(EvWorld *world, bool only_recalls)
 {
-    return ev_buffer_str(&((const EvSession *)world->guest_data)->inconstancy);
+    ((EvSession *)world->guest_data)->only_recalls = only_recalls;
+}
+
+void ev_remote_need_closure(EvWorld *world, bool needs)
+{
+    ((EvSession *)world->guest_data)->needs_closure = needs;
 }

@@ -31,7 +31,6 @@ typedef struct {
 typedef struct {
     EvWorld *world;
     bool is_test;
-    bool keeps_files;  /* What a program writes is left as it is. */
     EvBuffer settings; /* For EV_ORDER_BEGIN. */
 
     /* node.c */
@@ -55,7 +54,13 @@ typedef struct {
     uint32_t newest;
     uint64_t runs;
     bool will_repeat, is_repeating, is_in_detail;
-    EvBuffer inconstancy;
+    bool only_recalls, needs_closure;
+    uint32_t recalled; /* Steps in a row. */
+
+    /* constancy.c */
+    bool tolerates;
+    bool is_unordered; /* The code has said so, which makes any difference tolerable. */
+    EvBuffer inconstancy, difference, looseness;
 } EvSession;
 
 static inline EvStr ev_message_text(const EvMessage *message)
@@ -82,7 +87,21 @@ uint32_t ev_session_site(EvSession *session, const EvMessage *place);
 /* Makes `file` the one that is meant by its path. */
 void ev_session_add_file(EvSession *session, const EvFile *file);
 
+/* ---- constancy.c ---- */
+
+static inline bool ev_session_may_differ(const EvSession *session)
+{
+    return session->tolerates || session->is_unordered;
+}
+
+/* Whether the reply that starts at call `new` is as the one at `old`. If it is not, and may not be,
+ * the run is refused. */
+bool ev_session_agrees(EvSession *session, EvSim *sim, uint32_t old, uint32_t new);
+
 /* ---- steps.c ---- */
+
+/* Leaves only EV_FIRST_STEP. */
+void ev_session_forget(EvSession *session);
 
 /* A run starts, from EV_FIRST_STEP. */
 void ev_session_begin(EvSession *session, EvSim *sim);

@@ -256,7 +256,7 @@ bool ev_witness_sampled(EvWitnesser *witnesser, const EvSchedule *taken, uint64_
         EV_PUSH(schedule->departures, taken->departures.items[i]);
     if (taken->departures.count > 0 && may_shrink(witnesser, TRIMMING_EFFORT))
         ev_trim(witnesser->sim, witnesser->goal, wanted, schedule);
-    return seal(&shrinker) || give_up(schedule);
+    return seal(&shrinker) || witnesser->goal->may_not_replay || give_up(schedule);
 }
 
 void ev_witnesser_free(EvWitnesser *witnesser)

@@ -1,0 +1,88 @@
+// Runs a test's body in one order after another, and gives a verdict. everyOrder and `evsim test` share it.
+'use strict';
+const { renameSync, statSync, writeFileSync } = require('node:fs');
+const { Session } = require('./session.js');
+const { surround } = require('./surroundings.js');
+const words = require('./words.js');
+
+/**
+ * @typedef {object} MoreOptions
+ * @property {string} [file] The test's, as reports should show it.
+ * @property {boolean} [isSuite] Nothing is being proved: runs may differ, what comes from outside is
+ *   taken in, `runs` counts only different runs, and the caller tells a race from damage.
+ * @property {number} [sample] Makes only the run with this number, of which 0 is the usual one.
+ * @property {string} [profile] For that: the `profile` of a verdict on the same test.
+ * @property {boolean} [keepsPace] No timer fires before its real time.
+ *
+ * @typedef {import('./index.js').Options & MoreOptions} ExploreOptions
+ *
+ * @typedef {object} Conclusion
+ * @property {'passed' | 'failed' | 'none'} kind
+ * @property {boolean} complete Every order was covered.
+ * @property {import('./test-run.js').TestRun | undefined} run The one that failed. Its `failure` has
+ *   the error, unless the body was stuck.
+ * @property {string} message Why there is no verdict, with a remedy.
+ * @property {string} reason The same in a few words, which name no line.
+ *
+ * @typedef {Omit<import('./inquiry.js').Findings, 'reason'> & Conclusion} Verdict
+ */
+
+/** @type {(findings: import('./inquiry.js').Findings, options: ExploreOptions) => string | undefined} */
+function whyNoVerdict(findings, { prove, page }) {
+  const { error, inconstancy, looseness, cut } = findings;
+  if (error) return error.replace(/^(evsim: )?error: /, '').trimEnd();
+  if (inconstancy !== '') return words.leaked(inconstancy);
+  if (!findings.fits) return words.misfit;
+  if (findings.pageIsInput) return `the page ${page} would overwrite a file of the test`;
+  if (findings.hasFailed) return undefined;
+  if (prove && looseness !== '') return words.cannotProve(looseness);
+  return cut === 'none' || cut === 'sampled' ? undefined : words.cutShort(findings);
+}
+
+/** An older page is replaced only by a whole one. Returns why it could not be. @type {(path: string, html: string) => string | undefined} */
+function writePage(path, html) {
+  try {
+    const old = statSync(path, { throwIfNoEntry: false });
+    if (old && (old.mode & 0o222) === 0) return `cannot write ${path}: it is read-only`;
+    const draft = !old || old.isFile() ? `${path}.${process.pid}.draft` : path;
+    writeFileSync(draft, html, { mode: old?.mode });
+    if (draft !== path) renameSync(draft, path);
+  } catch (/** @type {any} */ error) {
+    return `cannot write ${path}: ${error.message}`;
+  }
+}
+
+/**
+ * It rejects only with the reason of `signal`, or the error of a hook.
+ * @type {(body: () => unknown, options: ExploreOptions) => Promise<Verdict>}
+ */
+async function explore(body, options) {
+  const { file = 'test' } = options;
+  const enter = await surround(file);
+  options.signal?.throwIfAborted();
+  const session = new Session((run) => (enter(run), body()), { ...options, file });
+  const findings = /** @type {import('./inquiry.js').Findings} */ (await session.perform());
+  const { ending } = session;
+  if (findings) findings.looseness ||= session.untoldLooseness;
+  if (ending && 'error' in ending) throw ending.error;
+  const message =
+    ending?.refusal ??
+    whyNoVerdict(findings, options) ??
+    (findings.page && writePage(String(options.page), findings.page));
+  const assumes = new Map((findings?.assumes ?? []).map(({ kind, text }) => [`${kind}`, text]));
+  for (const [kind, text] of session.assumptions) assumes.set(kind, text);
+  if (findings?.looseness) assumes.set('unordered', findings.looseness);
+  const isRepeated = findings?.failedReplays > 0 || findings?.replays === 0;
+  return {
+    ...findings,
+    kind: message ? 'none' : findings.hasFailed ? 'failed' : 'passed',
+    runs: findings?.runs ?? session.begun,
+    complete: !message && !findings.hasFailed && findings.cut === 'none' && !findings.looseness,
+    assumes: [...assumes].map(([kind, text]) => ({ kind: /** @type {any} */ (kind), text })),
+    run: isRepeated ? session.run : session.failedRun,
+    message: message || '',
+    reason: (message || '').split('\n')[0].replace(/ \([^()]*:\d+\)|\.$/g, ''),
+  };
+}
+
+module.exports = { explore };

@@ -1,0 +1,139 @@
+/* constancy.c: holding a reply against the one remembered, and what follows if they differ. */
+#include <inttypes.h>
+
+#include "guest/remote/remote.h"
+#include "guest/remote/session.h"
+
+enum {
+    LONGEST_QUOTE = 100
+};
+
+static bool is_same(const EvSession *session, const EvMessage *old, const EvMessage *new)
+{
+    /* Other texts are for people, and may name a temporary file or the time of day. */
+    bool text_counts =
+        old->head.kind == EV_CALL_FETCH || (old->head.kind == EV_CALL_LOG && !session->is_test);
+    return old->head.kind == new->head.kind && old->head.is_last == new->head.is_last &&
+           old->head.id == new->head.id && old->head.place == new->head.place &&
+           old->head.a == new->head.a && old->head.b == new->head.b &&
+           (old->text == new->text || !text_counts);
+}
+
+static void say_call(EvBuffer *out, const EvSession *session, const EvMessage *call)
+{
+#define DID(id, did) did,
+    static const char *const deeds[] = {EV_WIRE_CALLS(DID)};
+    EvSite site = session->sites.items[call->head.place];
+    if (deeds[call->head.kind] != NULL) {
+        ev_appendf(out, "%s", deeds[call->head.kind]);
+    } else {
+        ev_appendf(out, "called ");
+        ev_append_visible(out, ev_str(site.name));
+    }
+    if (call->head.kind == EV_CALL_TIMER) {
+        ev_appendf(out, " with ");
+        ev_append_number(out, call->head.a);
+        ev_appendf(out, " ms");
+    } else if (deeds[call->head.kind] != NULL && call->head.size > 0) {
+        EvStr text = ev_message_text(call);
+        ev_appendf(out, " ");
+        ev_append_quoted(out, ev_str_clip(ev_str_take_line(&text), LONGEST_QUOTE));
+    }
+    EvPlace place = ev_place(&session->world->sources, site.span);
+    if (place.file != NULL) {
+        ev_appendf(out, " (");
+        ev_append_visible(out, ev_str(place.file->path));
+        ev_appendf(out, ":%" PRIu32 ")", place.line);
+    }
+}
+
+static void say_difference(EvBuffer *out, const EvSession *session, const EvMessage *old,
+                           const EvMessage *new)
+{
+    ev_appendf(out, "one ");
+    say_call(out, session, old);
+    ev_appendf(out, " where a later one ");
+    say_call(out, session, new);
+}
+
+static const char runs_differ[] = "two runs with the same order of events differ: ";
+
+static _Noreturn void refuse(EvSession *session, EvSim *sim, const EvMessage *old,
+                             const EvMessage *new)
+{
+    EvBuffer *out = &session->inconstancy;
+    EvSpan span = session->sites.items[new->head.place].span;
+    if (new->head.kind == EV_CALL_REFUSE) {
+        ev_append(out, ev_message_text(new));
+    } else {
+        ev_appendf(out, "%s", runs_differ);
+        say_difference(out, session, old, new);
+        if (!session->is_test)
+            ev_appendf(out,
+                       ". Each run must start alike: keep what evsim does not control, such as "
+                       "process.pid or the time of a file, from steering it or being printed");
+    }
+    if (span.start == 0)
+        span = session->sites.items[old->head.place].span;
+    ev_sim_refuse(sim, span, "%s", ev_buffer_text(out));
+}
+
+bool ev_session_agrees(EvSession *session, EvSim *sim, uint32_t old, uint32_t new)
+{
+    const EvMessage *before = &session->calls.items[old], *now = &session->calls.items[new];
+    for (; is_same(session, before, now); before++, now++) {
+        if (now->head.is_last)
+            return true;
+    }
+    if (!ev_session_may_differ(session))
+        refuse(session, sim, before, now);
+    if (session->difference.count == 0)
+        say_difference(&session->difference, session, before, now);
+    return false;
+}
+
+void ev_remote_tolerate(EvWorld *world, bool tolerates)
+{
+    ((EvSession *)world->guest_data)->tolerates = tolerates;
+}
+
+bool ev_remote_may_differ(const EvWorld *world)
+{
+    return ev_session_may_differ(world->guest_data);
+}
+
+EvStr ev_remote_difference(const EvWorld *world)
+{
+    return ev_buffer_str(&((const EvSession *)world->guest_data)->difference);
+}
+
+void ev_remote_distrust(EvWorld *world)
+{
+    EvSession *session = world->guest_data;
+    if (session->inconstancy.count == 0)
+        ev_appendf(&session->inconstancy, "%s%s", runs_differ,
+                   ev_buffer_text(&session->difference));
+}
+
+void ev_remote_start_over(EvWorld *world)
+{
+    EvSession *session = world->guest_data;
+    if (session->looseness.count == 0)
+        ev_appendf(&session->looseness,
+                   "the first run differed from the second, as it does when something is set up on "
+                   "first use: %s",
+                   ev_buffer_text(&session->difference));
+    session->difference.count = 0;
+    session->tolerates = false;
+    ev_session_forget(session);
+}
+
+EvStr ev_remote_looseness(const EvWorld *world)
+{
+    return ev_buffer_str(&((const EvSession *)world->guest_data)->looseness);
+}
+
+EvStr ev_remote_inconstancy(const EvWorld *world)
+{
+    return ev_buffer_str(&((const EvSession *)world->guest_data)->inconstancy);
+}
