@@ -15,7 +15,7 @@ function projectFrom(source, packages) {
     fs.cpSync(path.join(root, from), path.join(folder, to), { recursive: true });
   copy(source, '.');
   // Runners treat a linked package as the project's own source.
-  for (const name of ['package.json', 'npm']) copy(name, `node_modules/evsim/${name}`);
+  for (const name of ['package.json', 'npm', 'src/runtime']) copy(name, `node_modules/evsim/${name}`);
   for (const name of packages)
     fs.symlinkSync(path.join(root, 'node_modules', name), path.join(folder, 'node_modules', name));
   return folder;

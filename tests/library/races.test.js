@@ -14,7 +14,7 @@ const RACES = {
 };
 
 for (const [name, { blames, isProved }] of Object.entries(RACES)) {
-  const race = require(`../bench/workloads/races/${name}.cjs`);
+  const race = require(`../../bench/workloads/races/${name}.cjs`);
 
   test(`${name} is found from each seed, and its schedule replays it`, async () => {
     for (let seed = 0; seed < SEEDS; seed++) {
