@@ -1,9 +1,9 @@
 // Runs a test's body in one order after another, and gives a verdict. everyOrder and `evsim test` share it.
 'use strict';
-const { renameSync, statSync, writeFileSync } = require('node:fs');
 const { Session } = require('./session.js');
 const { surround } = require('./surroundings.js');
 const words = require('./words.js');
+const { writeWhole } = require('./write-whole.js');
 
 /**
  * @typedef {object} MoreOptions
@@ -39,19 +39,6 @@ function whyNoVerdict(findings, { prove, page }) {
   return cut === 'none' || cut === 'sampled' ? undefined : words.cutShort(findings);
 }
 
-/** An older page is replaced only by a whole one. Returns why it could not be. @type {(path: string, html: string) => string | undefined} */
-function writePage(path, html) {
-  try {
-    const old = statSync(path, { throwIfNoEntry: false });
-    if (old && (old.mode & 0o222) === 0) return `cannot write ${path}: it is read-only`;
-    const draft = !old || old.isFile() ? `${path}.${process.pid}.draft` : path;
-    writeFileSync(draft, html, { mode: old?.mode });
-    if (draft !== path) renameSync(draft, path);
-  } catch (/** @type {any} */ error) {
-    return `cannot write ${path}: ${error.message}`;
-  }
-}
-
 /**
  * It rejects only with the reason of `signal`, or the error of a hook.
  * @type {(body: () => unknown, options: ExploreOptions) => Promise<Verdict>}
@@ -68,7 +55,7 @@ async function explore(body, options) {
   const message =
     ending?.refusal ??
     whyNoVerdict(findings, options) ??
-    (findings.page && writePage(String(options.page), findings.page));
+    (findings.page && writeWhole(String(options.page), findings.page));
   const assumes = new Map((findings?.assumes ?? []).map(({ kind, text }) => [`${kind}`, text]));
   for (const [kind, text] of session.assumptions) assumes.set(kind, text);
   if (findings?.looseness) assumes.set('unordered', findings.looseness);

@@ -35,15 +35,13 @@ function callsSection(history, departures) {
   );
 }
 
-/** @type {(verdict: Verdict, options: import('./index.js').Options) => Error} */
-function failureOf(verdict, options) {
-  const { schedule, departures, runs, run, replays, failedReplays } = verdict;
-  const failure = run?.failure;
-  const cause = failure ? failure.error : new Error(words.stuck);
-  const plainReply = verdict.assumes.find(({ kind }) => kind === 'network')?.text;
-  const replay = `schedule: '${schedule}'`;
-  const message = [
-    failure ? HOW[failure.how] + describe(cause).trimEnd() : words.stuck,
+/** What the failed run threw. @type {(verdict: Verdict) => unknown} */
+const errorOf = ({ run }) => (run?.failure ? run.failure.error : new Error(words.stuck));
+
+/** How it came to that, in paragraphs. @param {Verdict} verdict */
+function storyOf({ assumes, departures, run, replays, failedReplays }) {
+  const plainReply = assumes.find(({ kind }) => kind === 'network')?.text;
+  return [
     ...(departures.length > 0
       ? section('It fails when:', departures)
       : ['It fails in the usual order, with nothing late.']),
@@ -51,6 +49,18 @@ function failureOf(verdict, options) {
     ...section('That run printed:', run?.printed ?? []),
     ...(failedReplays < replays ? [words.seldom(failedReplays, replays)] : []),
     ...(plainReply ? [`Note: ${plainReply}.`] : []),
+  ].join('\n\n');
+}
+
+/** @type {(verdict: Verdict, options: import('./index.js').Options) => Error} */
+function failureOf(verdict, options) {
+  const { schedule, runs } = verdict;
+  const failure = verdict.run?.failure;
+  const cause = errorOf(verdict);
+  const replay = `schedule: '${schedule}'`;
+  const message = [
+    failure ? HOW[failure.how] + describe(cause).trimEnd() : words.stuck,
+    storyOf(verdict),
     [
       options.schedule
         ? `Replayed with { ${replay} }.`
@@ -63,4 +73,4 @@ function failureOf(verdict, options) {
   return Object.assign(new Error(message, { cause }), { code: 'EVSIM_FAILED', schedule });
 }
 
-module.exports = { failureOf };
+module.exports = { errorOf, failureOf, storyOf };
