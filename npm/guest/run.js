@@ -4,7 +4,7 @@ const { AsyncResource } = require('node:async_hooks');
 const { inspect, types } = require('node:util');
 const { aside, context } = require('./patch.js');
 const { here, placeInStack } = require('./places.js');
-const { advance, noteVersion } = require('../shims/fs/pool.js');
+const { poolOf } = require('../shims/fs/pool.js');
 const { CALL, ID, ORDER } = require('./wire.js');
 
 /** @typedef {import('./places.js').Place} Place */
@@ -49,22 +49,10 @@ class Run {
   epoch = { date: Date.UTC(2025, 0, 1), uptime: 0 };
   /** Whether a file for import() is read as the program runs, and not as it is loaded. */
   hasLoaded = false;
-  /** @type {Place | undefined} Of the trip that came back last. */
-  lastOrigin;
   lastReading = 0;
   /** Of the clocks that have fractions. */
   fineReadings = 0;
   draws = 0;
-  /** @type {Map<number, import('../shims/fs/pool.js').Trip>} Those whose work is yet to be done. */
-  trips = new Map();
-  /** @type {Set<import('../shims/fs/pool.js').Trip>} Those that are in the middle of a write. */
-  tornTrips = new Set();
-  /** @type {Map<string, string>} What the engine knows the parts of paths by. */
-  fileNames = new Map();
-  /** @type {Map<number, string>} */
-  openFiles = new Map();
-  /** @type {string[]} What mkdtemp made up. */
-  temporaryNames = [];
   /** @type {Map<number, () => void>} Callbacks that wait for real work, and who waits for them. */
   realWork = new Map();
 
@@ -84,7 +72,7 @@ class Run {
   /** @param {Wire} wire @param {Order} begin */
   constructor(wire, begin) {
     this.wire = wire;
-    /** @type {{ script: string, filesInOneTrip: number, importsThroughPool: number, watchesFiles: number }} */
+    /** @type {{ script: string, filesInOneTrip: number, importsThroughPool: number, watchesFiles: number, allowsAddons: number }} */
     this.rules = JSON.parse(begin.text);
     this.isInDetail = begin.a !== 0;
     this.mostSteps = begin.b || Infinity;
@@ -111,9 +99,8 @@ class Run {
       }
       this.wire.take();
       if (order.kind === ORDER.answer) return order;
-      const trip = order.kind === ORDER.work && this.trips.get(order.id);
       if (order.kind !== ORDER.work) this.call({ ...order, b: 0 });
-      else this.wire.putLast(CALL.returned, { a: trip && advance(this, trip) ? 1 : 0 });
+      else this.wire.putLast(CALL.returned, { a: poolOf(this).trips.get(order.id)?.work() ? 1 : 0 });
     }
   }
 
@@ -186,7 +173,7 @@ class Run {
 
   /** Ends a callback or a drain. @type {(kind: number, fields: Fields, isLast: boolean) => void} */
   endWith(kind, fields, isLast) {
-    for (const trip of this.trips.values()) noteVersion(trip);
+    poolOf(this).lookAtBuffers();
     if (this.isOver) return;
     if (isLast) this.wire.putLast(kind, fields);
     else this.wire.put(kind, fields);

@@ -1,6 +1,6 @@
 // Random numbers. The engine gives each draw, so that it can vary them and repeat a run.
 'use strict';
-const { bytesOf } = require('./fs/file-steps.js');
+const { bytesOf } = require('./fs/real-calls.js');
 const { aside, patch } = require('../guest/patch.js');
 const { emptyTrip, travel } = require('./fs/pool.js');
 const { CALL } = require('../guest/wire.js');

@@ -67,8 +67,7 @@ function bodyOf(inode, keepsContents) {
   if (inode.body !== undefined) return inode.body;
   const readers = [...tree.descriptors].filter(([, open]) => open === inode);
   const body = disk.newBody(keepsContents || readers.length > 0 ? inode.source : undefined);
-  const { atimeNs, mtimeNs } = inode.stat();
-  disk.timeBody(body, Number(atimeNs) / 1e6, Number(mtimeNs) / 1e6);
+  disk.markBody(body);
   for (const [fd] of readers) disk.redirect(fd, body);
   tree.isChanged = inode.isChanged = true;
   return (inode.body = body);
@@ -222,7 +221,7 @@ function utimes(inode, atime, mtime) {
   checkOwner(inode);
   const [atimeNs, mtimeNs] = [atime, mtime].map((time) => BigInt(Math.round(time * 1e6)) * 1000n);
   inode.change({ atimeNs, mtimeNs });
-  if (inode.body !== undefined) disk.timeBody(inode.body, atime * 1000, mtime * 1000);
+  if (inode.body !== undefined) disk.markBody(inode.body);
 }
 
 /** @type {(from: Bytes, to: Bytes, isExclusive: boolean) => void} */
@@ -232,7 +231,8 @@ function copyFile(from, to, isExclusive) {
     withOpen(to, O_WRONLY | O_CREAT | (isExclusive ? O_EXCL : 0), mode, (_fd, copy) => {
       if (copy === original || copy.body === undefined) return;
       if (!original.isFile) {
-        // libuv removes what it failed to fill.
+        // libuv has emptied it by now, and removes what it fails to fill.
+        disk.close(disk.openBody(copy.body, O_WRONLY | O_TRUNC));
         unlink(to);
         throw failure(original.isFolder ? 'EISDIR' : 'EINVAL');
       }

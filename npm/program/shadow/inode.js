@@ -100,8 +100,9 @@ class Inode {
   /** @returns {Facts} */
   stat() {
     if (this.body === undefined) return (!this.isChanged && disk.factsAt(this.contents)) || this.facts; // prettier-ignore
-    const { size, blocks, mtimeNs, ctimeNs } = disk.factsAt(this.body) ?? disk.giveUp('something has removed them'); // prettier-ignore
-    return { ...this.facts, size, blocks, mtimeNs, ctimeNs };
+    const { size, blocks, mtimeNs } = disk.factsAt(this.body) ?? disk.giveUp('something has removed them'); // prettier-ignore
+    const ctimeNs = mtimeNs > this.facts.ctimeNs ? mtimeNs : this.facts.ctimeNs;
+    return { ...this.facts, size, blocks, ...(mtimeNs !== 0n && { mtimeNs, ctimeNs }) };
   }
 
   /** @param {Partial<Facts>} facts */

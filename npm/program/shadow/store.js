@@ -149,9 +149,8 @@ function fillBody(body, original) {
 /** @param {Bytes} body */
 const dropBody = (body) => inStore(() => sync.unlinkSync(bufferOf(body)));
 
-/** @type {(body: Bytes, atime: number, mtime: number) => void} */
-const timeBody = (body, atime, mtime) =>
-  inStore(() => sync.utimesSync(bufferOf(body), new Date(atime), new Date(mtime)));
+/** Sets its time to 0, which the next write undoes. @param {Bytes} body */
+const markBody = (body) => inStore(() => sync.utimesSync(bufferOf(body), 0, 0));
 
 /**
  * Has a descriptor that reads a real file go on reading in that file's body, from where it is. Node
@@ -179,6 +178,7 @@ module.exports = {
   factsAt,
   fillBody,
   giveUp,
+  markBody,
   namesAt,
   newBody,
   newName,
@@ -190,5 +190,4 @@ module.exports = {
   refuse,
   store,
   targetAt,
-  timeBody,
 };

@@ -2,39 +2,67 @@
 'use strict';
 const { EventEmitter } = require('node:events');
 const fs = require('node:fs');
-const { stepsOf } = require('./file-steps.js');
+const { stepsOf } = require('./real-calls.js');
 const { promiseOf } = require('./pool.js');
+
+/** @typedef {import('../../guest/patch.js').Callable} Callable */
+
+/** How much is read at a time, where the caller does not say. */
+const PIECE = 16384;
 
 /** The buffer, and the arguments for `readSync`, from any form of a call of `read`. @param {any[]} values */
 function readArguments(values) {
   if (ArrayBuffer.isView(values[0])) return values;
-  const { buffer = Buffer.alloc(16384), ...options } = values[0] ?? {};
+  const { buffer = Buffer.alloc(PIECE), ...options } = values[0] ?? {};
   return [buffer, options];
 }
 
 class FileHandle extends EventEmitter {
   #run;
-  #busy = 0;
-  #onIdle = () => {};
+  #fd;
+  /** The handle itself, each call that is under way, and each stream. It closes when none is left. */
+  #holders = 1;
+  /** @type {(closed: Promise<void>) => void} */
+  #onClose = () => {};
   /** @type {Promise<void> | undefined} */
   #closing;
+  #isLocked = false;
 
   /** @param {import('../../guest/run.js').Run} run @param {number} fd */
   constructor(run, fd) {
     super();
     this.#run = run;
-    this.fd = fd;
+    this.#fd = fd;
+    this.close = () => this.#close();
+  }
+  get fd() {
+    return this.#fd;
+  }
+  /** @param {string} name @param {any[]} values */
+  #trip(name, ...values) {
+    return promiseOf(this.#run, `file.${name}`, stepsOf(this.#run, name, values, 'promise'));
+  }
+  #release() {
+    if (--this.#holders !== 0) return;
+    this.#onClose(this.#trip('close', this.#fd));
+    this.#fd = -1;
+  }
+  #close() {
+    if (this.#fd < 0 || this.#closing) return this.#fd < 0 ? Promise.resolve() : this.#closing;
+    this.#closing = new Promise((resolve) => (this.#onClose = resolve));
+    this.#release();
+    this.emit('close');
+    return this.#closing;
   }
   /** @param {string} name @param {any[]} values */
   async #perform(name, ...values) {
-    if (this.fd < 0)
+    if (this.#fd < 0)
       throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall: name });
-    const steps = stepsOf(this.#run, name, [this.fd, ...values], 'promise');
-    this.#busy++;
+    this.#holders++;
     try {
-      return await promiseOf(this.#run, `file.${name}`, steps);
+      return await this.#trip(name, this.#fd, ...values);
     } finally {
-      if (--this.#busy === 0) this.#onIdle();
+      this.#release();
     }
   }
   static {
@@ -74,41 +102,76 @@ class FileHandle extends EventEmitter {
   appendFile(data, options) {
     return this.writeFile(data, options);
   }
-  /** What a stream needs to close the handle rather than the descriptor. @param {any} options */
-  #streaming(options) {
-    const close = (/** @type {number} */ _fd, /** @type {() => void} */ done) =>
-      this.close().then(done, done);
-    return { ...options, fd: this.fd, fs: { ...fs, close } };
+  /**
+   * A stream holds the handle until it closes, and closes with it.
+   * @type {(Stream: new (...values: any[]) => any, options: any) => any}
+   */
+  #stream(Stream, options) {
+    /** @type {(method: 'read' | 'write' | 'writev', count: string) => Callable} */
+    const through =
+      (method, count) =>
+      (_fd, data, ...rest) => {
+        const done = rest.pop();
+        /** @type {Promise<any>} */ (this[method](data, ...rest)).then(
+          (result) => done(null, result[count], data),
+          (error) => done(error, 0, data),
+        );
+      };
+    /** @type {Record<string, Callable>} */
+    const operations = {
+      read: through('read', 'bytesRead'),
+      write: through('write', 'bytesWritten'),
+      writev: through('writev', 'bytesWritten'),
+      fsync: (_fd, done) => this.#perform('fsync').then(() => done(), done),
+      close: (_fd, done) => (this.#release(), this.close()?.then(() => done(), done)),
+    };
+    const stream = new Stream(undefined, { ...options, fd: this.#fd, fs: operations });
+    this.#holders++;
+    this.on('close', () => stream.close());
+    return stream;
   }
   /** @param {any} [options] */
   createReadStream(options) {
-    return fs.createReadStream('', this.#streaming(options));
+    return this.#stream(fs.ReadStream, options);
   }
   /** @param {any} [options] */
   createWriteStream(options) {
-    return fs.createWriteStream('', this.#streaming(options));
+    return this.#stream(fs.WriteStream, options);
   }
   /** @param {any} [options] */
   readLines(options) {
     const input = this.createReadStream(options);
     return require('node:readline').createInterface({ input, crlfDelay: Infinity });
   }
-  readableWebStream() {
-    return require('node:stream').Readable.toWeb(this.createReadStream({ autoClose: false }));
-  }
-  /** Work that is under way ends first. */
-  close() {
-    if (this.#closing) return this.#closing;
-    this.#closing = new Promise((resolve) => {
-      this.#onIdle = () => {
-        this.#onIdle = () => {};
-        resolve(this.#perform('close'));
-        this.fd = -1;
-      };
+  readableWebStream({ autoClose = false } = {}) {
+    const state = this.#fd < 0 ? 'closed' : this.#closing ? 'closing' : this.#isLocked && 'locked';
+    if (state)
+      throw Object.assign(new Error(`Invalid state: The FileHandle is ${state}`), { code: 'ERR_INVALID_STATE' }); // prettier-ignore
+    this.#isLocked = true;
+    this.#holders++;
+    let isDone = false;
+    const finish = async () => {
+      if (isDone) return;
+      isDone = true;
+      this.#release();
+      if (autoClose) await this.close();
+    };
+    /** @type {(controller: any) => void} */
+    const end = (controller) => (controller.close(), controller.byobRequest?.respond(0));
+    return new ReadableStream({
+      type: 'bytes',
+      autoAllocateChunkSize: PIECE,
+      start: (controller) => void this.once('close', () => isDone || (end(controller), finish())),
+      pull: async (/** @type {any} */ controller) => {
+        const { view } = controller.byobRequest;
+        const { bytesRead } = await this.read(view, 0, view.byteLength);
+        if (isDone) return;
+        if (bytesRead > 0) return controller.byobRequest.respond(bytesRead);
+        end(controller);
+        await finish();
+      },
+      cancel: finish,
     });
-    if (this.#busy === 0) this.#onIdle();
-    this.emit('close');
-    return this.#closing;
   }
   [Symbol.asyncDispose]() {
     return this.close();

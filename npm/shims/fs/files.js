@@ -3,10 +3,10 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { FileHandle, isInPieces, readArguments } = require('./file-handle.js');
-const { carryOut, isMisused, names, spelt, stepsOf, touchOf } = require('./file-steps.js');
+const { carryOut, isMisused, names, spelt, stepsOf, touchOf } = require('./real-calls.js');
 const { aside, patch, realProcess } = require('../../guest/patch.js');
 const { callerInNode } = require('../../guest/places.js');
-const { emptyTrip, giveWay, promiseOf, stepThrough, travel } = require('./pool.js');
+const { emptyTrip, giveWay, poolOf, promiseOf, stepThrough, travel } = require('./pool.js');
 const { abortError } = require('../timers.js');
 const { mayContend } = require('./touches.js');
 
@@ -19,7 +19,7 @@ const WITH_BUFFER = ['read', 'readv', 'write', 'writev'];
 const atOnce = (name) => (run, values, original) => {
   const touch = touchOf(run, name, values);
   // The pool may come between the system calls that these make.
-  if (/File$|^rm$/.test(name) && mayContend(run, touch) && !isMisused(name, values))
+  if (/File$|^rm$/.test(name) && mayContend(touch, poolOf(run).touches) && !isMisused(name, values))
     return stepThrough(run, `fs.${name}Sync`, stepsOf(run, name, values, 'sync'));
   giveWay(run, touch, `fs.${name}Sync`);
   return carryOut(run, name, values, () => original(...values));
@@ -90,7 +90,7 @@ const withPromise = (name) => (run, values, original, self) => {
   return name === 'open' ? result.then((fd) => new FileHandle(run, fd)) : result;
 };
 
-/** @type {Shim} */
+/** @param {unknown} _run @param {any[]} values */
 async function mkdtempDisposable(_run, [prefix, options]) {
   const working = process.cwd();
   const folder = await fs.promises.mkdtemp(prefix, options);

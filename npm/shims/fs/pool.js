@@ -1,8 +1,10 @@
-// Work for the thread pool. The engine says when each trip comes back; its work is done for real,
-// and at once, by then. A trip may have done its work before something else looks at the same file.
+// The thread pool of a run on a real Node: src/runtime/fs/trips.js over the wire. The engine says
+// when each trip comes back, and its work is done for real, and at once, by then.
 'use strict';
 const { executionAsyncResource } = require('node:async_hooks');
-const { aside, patch } = require('../../guest/patch.js');
+const { alone } = require('../../../src/runtime/fs/file-steps.js');
+const { atOnce, inPool } = require('../../../src/runtime/fs/trips.js');
+const { aside, patch, perRun } = require('../../guest/patch.js');
 const { bequeath, blame, callerInNode, here } = require('../../guest/places.js');
 const { fieldsOf, mayContend } = require('./touches.js');
 const { CALL } = require('../../guest/wire.js');
@@ -10,138 +12,106 @@ const { CALL } = require('../../guest/wire.js');
 /**
  * @typedef {import('../../guest/run.js').Run} Run
  * @typedef {import('./touches.js').Touch} Touch
- * @typedef {object} Call
- * @property {(bytes?: Buffer) => any} work Given older bytes, it writes those.
- * @property {Buffer} [bytes] What it writes, which the program can still change.
- * @property {Buffer} [holds] The same, for a later call of the trip that it begins.
- * @property {boolean} [leads] The next may be made on the same trip,
- * @property {boolean} [follows] and is if it has this.
- * @property {boolean} [isRest] Of a write that is under way.
- * @typedef {Touch & Call} Step A system call.
- * @typedef {Generator<Step, any, any>} Steps Yields each step, and gets what its work gave.
- * @typedef {[failed: boolean, result: any]} Outcome
- * @typedef {object} Trip
- * @property {number} id
- * @property {number} place
- * @property {Steps} steps Of its operation.
- * @property {Step} step Its first, whose touch covers all.
- * @property {Step} next
- * @property {Buffer[]} versions Of the bytes that it writes.
- * @property {() => Step | Outcome} [sequel] Once its work is done: what the operation does next.
+ * @typedef {Touch & import('../../../src/runtime/fs/trips.js').Call} Call
+ * @typedef {import('../../../src/runtime/fs/trips.js').Steps<Call>} Steps
+ * @typedef {{ place: number, origin?: import('../../guest/places.js').Place }} Site
  */
 
-/** Lets the engine put the work of trips that are out before `touch`. @type {(run: Run, touch: Touch, site: string | number) => void} */
-function giveWay(run, touch, site) {
-  if (!mayContend(run, touch)) return;
-  const place = typeof site === 'string' ? run.site(site) : site;
-  run.ask(CALL.effect, { place, ...fieldsOf(run, touch) });
-  finishWrites(run, touch);
-}
+class Pool {
+  /** The trips whose work is yet to be done, by id. @type {Map<number, { touch: Touch, work: () => boolean }>} */
+  trips = new Map();
+  loans = new Set();
+  /** @type {Site['origin']} Of the trip that came back last. */
+  lastOrigin;
+  /** @type {(() => void) | undefined} */
+  #look;
+  #run;
 
-/** The system lets no write come into the middle of another. @type {(run: Run, touch: Touch) => void} */
-function finishWrites(run, touch) {
-  for (const trip of touch.writes ? run.tornTrips : []) {
-    if (trip.next !== touch && trip.next.paths[0] === touch.paths[0]) advance(run, trip);
+  /** @param {Run} run */
+  constructor(run) {
+    this.#run = run;
+  }
+
+  /** What the trips that are out deal with. */
+  get touches() {
+    return Array.from(this.trips.values(), ({ touch }) => touch);
+  }
+
+  /** @param {Site | string} site Or the name of a call that is being made. @param {Touch} touch */
+  giveWay(site, touch) {
+    const { touches } = this;
+    if (!mayContend(touch, touches)) return;
+    const place = typeof site === 'string' ? this.#run.site(site) : site.place;
+    this.#run.ask(CALL.effect, { place, ...fieldsOf(this.#run, touch, touches) });
+  }
+
+  /** @param {Site} site @param {Call} touch @param {(isAhead?: true) => any} go */
+  trip({ place, origin }, touch, go) {
+    const run = this.#run;
+    const id = run.enrolOnce(() => {
+      bequeath(executionAsyncResource(), (this.lastOrigin = origin));
+      this.trips.delete(id);
+      go();
+    });
+    run.tell(CALL.trip, { id, place, ...fieldsOf(run, touch, this.touches) });
+    this.trips.set(id, { touch, work: () => go(true) || !this.trips.delete(id) });
+  }
+
+  /** @param {() => void} look */
+  watchBuffers(look) {
+    this.#look = look;
+  }
+
+  /** The program's code has run. */
+  lookAtBuffers() {
+    const look = this.#look;
+    this.#look = undefined;
+    look?.();
+  }
+
+  /** @param {Site} site @param {number} changes */
+  missedChanges({ place }, changes) {
+    return this.#run.ask(CALL.missed, { a: changes, place })?.a ?? 0;
+  }
+
+  /** @param {Uint8Array} bytes @param {Uint8Array} others */
+  areEqual(bytes, others) {
+    return Buffer.compare(bytes, others) === 0;
+  }
+
+  /** @param {string} what */
+  refuse(what) {
+    this.#run.refuse(what);
   }
 }
 
-/** The pool may read a buffer at any moment, so each state that it is seen in counts. @param {Trip} trip */
-function noteVersion({ step, versions }) {
-  const bytes = step.holds ?? step.bytes;
-  if (bytes && !versions.at(-1)?.equals(bytes)) versions.push(Buffer.from(bytes));
-}
+const poolOf = perRun((run) => new Pool(run));
 
-/** @type {(step: Step, bytes?: Buffer) => Outcome} */
-function attempt(step, bytes) {
-  try {
-    return [false, aside(() => step.work(bytes))];
-  } catch (error) {
-    return [true, error];
-  }
-}
-
-/** Returns the next of the steps, or how they have ended. @type {(steps: Steps, outcome: Outcome) => Step | Outcome} */
-function resume(steps, [failed, result]) {
-  try {
-    const next = failed ? steps.throw(result) : steps.next(result);
-    return next.done ? [false, next.value] : next.value;
-  } catch (error) {
-    return [true, error];
-  }
-}
-
-/** Makes the next system call of a trip. Returns whether it has more. @type {(run: Run, trip: Trip) => boolean} */
-function advance(run, trip) {
-  const { steps, next, place, versions } = trip;
-  run.tornTrips.delete(trip);
-  finishWrites(run, next);
-  noteVersion(trip);
-  const changes = next.bytes ? versions.length - 1 : 0;
-  const missed = changes > 0 && run.ask(CALL.missed, { a: changes, place })?.a;
-  const outcome = attempt(next, missed ? versions[changes - missed] : undefined);
-  const after = next.leads ? resume(steps, outcome) : undefined;
-  if (after && !Array.isArray(after) && after.follows) {
-    trip.next = after;
-    if (after.isRest) run.tornTrips.add(trip);
-    return true;
-  }
-  trip.sequel = () => after ?? resume(steps, outcome);
-  run.trips.delete(trip.id);
-  return false;
-}
+/** Lets the engine put the work of trips that are out before `touch`. @type {(run: Run, touch: Touch, name: string) => void} */
+const giveWay = (run, touch, name) => poolOf(run).giveWay(name, touch);
 
 /**
  * Takes an operation through its trips, and calls `done` from the last.
- * @param {Run} run
- * @param {string} name
- * @param {Steps} steps
- * @param {(failed: boolean, result: any) => void} done
+ * @type {(run: Run, name: string, steps: Steps, done: (failed: boolean, result: any) => void) => void}
  */
 function travel(run, name, steps, done) {
+  const pool = poolOf(run);
   // Node's own code goes on from a promise with no word of who called it.
-  const origin = here() ?? run.lastOrigin;
-  const place = run.wire.site(name, origin);
-  /** @param {Step} step */
-  function depart(step) {
-    /** @type {Trip} */
-    const trip = {
-      steps,
-      step,
-      next: step,
-      place,
-      versions: [],
-      id: run.enrolOnce(() => arrive(trip)),
-    };
-    run.tell(CALL.trip, { id: trip.id, place, ...fieldsOf(run, step) });
-    run.trips.set(trip.id, trip);
-    noteVersion(trip);
-  }
-  /** @param {Trip} trip */
-  function arrive(trip) {
-    bequeath(executionAsyncResource(), (run.lastOrigin = origin));
-    run.trips.delete(trip.id);
-    while (!trip.sequel) {
-      giveWay(run, trip.next, place);
-      if (!trip.sequel) advance(run, trip);
-    }
-    const next = trip.sequel();
-    if (!Array.isArray(next)) return depart(next);
-    if (next[0]) blame(next[1], origin);
-    done(...next);
-  }
-  depart(/** @type {Step} */ (steps.next().value));
+  const origin = here() ?? pool.lastOrigin;
+  inPool(pool, { place: run.wire.site(name, origin), origin }, steps, (error, result) => {
+    blame(error, origin);
+    done(error !== null, error ?? result);
+  });
 }
 
 /** Takes a synchronous operation through its system calls. @type {(run: Run, name: string, steps: Steps) => unknown} */
 function stepThrough(run, name, steps) {
-  let next = resume(steps, [false, undefined]);
-  while (!Array.isArray(next)) {
-    giveWay(run, next, name);
-    next = resume(steps, attempt(next));
+  try {
+    return atOnce(poolOf(run), { place: run.site(name) }, steps);
+  } catch (error) {
+    blame(error, here());
+    throw error;
   }
-  if (!next[0]) return next[1];
-  blame(next[1], here());
-  throw next[1];
 }
 
 /** @type {(run: Run, name: string, steps: Steps) => Promise<any>} */
@@ -150,13 +120,8 @@ const promiseOf = (run, name, steps) =>
     travel(run, name, steps, (failed, result) => (failed ? reject : resolve)(result)),
   );
 
-/** @param {Step} step @returns {Steps} */
-function* oneTrip(step) {
-  return yield step;
-}
-
 /** One that deals with no file. @param {() => unknown} work */
-const emptyTrip = (work = () => {}) => oneTrip({ paths: [], writes: false, work });
+const emptyTrip = (work = () => {}) => alone({ paths: [], writes: false, make: () => aside(work) });
 
 /** V8 compiles on threads of its own, which no async resource stands for. */
 function install() {
@@ -178,14 +143,4 @@ function install() {
   }
 }
 
-module.exports = {
-  advance,
-  emptyTrip,
-  giveWay,
-  install,
-  noteVersion,
-  oneTrip,
-  promiseOf,
-  stepThrough,
-  travel,
-};
+module.exports = { emptyTrip, giveWay, install, poolOf, promiseOf, stepThrough, travel };

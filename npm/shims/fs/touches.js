@@ -2,7 +2,7 @@
 'use strict';
 const path = require('node:path');
 const { chainOf, factsOf } = require('./links.js');
-const { aside } = require('../../guest/patch.js');
+const { aside, perRun } = require('../../guest/patch.js');
 
 /**
  * @typedef {import('../../guest/run.js').Run} Run
@@ -17,8 +17,12 @@ const USES = { reading: 3, writing: 15, readingOpen: 2, writingOpen: 10 };
 /** With these, a link may come or go, and so change where any other path leads. */
 const ON_LINKS = /^(rename|rm|symlink|unlink)$/;
 
+/** What the engine knows the parts of paths by. */
+const namesOf = perRun(() => /** @type {Map<string, string>} */ (new Map()));
+
 /** Temporary names differ from run to run, so each part of a path is told as a number. @type {(run: Run, file: string) => string} */
-function numbered({ fileNames }, file) {
+function numbered(run, file) {
+  const fileNames = namesOf(run);
   const facts = factsOf(file);
   const inode = facts?.isFile() && facts.nlink > 1 ? `/${facts.dev} ${facts.ino}` : undefined;
   const parts = file.split(path.sep).filter(Boolean);
@@ -29,8 +33,8 @@ function numbered({ fileNames }, file) {
   return (inode && fileNames.get(inode)) || spelt;
 }
 
-/** The fields of a call that tell of it. @type {(run: Run, touch: Touch) => { b?: number, text?: string }} */
-function fieldsOf(run, { paths, writes, name = '', fd }) {
+/** The fields of a call that tell of it, while `others` are out. @type {(run: Run, touch: Touch, others: Touch[]) => { b?: number, text?: string }} */
+function fieldsOf(run, { paths, writes, name = '', fd }, others) {
   if (paths.length === 0) return {};
   return aside(() => {
     const chains = paths.map((file) => (path.isAbsolute(file) ? chainOf(file) : [file]));
@@ -39,18 +43,16 @@ function fieldsOf(run, { paths, writes, name = '', fd }) {
     const text = chains.map((chain) => numbered(run, chain[chain.length - 1])).join('\0');
     if (fd === undefined) return { b: writes ? USES.writing : USES.reading, text };
     // Work on one descriptor shares its position, and may find it closed.
-    const isShared = [...run.trips.values()].some(({ step }) => step.fd === fd);
+    const isShared = others.some((other) => other.fd === fd);
     if (writes || isShared) return { b: USES.writingOpen, text };
     return name === 'close' ? {} : { b: USES.readingOpen, text };
   });
 }
 
-/** Whether the engine need hear of work that is about to be done. @type {(run: Run, touch: Touch) => boolean} */
-const mayContend = (run, { paths, writes, fd }) =>
+/** Whether the engine need hear of work that is about to be done. @type {(touch: Touch, others: Touch[]) => boolean} */
+const mayContend = ({ paths, writes, fd }, others) =>
   paths.length > 1 ||
   (paths.length > 0 &&
-    [...run.trips.values()].some(
-      ({ step }) => writes || step.writes || (fd !== undefined && step.fd === fd),
-    ));
+    others.some((other) => writes || other.writes || (fd !== undefined && other.fd === fd)));
 
 module.exports = { fieldsOf, mayContend };

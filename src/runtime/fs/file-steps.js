@@ -1,17 +1,35 @@
-// The system calls that Node makes for each operation of `fs`. Each is a trip to the thread pool of
-// its own unless it `follows` another, and other operations can come between any two.
+// The system calls that Node makes to read or write a whole file, for every guest. Each is a trip to
+// the thread pool of its own unless it `follows` another, and other operations can come between any two.
 'use strict';
 
-const calls = require('./system-calls');
-const { codedError } = require('../errors');
-const { refuseUse } = require('../unmodelled');
-
-/** @typedef {import('./pool').Call} Call */
-/** @typedef {InstanceType<typeof calls.Name>} Name */
+/** @typedef {import('./trips').Call} Call */
 /** @typedef {'sync' | 'callback' | 'promise'} Form */
+/**
+ * The calls that a guest provides, on its own kinds of name and descriptor.
+ * @template {Call} C
+ * @typedef {object} System
+ * @property {(name: any, how: How, next?: 'read' | 'write') => C} open `next` is done on the same trip.
+ * @property {(file: any) => C} fstat Gives the size, or 0 if the file has none.
+ * @property {(file: any, most: number, name?: any) => C} read Gives the bytes. An error names `name`.
+ * @property {(file: any) => C} write Writes the trip's bytes as far as the end of a page, and gives
+ *   the call that writes the rest, if there is any.
+ * @property {(file: any) => C} fsync
+ * @property {(file: any) => C} close
+ */
+/**
+ * @typedef {object} How
+ * @property {Form} form
+ * @property {any} flag
+ * @property {any} [mode]
+ * @property {boolean} isOneJob This Node deals with a small file on one trip.
+ * @property {boolean} [isOpen] The name is a descriptor, which is left open.
+ * @property {() => void} [heed] Throws if the operation has been aborted.
+ */
 
 /** The most bytes that one call moves: of a known number, of an unknown one, and of one in `readFileSync`. */
 const [PIECE, BLIND_PIECE, SYNC_PIECE] = [512 << 10, 64 << 10, 8 << 10];
+/** A reader may see a write that is under way, up to the end of one of these. */
+const PAGE = 4096;
 
 /** @param {Uint8Array[]} pieces */
 function concatenated(pieces) {
@@ -20,20 +38,21 @@ function concatenated(pieces) {
   return whole;
 }
 
-/** @type {(form: Form, name: Name, flag: string, isText: boolean) => Generator<Call, Uint8Array, any>} */
-function* readFile(form, name, flag, isText) {
-  const isOneJob = host.filesInOneTrip && form !== 'sync';
+/** @type {<C extends Call>(calls: System<C>, name: any, how: How, asksSize: boolean) => Generator<C, Uint8Array, any>} */
+function* readFile(calls, name, how, asksSize) {
+  const { form, isOpen } = how;
+  const isOneJob = how.isOneJob && form !== 'sync' && !isOpen;
   let follows = isOneJob;
-  const open = calls.open(name, flag);
-  const covers = open.uses | (follows ? calls.READS_CONTENTS : 0);
-  const file = yield { ...open, covers, isLast: follows };
+  const file = isOpen
+    ? name
+    : yield { ...calls.open(name, how, follows ? 'read' : undefined), isLast: follows };
   try {
-    const asksSize = !(form === 'sync' && isText && host.nodeMajor >= 20);
     const size = asksSize ? yield { ...calls.fstat(file), follows } : 0;
     follows &&= size <= PIECE;
     const blind = form === 'sync' ? SYNC_PIECE : BLIND_PIECE;
     const pieces = [];
     for (let left = size || Infinity; left > 0;) {
+      how.heed?.();
       const most = size === 0 ? blind : form === 'sync' ? left : Math.min(left, PIECE);
       const piece = yield { ...calls.read(file, most, isOneJob ? name : undefined), follows };
       pieces.push(piece);
@@ -42,64 +61,38 @@ function* readFile(form, name, flag, isText) {
     }
     return concatenated(pieces);
   } finally {
-    yield { ...calls.idle(), follows, isLast: true };
+    if (!isOpen) yield { ...calls.close(file), follows, isLast: true };
   }
 }
 
-/** @type {(form: Form, name: Name, flag: string, data: {bytes: Uint8Array, isLent: boolean}, flushes: boolean) => Generator<Call, void, any>} */
-function* writeFile(form, name, flag, { bytes, isLent }, flushes) {
+/** @type {<C extends Call>(calls: System<C>, name: any, how: How, data: {bytes: Uint8Array, isLent: boolean}, flushes: boolean) => Generator<C, void, any>} */
+function* writeFile(calls, name, how, { bytes, isLent }, flushes) {
+  const { form, isOpen } = how;
   const most = form === 'promise' ? PIECE : Infinity;
-  const follows = host.filesInOneTrip && !flushes && bytes.length <= most;
-  const open = calls.open(name, flag);
-  const covers = open.uses | calls.WRITES_CONTENTS;
-  const file = yield follows ? { ...open, covers, bytes, isLent, isLast: true } : open;
+  const follows = how.isOneJob && !isOpen && !flushes && bytes.length <= most;
+  const file = isOpen
+    ? name
+    : yield follows
+        ? { ...calls.open(name, how, 'write'), bytes, isLent, isLast: true }
+        : calls.open(name, how);
   try {
-    // Only the form with a callback writes when there is nothing to write.
-    const size = Math.max(bytes.length, form === 'callback' && !follows ? 1 : 0);
+    // Only a descriptor, and the form with a callback, write when there is nothing to write.
+    const size = Math.max(bytes.length, isOpen || (form === 'callback' && !follows) ? 1 : 0);
     for (let at = 0; at < size; at += most) {
       const piece = bytes.subarray(at, at + most);
       const rest = yield { ...calls.write(file), follows, bytes: piece, isLent };
-      if (rest) yield rest;
+      if (rest) yield { ...rest, follows: true };
+      how.heed?.();
     }
-    if (flushes) yield calls.idle();
+    if (flushes) yield calls.fsync(file);
   } finally {
-    yield { ...calls.idle(), follows, isLast: true };
+    if (!isOpen) yield { ...calls.close(file), follows, isLast: true };
   }
 }
 
-/** @type {(call: Call) => Generator<Call, any, any>} */
+/** @type {<C extends Call>(call: C) => Generator<C, any, any>} */
 function* alone(call) {
   return yield { ...call, isLast: true };
 }
 
-/** What a call gives, or undefined if there is no such file. @type {(call: Call) => Generator<Call, any, any>} */
-function* ifThere(call) {
-  try {
-    return yield call;
-  } catch (error) {
-    if (Object(error).code === 'ENOENT') return undefined;
-    throw error;
-  }
-}
-
-/** @type {(name: Name, isForced: boolean, isRecursive: boolean) => Generator<Call, void, any>} */
-function* rm(name, isForced, isRecursive) {
-  const look = calls.stat(name, 'lstat');
-  const facts = isForced ? yield* ifThere(look) : yield look;
-  if (facts?.isFolder && isRecursive) refuseUse('`rm` of a folder');
-  if (facts?.isFolder) {
-    const info = { code: 'EISDIR', message: 'is a directory', path: name.given, syscall: 'rm', errno: 21 }; // prettier-ignore
-    const message = `Path is a directory: rm returned EISDIR (is a directory) ${name.given}`;
-    const { errno, syscall, path } = info;
-    const error = Object.assign(codedError('ERR_FS_EISDIR', message), {
-      info,
-      errno,
-      syscall,
-      path,
-    });
-    throw Object.defineProperty(error, 'name', { value: 'SystemError' });
-  }
-  if (yield* ifThere(look)) yield* ifThere({ ...calls.unlink(name), isLast: true });
-}
-
-module.exports = { alone, readFile, rm, writeFile };
+module.exports = { PAGE, alone, readFile, writeFile };

@@ -6,11 +6,14 @@ const { needFunction } = require('../errors');
 const given = require('./file-arguments');
 const steps = require('./file-steps');
 const { atOnce, inPool } = require('./pool');
+const { rm } = require('./removal');
 const calls = require('./system-calls');
 const { complete, put, refuseUse } = require('../unmodelled');
 
 /** @typedef {import('./file-steps').Form} Form */
 /** @typedef {import('./pool').Steps} Steps */
+
+const isOneJob = host.filesInOneTrip;
 
 /** Each object has these of its own, so that copying or comparing one is refused. */
 const FIELDS = 'dev mode nlink uid gid rdev blksize ino blocks atimeMs mtimeMs ctimeMs birthtimeMs';
@@ -50,7 +53,8 @@ function writeFile(form, file, data, options, usualFlag) {
   const source = given.dataOf(data, encoding, form === 'promise');
   const name = given.fileOf(file);
   given.needHarmlessMode(mode);
-  return steps.writeFile(form, name, given.flagOf(flag || usualFlag, usualFlag), source, flushes);
+  const how = { form, flag: given.flagOf(flag || usualFlag, usualFlag), isOneJob };
+  return steps.writeFile(calls, name, how, source, flushes);
 }
 
 /**
@@ -64,8 +68,13 @@ const operations = {
     2,
     function* (form, file, options) {
       const { encoding, flag } = given.optionsOf(options);
-      const how = given.flagOf(form === 'promise' ? flag || 'r' : flag, 'r');
-      const bytes = yield* steps.readFile(form, given.fileOf(file), how, given.isUtf8(encoding));
+      const how = {
+        form,
+        flag: given.flagOf(form === 'promise' ? flag || 'r' : flag, 'r'),
+        isOneJob,
+      };
+      const asksSize = !(form === 'sync' && given.isUtf8(encoding) && host.nodeMajor >= 20);
+      const bytes = yield* steps.readFile(calls, given.fileOf(file), how, asksSize);
       if (given.isUtf8(encoding)) return host.decode(bytes.buffer);
       const buffer = require('../node/buffer').Buffer.from(form === 'sync' ? bytes : bytes.buffer);
       return encoding ? buffer.toString(encoding) : buffer;
@@ -85,7 +94,7 @@ const operations = {
       const { isForced, isRecursive } = given.removalOf(options);
       const name = given.nameOf(path);
       name.needNoLink('rm');
-      return steps.rm(name, isForced, isRecursive);
+      return rm(name, isForced, isRecursive);
     },
   ],
   stat: [

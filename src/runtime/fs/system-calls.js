@@ -4,6 +4,7 @@
 
 const disk = require('./disk');
 const { codedError } = require('../errors');
+const { PAGE } = require('./file-steps');
 const { refuseUse } = require('../unmodelled');
 
 /** @typedef {import('./pool').Call} Call */
@@ -25,7 +26,6 @@ const { refuseUse } = require('../unmodelled');
 
 const [READS_NAME, READS_CONTENTS, WRITES_NAME, WRITES_CONTENTS] = [1, 2, 4, 8];
 const READS = READS_NAME | READS_CONTENTS;
-const PAGE = 4096;
 
 /** @type {Record<string, [errno: number, reason: string]>} */
 const ERRORS = {
@@ -208,9 +208,14 @@ function findOrMake(name, flag) {
   return (mayRead(flag) && !may.mayRead) || (mayWrite(flag) && !may.mayWrite) ? 'EACCES' : found;
 }
 
-/** @type {(name: Name, flag: string) => Call} */
-const open = (name, flag) => ({
-  uses: flag.includes('r') ? READS_NAME : WRITES_NAME | (/^w\+?$/.test(flag) ? WRITES_CONTENTS : 0),
+/** @param {string} flag */
+const usesOfOpen = (flag) =>
+  flag.includes('r') ? READS_NAME : WRITES_NAME | (/^w\+?$/.test(flag) ? WRITES_CONTENTS : 0);
+
+/** @type {(name: Name, how: { flag: string }, next?: 'read' | 'write') => Call} */
+const open = (name, { flag }, next) => ({
+  uses: usesOfOpen(flag),
+  covers: usesOfOpen(flag) | (next ? { read: READS_CONTENTS, write: WRITES_CONTENTS }[next] : 0),
   path: name.path,
   /** @returns {Descriptor} */
   make() {
@@ -229,6 +234,7 @@ const open = (name, flag) => ({
 /** @type {(descriptor: Descriptor) => Call} */
 const fstat = ({ file, path }) => ({
   uses: file ? READS_CONTENTS : 0,
+  isUnseen: !file,
   path,
   make: () => (file ? sizeOf(file) : 0),
 });
@@ -236,6 +242,7 @@ const fstat = ({ file, path }) => ({
 /** An error has `name` in it, if that is given. @type {(descriptor: Descriptor, most: number, name?: Name) => Call} */
 const read = (descriptor, most, name) => ({
   uses: descriptor.file ? READS_CONTENTS : 0,
+  isUnseen: !descriptor.file,
   path: descriptor.path,
   make() {
     const { file, flag, position } = descriptor;
@@ -270,12 +277,12 @@ const write = (descriptor) => ({
       delete file.finishWrite;
     };
     file.finishWrite = make;
-    return { uses: WRITES_CONTENTS, path, follows: true, make };
+    return { uses: WRITES_CONTENTS, path, make };
   },
 });
 
 /** A call that changes nothing here: `close` or `fsync`. @type {() => Call} */
-const idle = () => ({ uses: 0, path: '', make() {} });
+const idle = () => ({ uses: 0, isUnseen: true, path: '', make() {} });
 
 /** @type {(name: Name) => Call} */
 const unlink = (name) => ({
@@ -320,11 +327,10 @@ const rename = (from, to) => ({
 
 module.exports = {
   Name,
-  READS_CONTENTS,
-  WRITES_CONTENTS,
+  close: idle,
   fstat,
+  fsync: idle,
   giveWayToLoader,
-  idle,
   open,
   read,
   rename,
