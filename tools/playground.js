@@ -4,6 +4,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { buildSync } = require('esbuild');
+const { licencesOf, packagesIn } = require('./libraries/licences');
 
 const root = path.join(__dirname, '..');
 
@@ -42,16 +43,24 @@ function rowsOf(name, row) {
   return rows;
 }
 
+/** The folders of those that have been bundled. @type {string[]} */
+const packages = [];
+
 /** @param {string} name @param {import('esbuild').BuildOptions} [options] */
-const bundle = (name, options) =>
-  buildSync({
+function bundle(name, options) {
+  const { outputFiles, metafile } = buildSync({
     entryPoints: [path.join(root, 'src/playground', name)],
     bundle: true,
     minify: true,
     target: 'es2022',
     ...options,
+    absWorkingDir: root,
+    metafile: true,
     write: false,
-  }).outputFiles[0].text;
+  });
+  packages.push(...packagesIn(metafile, root));
+  return outputFiles[0].text;
+}
 
 const given = {
   lessons: lessons(),
@@ -71,9 +80,10 @@ const slots = {
     define: { GIVEN: JSON.stringify(given) },
     banner: { js: read('src/viewer/dom.js') },
   }),
+  licences: licencesOf(packages).replaceAll('</', '< /'),
 };
 const page = read('src/playground/page.html').replace(
-  /\/\* (style|scripts) \*\//g,
+  /\/\* (style|scripts|licences) \*\//g,
   (_, slot) => slots[slot],
 );
 

@@ -9,7 +9,10 @@ const read = (name) => fs.readFileSync(path.join(__dirname, '../dist', name));
 
 function playgroundPage() {
   const engine = zlib.gzipSync(read('evsim.wasm'), { level: 9 }).toString('base64');
-  return read('playground.html').toString().replace('/* engine */', engine);
+  return read('playground.html')
+    .toString()
+    .replace('/* licences of the engine */', () => String(read('evsim.wasm.LICENSE.txt')))
+    .replace('/* engine */', engine);
 }
 
 module.exports = { playgroundPage };

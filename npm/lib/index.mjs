@@ -1,4 +1,5 @@
 // One copy of the library serves both kinds of module.
 import library from './index.js';
 
+export default library;
 export const { choose, everyOrder } = library;

@@ -13,7 +13,7 @@ const npmCommand = path.join(root, 'npm/bin/evsim.js');
 function needsWasm() {
   const script = path.join(root, 'tools/dev/wasm.sh');
   const { status, stderr } = spawnSync('bash', [script], { encoding: 'utf8' });
-  if (status === NO_TOOLCHAIN) return { skip: stderr.trim().split('\n').at(-1) };
+  if (status === NO_TOOLCHAIN) return { skip: /^evsim: cannot.*/m.exec(stderr)[0] };
   if (status !== 0) throw new Error(`the WebAssembly engine does not build:\n${stderr}`);
   return { skip: false };
 }

@@ -32,7 +32,10 @@ const PROJECT = {
     import { everyOrder } from 'evsim';
     import counter from './counter.cjs';
     test('both count', () => everyOrder(counter(false)));`,
-  'typed.mts': `import { everyOrder } from 'evsim';
+  'default.mjs': `import evsim, { everyOrder } from 'evsim';
+    console.log(evsim.everyOrder === everyOrder);`,
+  'typed.mts': `import evsim, { everyOrder } from 'evsim';
+    const same: typeof everyOrder = evsim.everyOrder;
     const { complete }: { complete: boolean } = await everyOrder(async (io) => {
       const db = io.wrap({ get: async () => 1 });
       // @ts-expect-error The wrapped object keeps its type.
@@ -116,10 +119,16 @@ for (const [name, makeSource, flags] of [
       assert.match(run(project, [process.execPath, '--test', 'repaired.test.cjs']), /pass 1/);
     });
 
-    test('it writes the playground', () => {
+    test('it has the default export that its types allow', () => {
+      assert.equal(run(project, [process.execPath, 'default.mjs']), 'true\n');
+    });
+
+    test('it writes the playground, with the licences of all that is in it', () => {
       evsim(['playground', '-o', 'page.html']);
       const page = fs.readFileSync(path.join(project, 'page.html'), 'utf8');
       assert.match(page, /<script id="engine".*>\nH4sI/);
+      for (const name of ['@codemirror/view', 'Emscripten', 'musl', 'xxHash'])
+        assert.match(page, new RegExp(`==== ${name}[ \\d.]* ====\\n[^=]*(==+[^=]*)?Copyright`));
     });
 
     if (makeSource !== pack) return;
