@@ -1,14 +1,16 @@
 #!/usr/bin/env node
-// The `evsim` command of the npm package: the same command line as the native program's.
+// The `evsim` command of the npm package: the native program's command line, and `evsim test`.
 'use strict';
 const fs = require('node:fs');
-const { startCommand } = require('../engine/thread.js');
 
 const EXIT_BAD = 2;
 
 /** @param {string[]} args */
 async function main(args) {
-  const command = startCommand({ args });
+  const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  if (args[0] === 'test' && !own.includes('--help') && !own.includes('-h'))
+    return require('../suite/command.js').testCommand(args.slice(1));
+  const command = require('../engine/thread.js').startCommand({ args });
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.on(signal, () => {
       if (command.interrupt()) return;

@@ -74,6 +74,7 @@ EvExit ev_command_why(const EvOptions *options);
 EvExit ev_command_match(const EvOptions *options);
 EvExit ev_command_compare(const EvOptions *options);
 EvExit ev_command_export(const EvOptions *options);
+EvExit ev_command_test(const EvOptions *options);
 EvExit ev_command_playground(const EvOptions *options);
 
 /* ---- options.c ---- */

@@ -54,6 +54,8 @@ static const EvCommand commands[] = {
      "Writes one self-contained file for the host; html gives a page with the declared elements.\n"
      "With --schedule, the file busy-waits so that the real runtime takes that order.",
      ev_command_export},
+    {"test", "", 0, 0, 0, "", "find the flaky tests of a project (npm package only)", "",
+     ev_command_test},
     {"playground", "", 0, 0, EV_TAKES_OUTPUT, "html", "write a page to try scenarios in",
      "The page is one file that works offline. With no -o it goes to standard output or, if that\n"
      "is a terminal, to evsim-playground.html. Only the npm package's command can write it.",
@@ -98,6 +100,12 @@ static const EvCommand *find_command(const char *name, EvNearest *nearest)
 static EvExit run_command(EvOptions *options, char **words)
 {
     const EvCommand *command = options->command;
+    if (command->run == ev_command_test) {
+        /* Its options are not the engine's. */
+        for (; *words != NULL && strcmp(*words, "--") != 0; words++)
+            options->help |= strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0;
+        return command->run(options);
+    }
     if (!ev_options_parse(options, words))
         return EV_EXIT_BAD;
     if (options->help) {

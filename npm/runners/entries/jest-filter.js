@@ -1,0 +1,3 @@
+// For Jest's `--filter`.
+'use strict';
+module.exports = require('../jest.js').filter;

@@ -1,0 +1,3 @@
+// For Jest's `--testRunner`.
+'use strict';
+module.exports = require('../jest.js').runFile;

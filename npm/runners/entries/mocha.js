@@ -1,0 +1,3 @@
+// For Mocha's `--require`.
+'use strict';
+require('../mocha.js').attach();
