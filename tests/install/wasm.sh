@@ -8,7 +8,7 @@ problem=$("$root/tools/dev/wasm.sh" 2>&1)
 case $? in
 0) ;;
 77)
-    printf 'ok 1 - the golden tests under WebAssembly # SKIP %s\n1..1\n' "${problem##*$'\n'}"
+    printf 'ok 1 - the golden tests under WebAssembly # SKIP %s\n1..1\n' "$(grep '^evsim: cannot' <<<"$problem")"
     exit
     ;;
 *)
