@@ -23,6 +23,7 @@ complete -c evsim -n "not $seen compile playground" -l late -x -d 'On real Node,
 complete -c evsim -n "not $seen compile test playground" -l until -x -d 'End the run at this virtual time'
 complete -c evsim -n "not $seen compile playground" -l faults -x -d 'Let this many requests of a run fail'
 complete -c evsim -n "not $seen compile test playground" -l runtime -x -a 'quickjs node' -d 'What runs a script'
+complete -c evsim -n "not $seen compile test playground" -l allow-addons -d 'Let a script load native addons'
 complete -c evsim -n "not $seen compile test playground" -l max-steps -x -d 'Limit the callbacks and loop passes'
 complete -c evsim -n "not $seen compile test playground" -l max-states -x -d 'Limit the states in a search'
 complete -c evsim -n "not $seen compile test playground" -l max-memory -x -d 'Limit the memory'

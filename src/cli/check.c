@@ -73,9 +73,7 @@ static void ask_each_host(Job *job, EvScenario *scenario,
          i < scenario->world.host_count && ev_findings_worst(findings) != EV_FOUND_BAD_INPUT; i++) {
         EvHost host = scenario->world.hosts[i];
         EvSearchSettings settings = ev_search_settings(options, scenario, host);
-        /* Code on a real runtime has real files, which two runs at once would share. */
-        if (!settings.sampling.runs_are_dear)
-            settings.sampling.jobs = (int)((size_t)options->jobs / batch->count);
+        settings.sampling.jobs = (int)((size_t)options->jobs / batch->count);
         EvBuffer words = {0};
         job->inquiry = (EvInquiry){&settings, ev_invocation(options, findings->path, host, &words),
                                    options->keeps_going, batch->tally.colour, lingers};

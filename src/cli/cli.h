@@ -52,7 +52,7 @@ typedef struct {
     uint64_t seed;
     EvRuntime runtime;
     EV_VEC(const char *) ignored, stripped; /* Patterns for a log. */
-    bool margin, strict, keeps_going, paints, help;
+    bool margin, strict, keeps_going, paints, allows_addons, help;
     EvBuffer wanted; /* Holds what a bad value should have been. */
 } EvOptions;
 

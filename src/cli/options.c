@@ -183,6 +183,13 @@ static const char *set_keep_going(EvOptions *options, const char *value)
     return NULL;
 }
 
+static const char *set_allow_addons(EvOptions *options, const char *value)
+{
+    (void)value;
+    options->allows_addons = true;
+    return NULL;
+}
+
 static const char *set_paints(EvOptions *options, const char *value)
 {
     (void)value;
@@ -266,6 +273,8 @@ static const Option table[] = {
     {"--faults", NULL, "N", EV_TAKES_TIMES, set_faults,
      "let up to N requests of a run fail (default 0)"},
     {"--runtime", NULL, "NAME", EV_TAKES_TIMES, set_runtime, "quickjs or node: what runs a script"},
+    {"--allow-addons", NULL, NULL, EV_TAKES_TIMES, set_allow_addons,
+     "on real Node, let native code run, and write real files"},
     {"--schedule", NULL, "WORD", EV_TAKES_SCHEDULE, set_schedule,
      "follow a schedule that a search printed"},
     {"--max-steps", NULL, "N", EV_TAKES_TIMES, set_max_steps,

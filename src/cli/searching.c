@@ -129,6 +129,8 @@ EvInvocation ev_invocation(const EvOptions *options, const char *path, EvHost ho
         ev_appendf(words, " --jitter 0");
     if (options->runtime == EV_RUNTIME_NODE)
         ev_appendf(words, " --runtime node");
+    if (options->allows_addons)
+        ev_appendf(words, " --allow-addons");
     if (overrides->has_until)
         ev_appendf(words, " --until %" PRId64 "ms", overrides->until);
     if (options->max_steps != EV_DEFAULT_MAX_STEPS)
