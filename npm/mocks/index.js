@@ -51,10 +51,15 @@ async function hookModule({ name, modules, hook }, file) {
   if (exported) hook(exported);
 }
 
+/** By the file of a test. @type {Map<string, Promise<unknown>>} */
+const importing = new Map();
+
 /** Hooks what the test in `file` may use. Gives what each of its runs is to call first. @param {string} file */
 async function prepare(file) {
   hookScripts();
-  if (canImport) for (const library of LIBRARIES) await hookModule(library, path.resolve(file));
+  if (canImport && !importing.has(file))
+    importing.set(file, Promise.all(LIBRARIES.map((each) => hookModule(each, path.resolve(file)))));
+  await importing.get(file);
   let runs = 0;
   return (/** @type {import('../guest/run.js').Run} */ run) => {
     stubs.enter(run);

@@ -34,7 +34,7 @@ async function order(run, info, resolve) {
 /** @type {import('./index.js').Library} */
 module.exports = {
   name: 'msw',
-  script: /\/msw[^/]*\/lib\/(index|core\/index|core\/handlers\/RequestHandler)\.js$/,
+  script: /\/msw[^/]*\/lib\/(index|core\/index|core\/handlers\/RequestHandler)\.m?js$/,
   modules: ['lib/core/handlers/RequestHandler.mjs', 'lib/core/index.js', 'lib/index.js'],
   hook(exported) {
     patch(exported.RequestHandler?.prototype, 'wrapResolver', (_run, values, original, self) => {

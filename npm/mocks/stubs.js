@@ -1,9 +1,9 @@
 // Any stub of the global `fetch`. It is called at once, as a spy expects, and its reply is held.
 //
-// The global becomes an accessor, which hands a run an ordering proxy and anyone else the stub itself.
+// During a run the global is an accessor, which hands the run a proxy and anyone else the stub itself.
 // Each accessor is bound to one value, so whoever saved the property can put it back at any time.
 'use strict';
-const { currentRun, outerGlobal } = require('../guest/patch.js');
+const { aside, currentRun, outerGlobal, realProcess, replace } = require('../guest/patch.js');
 const { abortable } = require('../lib/abortable.js');
 const { PROMISED } = require('../lib/operation.js');
 
@@ -12,7 +12,7 @@ const { Exchange } = require('./exchange.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
 
-const { defineProperty } = Object;
+const { defineProperty, getOwnPropertyDescriptor } = Object;
 
 /** From a stub to its proxy. @type {WeakMap<object, unknown>} */
 const proxies = new WeakMap();
@@ -80,7 +80,7 @@ function take(given, enumerable = true) {
 
 /** Returns whether that was needed. */
 function takeAgain() {
-  const { get, enumerable, configurable = true } = Object.getOwnPropertyDescriptor(globalThis, 'fetch') ?? {}; // prettier-ignore
+  const { get, enumerable, configurable = true } = getOwnPropertyDescriptor(globalThis, 'fetch') ?? {}; // prettier-ignore
   if (!configurable || (get && ownGetters.has(get))) return false;
   take(globalThis.fetch, enumerable);
   return true;
@@ -88,39 +88,56 @@ function takeAgain() {
 
 /** Outside a run, the property is a plain one again. */
 function giveBack() {
-  const { get, enumerable } = Object.getOwnPropertyDescriptor(globalThis, 'fetch') ?? {};
+  const { get, enumerable } = getOwnPropertyDescriptor(globalThis, 'fetch') ?? {};
   if (!get || !ownGetters.has(get)) return;
-  const value = get();
+  const value = aside(get);
   if (value === undefined) Reflect.deleteProperty(globalThis, 'fetch');
   else
     defineProperty(globalThis, 'fetch', { value, enumerable, writable: true, configurable: true });
 }
 
-/** `vi.stubGlobal`, `spyOn` and msw define the property anew, which no setter sees. @type {(run: Run, owner: any) => void} */
-function watchDefinitions(run, owner) {
-  const define = owner.defineProperty;
-  owner.defineProperty = (
-    /** @type {any} */ target,
-    /** @type {any} */ key,
-    /** @type {any} */ how,
-  ) => {
-    const result = define(target, key, how);
-    if (key === 'fetch' && target === globalThis) takeAgain();
-    return result;
+/** Has `work` see the plain property that it expects, and takes whatever it leaves there. @type {<T>(work: () => T) => T} */
+function plainly(work) {
+  giveBack();
+  try {
+    return work();
+  } finally {
+    takeAgain();
+  }
+}
+
+/** How many runs are in progress. Concurrent tests each have one. */
+let runs = 0;
+let isWatching = false;
+
+/** Spies and msw look at the property and define it anew, which no setter sees. */
+function watchDefinitions() {
+  isWatching = true;
+  /** @type {ProxyHandler<any>} */
+  const traps = {
+    apply(original, self, values) {
+      const isFetch = values[1] === 'fetch' && values[0] === globalThis && runs > 0;
+      if (isFetch) return plainly(() => Reflect.apply(original, self, values));
+      return Reflect.apply(original, self, values);
+    },
   };
-  run.atEnd(() => (owner.defineProperty = define));
+  // Jest's spies live outside the sandbox, and node:test has its own copy of these.
+  for (const owner of new Set([Object, outerGlobal.Object]))
+    for (const key of ['defineProperty', 'getOwnPropertyDescriptor']) replace(owner, key, traps);
+  if (Reflect.get(realProcess, 'moduleLoadList').includes('NativeModule test'))
+    replace(Object.getPrototypeOf(require('node:test').mock), 'method', traps);
 }
 
 /** @param {Run} run */
 function enter(run) {
+  if (!isWatching) watchDefinitions();
+  runs++;
   takeAgain();
-  // Jest's `spyOn` lives outside the test's sandbox.
-  for (const owner of new Set([Object, outerGlobal.Object])) watchDefinitions(run, owner);
   run.afterDrain(() => {
-    if (takeAgain() && globalThis.fetch)
+    if (takeAgain() && stubs.has(run.within(() => globalThis.fetch)))
       run.loosen('`fetch` was replaced in a way that evsim saw too late to order every request');
   });
-  run.atEnd(giveBack);
+  run.atEnd(() => --runs > 0 || giveBack());
 }
 
 module.exports = { enter };

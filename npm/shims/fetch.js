@@ -66,7 +66,8 @@ function requestFor(run, url, resource, options) {
 }
 
 /** As against a stub, or a page's own. @param {unknown} value */
-const isNodesFetch = (value) => /undici/i.test(Function.prototype.toString.call(originalOf(value)));
+const isNodesFetch = (value) =>
+  /internal\/deps\/undici|lazyUndici/.test(Function.prototype.toString.call(originalOf(value)));
 
 /** Whether a library waits for the request beneath Node's `fetch`: undici's MockAgent, msw 3 or nock 15. @param {any} options */
 function isMockedBeneath(options) {

@@ -11,7 +11,7 @@ const { startImmediate, startTimer } = require('./timers.js');
 
 /** jsdom makes its frames of an interval of this length. */
 const JSDOM_FRAME = 1000 / 60;
-const RUNNER = /^node:internal\/test_runner|node_modules[\\/](@vitest[\\/]runner|jest-circus|mocha)[\\/]/; // prettier-ignore
+const RUNNER = /^node:internal\/test_runner|node_modules[\\/]((@vitest[\\/]runner|jest-circus|mocha)[\\/]|vitest[\\/]dist[\\/]chunks[\\/]run\.)/; // prettier-ignore
 
 const nextTick = originalOf(realProcess.nextTick);
 const afterNode = (/** @type {() => void} */ work) => aside(() => nextTick(work));
@@ -45,9 +45,10 @@ function adoptImmediate(run, real) {
 function adoptTimeout(run, real) {
   const { close, unref } = Object.getPrototypeOf(real);
   let callback = real._onTimeout;
+  const values = real._timerArgs ?? [];
   const fire = () => {
     real._destroyed = !real._repeat;
-    Reflect.apply(callback, real, real._timerArgs ?? []);
+    Reflect.apply(callback, real, values);
   };
   const name = real._repeat ? 'setInterval' : 'setTimeout';
   const twin = startTimer(run, name, fire, real._idleTimeout, Boolean(real._repeat));
