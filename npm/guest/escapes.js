@@ -2,6 +2,7 @@
 'use strict';
 const { AsyncResource } = require('node:async_hooks');
 const { adopterOf } = require('../shims/jobs.js');
+const sockets = require('../shims/net/index.js');
 const { frames } = require('./places.js');
 const { adopterOfTimer } = require('../shims/real-timers.js');
 
@@ -33,7 +34,11 @@ function escapeBy(type, resource) {
   if (HARMLESS.test(type) || resource instanceof AsyncResource) return undefined;
   if (type === 'MESSAGEPORT' && isCloning()) return undefined;
   const what = KINDS.find(([pattern]) => pattern.test(type))?.[1] ?? `asynchronous work (${type})`;
-  return { what, adopt: adopterOfTimer(type, resource) ?? adopterOf(type, resource) };
+  const adopt =
+    sockets.adopterOf(type, resource) ??
+    adopterOfTimer(type, resource) ??
+    adopterOf(type, resource);
+  return { what, adopt };
 }
 
 module.exports = { escapeBy };

@@ -55,7 +55,8 @@ async function everyOrder(body, options = {}) {
   const caller = { stack: '' };
   Error.captureStackTrace(caller, everyOrder);
   const faults = options.faults ?? USUAL_FAULTS;
-  const verdict = await explore(() => body(io), { ...options, file, faults });
+  const sparesSockets = options.faults === undefined;
+  const verdict = await explore(() => body(io), { ...options, file, faults, sparesSockets });
   const { kind, runs, complete, assumes } = verdict;
   if (kind === 'passed') return { runs, complete, assumes };
   const error = kind === 'failed' ? failureOf(verdict, options) : words.noVerdict(verdict.message);

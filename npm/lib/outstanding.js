@@ -30,6 +30,11 @@ class Outstanding {
     this.#calls.delete(id);
   }
 
+  /** @param {number} id */
+  isTimer(id) {
+    return this.#calls.get(id)?.[0]?.[0] === CALL.timer;
+  }
+
   /** Whether any callback is still to come. @param {boolean} needsReference Only those that keep the loop alive. */
   hasAny(needsReference) {
     for (const calls of this.#calls.values()) {

@@ -5,6 +5,7 @@ const timers = require('node:timers');
 const { aside, mendPatches, originalOf, realProcess } = require('../guest/patch.js');
 const { here } = require('../guest/places.js');
 const { Stepper } = require('../guest/stepper.js');
+const sockets = require('../shims/net/index.js');
 const { FakeFinder } = require('./fake-finder.js');
 const { Inquiry } = require('./inquiry.js');
 const { Precedent } = require('./leaks.js');
@@ -78,7 +79,13 @@ class Session {
     this.startBody = body;
     this.options = options;
     /** @type {import('../guest/run.js').RunOptions} */
-    this.runOptions = { faults, allow: [...allow], late, isSuite };
+    this.runOptions = {
+      faults,
+      allow: [...allow],
+      late,
+      isSuite,
+      sparesSockets: options.sparesSockets,
+    };
     // With half, a call that hangs is named before the whole search runs out of time.
     this.patience = Math.max(PATIENCE.operation, timeout / 2);
   }
@@ -138,7 +145,7 @@ class Session {
 
   /** Returns a promise unless the next run can begin at once. */
   #prepare() {
-    const work = this.#endRun() ?? this.#callHook();
+    const work = this.#endRun() ?? this.#callHook() ?? sockets.prepare();
     this.#interlude = work?.catch((error) => this.#stop({ error }));
     return this.#interlude;
   }

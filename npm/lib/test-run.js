@@ -6,6 +6,8 @@
 'use strict';
 const { format, inspect } = require('node:util');
 const { nameFor } = require('../shims/fetch.js');
+const { isReachable } = require('../shims/net/hosts.js');
+const { FAULT } = require('../shims/net/traffic.js');
 const { OWNER, aside } = require('../guest/patch.js');
 const { frames, here } = require('../guest/places.js');
 const { Run } = require('../guest/run.js');
@@ -29,7 +31,6 @@ const PATIENCE_WHEN_IDLE = 1000;
 const TIMERS_AFTER_BODY = 5;
 /** So that work which spins until a time does end. */
 const READINGS_PER_MS = 1000;
-const LOCAL = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 /** @param {object} promise */
 const isPending = (promise) =>
@@ -41,6 +42,7 @@ class TestRun extends Run {
   /** @type {{ error: unknown, how: 'body' | 'uncaught' | 'rejection' } | undefined} The first. */
   failure;
   hasSettled = false;
+  isTest = true;
   /** @type {string[]} In detail: what it has printed. */
   printed = [];
   /** @type {{ call: string, key: unknown, text: string }[]} In detail: the wrapped calls that took effect. */
@@ -230,6 +232,7 @@ class TestRun extends Run {
   call(order) {
     if (!this.#isPassed) this.session.precedent.hear(order.id);
     this.#pace?.noteCall(order.id);
+    this.hasFiredTimer ||= !this.hasSettled && this.#outstanding.isTimer(order.id);
     if (!this.hasSettled || this.#tasksLeft-- > 0) return super.call(order);
     this.#drop([...this.waiting][0]?.place);
     this.wire.putLast(CALL.exit, {});
@@ -295,6 +298,11 @@ class TestRun extends Run {
     this.session.refuse(words.escaped(what, place, files));
   }
 
+  /** @param {string} text */
+  stop(text) {
+    if (!this.#isPassed) this.session.refuse(text);
+  }
+
   /** @param {string} cause */
   loosen(cause) {
     const { session } = this;
@@ -355,26 +363,17 @@ class TestRun extends Run {
     return operation.start();
   }
 
-  /** A server on this machine is really asked, as if `fetch` were wrapped. @type {Run['fetch']} */
-  fetch(url, request, isMock) {
-    if (!isMock && !LOCAL.test(new URL(url).hostname))
+  /** A host that may be reached is really asked, through the run's sockets. @type {Run['fetch']} */
+  fetch(url, request) {
+    const { hostname } = new URL(url);
+    if (!isReachable(this, hostname) && !this.options.isSuite)
       return void this.session.assume('network', () => words.plainReply(url, here()));
-    const work = async () => {
-      const response = await request();
-      if (isMock) return response;
-      const bytes = await response.arrayBuffer();
-      const whole = new Response(response.body && bytes, response);
-      const { url, redirected } = response;
-      return Object.defineProperties(whole, {
-        url: { value: url },
-        redirected: { value: redirected },
-      });
-    };
-    const fault = () => new TypeError('fetch failed', { cause: words.faultIn('fetch') });
-    const name = nameFor(url);
-    return /** @type {Promise<Response>} */ (
-      this.operate({ name, values: [], takes: [0, Infinity], mayFail: true, work, fault })
-    );
+    const place = this.site(nameFor(url));
+    // If no connection is reset, it still fails as a wrapped call would.
+    const fault = this.options.sparesSockets && this.ask(CALL.fault, { place })?.a;
+    if (!fault) return request();
+    const fail = () => Promise.reject(new TypeError('fetch failed', { cause: words.faultIn('fetch') })); // prettier-ignore
+    return fault === FAULT.before ? fail() : request().then(fail);
   }
 }
 

@@ -8,6 +8,7 @@ const vm = require('node:vm');
 const { escapeBy } = require('../guest/escapes.js');
 const { OWNER, aside, context, currentRun, realProcess } = require('../guest/patch.js');
 const { callerInNode } = require('../guest/places.js');
+const { isOrdered } = require('../shims/net/index.js');
 const { PROMISED, currentWork, isCalledByUser } = require('./operation.js');
 
 /** @typedef {import('./test-run.js').TestRun} TestRun */
@@ -54,12 +55,12 @@ function noteChained(promise, parent) {
   else testRun()?.noteForeign(parent);
 }
 
-/** Until the watch ends, has `handler` take the calls of a run. @type {(owner: any, key: string, handler: Handler, runOf?: (values: any[]) => any) => void} */
+/** Until the watch ends, has `handler` take the calls of a run. @type {(owner: any, key: string, handler: Handler, runOf?: (values: any[], self: any) => any) => void} */
 function intercept(owner, key, handler, runOf = currentRun) {
   const before = Object.getOwnPropertyDescriptor(owner, key);
   const standIn = new Proxy(owner[key], {
     apply(original, self, values) {
-      const run = runOf(values);
+      const run = runOf(values, self);
       const callThrough = () => Reflect.apply(original, self, values);
       return run ? handler(run, values, callThrough) : callThrough();
     },
@@ -146,14 +147,14 @@ function start() {
       return true;
     });
   }
-  // A socket that was open already makes no resource.
+  // A pipe that was open already makes no resource.
   const refuseWrite = /** @type {Handler} */ (
-    (run, _values, callThrough) => (run.refuse('a write to a socket'), callThrough())
+    (run, _values, callThrough) => (run.refuse('a write to a pipe'), callThrough())
   );
-  intercept(net.Socket.prototype, 'write', refuseWrite, () => {
+  intercept(net.Socket.prototype, 'write', refuseWrite, (_values, socket) => {
     const operation = currentWork();
     if (operation) operation.isReal = true;
-    return currentRun();
+    return isOrdered(socket) ? undefined : currentRun();
   });
   context.clockOf = () => {
     const operation = currentWork();

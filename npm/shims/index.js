@@ -2,6 +2,7 @@
 'use strict';
 const { mendPatches } = require('../guest/patch.js');
 
+require('./net/index.js').install();
 require('./timers.js').install();
 require('./clock.js').install();
 require('./random.js').install();

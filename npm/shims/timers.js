@@ -178,14 +178,19 @@ function installPromises() {
   patchScheduler('yield', () => setImmediate());
 }
 
+/** @type {(values: unknown[]) => boolean} */
+let isLeft = () => false;
+/** Has the timers that `test` picks left to what lies under the shim. @param {typeof isLeft} test */
+const leaveTimers = (test) => void (isLeft = test);
+
 function install() {
   hearOfRealClearing();
   for (const owner of [timers, globalThis]) {
     for (const name of ['setTimeout', 'setInterval']) {
       patch(owner, name, (run, [callback, delay, ...values], original) =>
-        typeof callback === 'function'
+        typeof callback === 'function' && !isLeft([callback, delay])
           ? new handles.Timeout(loopOf(run), name, callback, delay, values, name === 'setInterval')
-          : original(callback),
+          : original(callback, delay),
       );
       patch(owner, name.replace('set', 'clear'), (run, [timer], original) => {
         if (!handles.clearTimeout(loopOf(run), timer)) original(timer);
@@ -209,4 +214,4 @@ function install() {
   });
 }
 
-module.exports = { abortError, install, onAbort, startImmediate, startTimer };
+module.exports = { abortError, install, leaveTimers, onAbort, startImmediate, startTimer };

@@ -3,9 +3,6 @@
 const assert = require('node:assert/strict');
 const { execFile, spawnSync } = require('node:child_process');
 const crypto = require('node:crypto');
-const { once } = require('node:events');
-const http = require('node:http');
-const net = require('node:net');
 const path = require('node:path');
 const { Worker } = require('node:worker_threads');
 const { Mutex } = require('async-mutex');
@@ -16,36 +13,11 @@ const { MemoryDb, everyOrder, failure, refuses, sleep, test } = harness;
 const placeOf = harness.placesIn(__filename);
 const at = (name) => new RegExp(placeOf(name));
 
-/** A server of the test's own, which sends back what it gets. */
-async function echoServer(t) {
-  const server = net.createServer((socket) => socket.on('error', () => {}).pipe(socket));
-  const sockets = [];
-  server.on('connection', (socket) => sockets.push(socket));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => (server.close(), sockets.forEach((socket) => socket.destroy())));
-  return { host: '127.0.0.1', port: server.address().port };
-}
-
 // ---- I/O that nobody wrapped ----
 
-test('a new socket', async (t) => {
-  const address = await echoServer(t);
-  const body = () => void net.connect(address).on('error', () => {}).unref(); // prettier-ignore
-  await refuses(body, [/a socket or a pipe \(tests\/library\/no-verdict\.test\.js:\d+\)/, /io\.wrap/]);
-});
-
-test('a socket that was open already, unless the call is wrapped', async (t) => {
-  const socket = net.connect(await echoServer(t)).on('error', () => {});
-  await once(socket, 'connect');
-  const echo = async (text) => {
-    socket.write(text); // write
-    return String(await once(socket, 'data'));
-  };
-  await everyOrder(async (io) => {
-    const wrapped = io.wrap(echo);
-    assert.deepEqual(await Promise.all([wrapped('a'), wrapped('b')]), ['a', 'b']);
-  });
-  await refuses(() => Promise.race([echo('a'), sleep(10)]), [at('write'), /io\.wrap/]);
+test('a datagram', () => {
+  const body = () => void require('node:dgram').createSocket('udp4').unref(); // udp
+  return refuses(body, [at('udp'), /io\.wrap/]);
 });
 
 test('a child process, and a worker', async () => {
@@ -169,22 +141,6 @@ test('a call within a call', () => {
     await Promise.all([service.increment(), service.increment()]); // outer
   };
   return refuses(body, [at('inner'), at('outer'), /only the inner/]);
-});
-
-test("a call from the handler of the test's own server", async (t) => {
-  let db;
-  const server = http.createServer(async (_request, response) => {
-    response.end(await db.get('n')); // handler
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
-  const body = async (io) => {
-    db = io.wrap(new MemoryDb());
-    await fetch(`http://127.0.0.1:${server.address().port}/`);
-  };
-  await refuses(body, [at('handler'), /Call the handler from the body/]);
-  await db.put('n', 1);
-  assert.equal(await db.get('n'), 1, 'afterwards it is the plain object again');
 });
 
 test('a synchronous method that is taken at its word', async () => {

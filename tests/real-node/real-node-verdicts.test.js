@@ -117,8 +117,7 @@ describe('it passes, and says what it assumed', () =>
 
 describe('it refuses, and names the line', () =>
   each(2, {
-    'a server': ["require('http').createServer().listen(0, '127.0.0.1')", /a\.cjs:2:.*(a socket|a look-up)/],
-    'a socket': ["require('net').connect('no-such-socket')", /a\.cjs:2:.*a socket/],
+    'a server in another process': ["require('net').connect(9, '127.0.0.1')", /only to its own servers/],
     'a child process': ["require('child_process').exec('true')", /a\.cjs:2:.*a child process/],
     'one that is waited for': ["require('child_process').execSync('true')", /a\.cjs:2:.*a child process/],
     'a worker': ["new (require('worker_threads').Worker)('', { eval: true })", /a\.cjs:2:.*a worker/],

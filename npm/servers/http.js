@@ -1,0 +1,48 @@
+// Tells the bytes of a connection in the user's terms, as far as they are HTTP. Headers, bodies and
+// the bytes of other protocols are never shown.
+'use strict';
+const { SECRET, shorten } = require('./talk.js');
+
+const LONGEST_LINE = 2048;
+const REQUEST = /^([A-Z-]+) (\S+) HTTP\/1\.\d\r/;
+
+/** @param {Buffer} bytes */
+const isRequest = (bytes) => REQUEST.test(bytes.toString('latin1', 0, LONGEST_LINE));
+
+/** @param {string} target */
+const withoutSecrets = (target) =>
+  target
+    .replace(/\/\/[^/]*@/, '//')
+    .replace(/([?&])([^=&]*)=[^&]*/g, (pair, mark, key) =>
+      SECRET.test(key) || /^(code|key|sid|sig)$/i.test(key) ? `${mark}${key}=***` : pair,
+    );
+
+class Exchanges {
+  /** @type {string[]} Requests that have had no final response. */
+  open = [];
+  /** What each side began to send last. */
+  #last = { client: '', server: '' };
+  #isWebSocket = false;
+
+  /** @param {'client' | 'server'} from @param {Buffer} bytes */
+  describe(from, bytes) {
+    const size = `${bytes.length} byte${bytes.length === 1 ? '' : 's'}`;
+    if (this.#isWebSocket) return `a WebSocket message from the ${from} (${size})`;
+    const start = bytes.toString('latin1', 0, LONGEST_LINE);
+    const request = from === 'client' && REQUEST.exec(start);
+    const status = from === 'server' && /^HTTP\/1\.\d (\d{3})/.exec(start)?.[1];
+    if (request) {
+      this.#last.client = shorten(`${request[1]} ${withoutSecrets(request[2])}`);
+      this.open.push(this.#last.client);
+    } else if (status) {
+      this.#isWebSocket = status === '101' && /^upgrade: *websocket/im.test(start);
+      const isFinal = Number(status) > 199 || status === '101';
+      this.#last.server = `${(isFinal ? this.open.shift() : this.open[0]) ?? 'a request'} → ${status}`;
+    } else {
+      return this.#last[from] ? `more of ${this.#last[from]}` : `${size} from the ${from}`;
+    }
+    return this.#last[from];
+  }
+}
+
+module.exports = { Exchanges, isRequest };

@@ -1,0 +1,106 @@
+// What Node's HTTP keeps for the whole process, and must not make one run differ from another: the
+// cache of the `Date` header, a server's rounds, and the parser and the one timer of undici, which
+// is Node's `fetch`.
+'use strict';
+const { performance } = require('node:perf_hooks');
+const timers = require('node:timers');
+const { OWNER, aside, currentRun, originalOf, outerGlobal, patch, realProcess } = require('../../guest/patch.js'); // prettier-ignore
+const { frames } = require('../../guest/places.js');
+const { leaveTimers, startTimer } = require('../timers.js');
+
+/** @typedef {(values: any[]) => boolean} Test */
+
+const MARK = Symbol.for('evsim.chores');
+/** They go by the real clock. */
+const HTTP_CHORES = /^(resetCache|bound checkConnections)$/;
+
+/**
+ * Jest loads a copy of evsim for each file, and the latest has the runs.
+ * @type {{ ticks: Map<() => void, { close(): unknown }>, start: (tick: () => void, ms: number) => void }}
+ */
+const shared = (realProcess[MARK] ??= { ticks: new Map() });
+
+/** @param {RegExp} pattern */
+const isCalledBy = (pattern) => frames().some((frame) => pattern.test(frame.getFileName() ?? ''));
+const isUndici = () => isCalledBy(/undici/);
+
+/** @type {Test} */
+const isTick = ([callback, ms]) =>
+  (ms === 499 || ms === 1000) && /^on(Tick|Timeout)$/.test(callback?.name) && isUndici();
+/** @type {Test} */
+const isHttpChore = ([callback]) => HTTP_CHORES.test(callback?.name) && isCalledBy(/^node:.*http/);
+
+/** Goes under the shims. @type {(owners: any[], key: string, isMeant: Test, answer: (values: any[], original: any) => unknown) => void} */
+function underlay(owners, key, isMeant, answer) {
+  const layers = new Map();
+  for (const owner of owners) {
+    const original = originalOf(owner?.[key]);
+    if (!original || original[MARK]) continue;
+    const layer = new Proxy(original, {
+      get: (target, name) => name === MARK || target[name],
+      apply: (target, self, values) =>
+        isMeant(values) ? answer(values, target) : Reflect.apply(target, self, values),
+    });
+    owner[key] = layers.get(original) ?? layer;
+    layers.set(original, owner[key]);
+  }
+}
+
+/** undici starts its timer only when its list is empty, and only a tick takes the cleared ones off. */
+function tidy() {
+  // Node queues a task in whichever run makes the 251st request.
+  if (shared.ticks.size > 0) performance.clearResourceTimings();
+  for (const [tick, timer] of [...shared.ticks]) {
+    shared.ticks.delete(tick);
+    timer.close();
+    tick();
+  }
+}
+
+/** What leaves a new timer real, if it is one of these. @param {any} timer */
+const adopterOf = (timer) =>
+  isHttpChore([timer._onTimeout]) ? () => void (timer[OWNER] = null) : undefined;
+
+let isDating = false;
+
+/** Has responses carry the run's date, as it was last read: to read it anew would make time matter. */
+function dateResponses() {
+  if (isDating) return;
+  isDating = true;
+  patch(
+    require('node:http').ServerResponse.prototype,
+    '_storeHeader',
+    (run, values, original, self) => {
+      const isNodes = self.sendDate && !/(^|,|")date(,|")/i.test(JSON.stringify(values[1]) ?? '');
+      original.apply(self, values);
+      const date = new Date(run.epoch.date + run.lastReading).toUTCString();
+      if (isNodes) self._header = self._header.replace(/(?<=\r\nDate: ).*/, date);
+    },
+  );
+}
+
+/** Before the timers' shim. */
+function install() {
+  shared.start = (tick, ms) => {
+    const run = currentRun();
+    const call = () => tick();
+    shared.ticks.get(tick)?.close();
+    const timer = run ? startTimer(run, 'fetch', call, ms) : timers.setTimeout(call, ms);
+    shared.ticks.set(tick, timer.unref());
+  };
+  const owners = [timers, globalThis, outerGlobal];
+  underlay(owners, 'setTimeout', isTick, ([tick, ms]) => {
+    const refresh = () => shared.start(tick, ms);
+    return (refresh(), { refresh, unref() {} });
+  });
+  underlay(owners, 'setInterval', isHttpChore, (values, real) => aside(() => real(...values)));
+  leaveTimers((values) => isTick(values) || isHttpChore(values));
+
+  // Before version 7, undici compiles its parser on another thread as it loads.
+  const { WebAssembly: wasm } = outerGlobal;
+  underlay([wasm], 'compile', isUndici, async ([bytes]) => new wasm.Module(bytes));
+  underlay([wasm], 'instantiate', ([module]) => module instanceof wasm.Module && isUndici(),
+    async ([module, imports]) => new wasm.Instance(module, imports)); // prettier-ignore
+}
+
+module.exports = { adopterOf, dateResponses, install, tidy };

@@ -1,0 +1,148 @@
+// One direction of one connection. What is sent arrives in its order, each when the engine says.
+'use strict';
+const { currentRun } = require('../../guest/patch.js');
+const { here } = require('../../guest/places.js');
+const { CODE } = require('./internals.js');
+const { choose, post } = require('./traffic.js');
+
+/**
+ * @typedef {import('./internals.js').News} News
+ *
+ * @typedef {object} Item
+ * @property {News | (() => void)} what A function is called, whether or not the far end reads.
+ * @property {string} name
+ * @property {() => string} describe
+ * @property {import('../../guest/places.js').Place} [place]
+ * @property {() => void} [cancel] While it is on its way.
+ *
+ * @typedef {object} Reader
+ * @property {boolean} isReading
+ * @property {number} room
+ * @property {(news: News) => void} give
+ */
+
+class Lane {
+  /** How many bytes have been sent and not read. */
+  backlog = 0;
+  /** @type {Reader | undefined} */
+  reader;
+  onRead = () => {};
+  /** @type {Item[]} */
+  #queue = [];
+  #isStalled = false;
+  #connection;
+  #towards;
+
+  /** @param {object} connection @param {'server' | 'client'} towards */
+  constructor(connection, towards) {
+    this.#connection = connection;
+    this.#towards = towards;
+  }
+
+  get isEmpty() {
+    return this.#queue.length === 0;
+  }
+
+  /** @param {Item} item */
+  send(item) {
+    if (!('place' in item) && currentRun()) item.place = here();
+    this.#add(item);
+    if (!this.#isStalled) this.#post(item);
+  }
+
+  /** Has it arrive now, with all that is before it. @param {Item} item */
+  pass(item) {
+    this.#add(item);
+    this.flush();
+  }
+
+  flush() {
+    while (!this.isEmpty && this.#isHeadAwaited()) this.#deliver(1);
+    if (!this.isEmpty) this.#stall();
+  }
+
+  /** The far end may have begun to read. */
+  resume() {
+    if (!this.#isStalled || !this.reader?.isReading) return;
+    this.#isStalled = false;
+    for (const item of this.#queue) this.#post(item);
+  }
+
+  clear() {
+    for (const item of this.#queue.splice(0)) item.cancel?.();
+    this.backlog = 0;
+    this.#isStalled = false;
+  }
+
+  /** @param {Item} item */
+  #add(item) {
+    this.#queue.push(item);
+    if (Buffer.isBuffer(item.what)) this.backlog += item.what.length;
+  }
+
+  /** @param {Item} item */
+  #post(item) {
+    const { name, describe, place } = item;
+    item.cancel = post(
+      (traffic) => {
+        const lane = `connection ${traffic.numberOf(this.#connection)}, to the ${this.#towards}`;
+        return { lane, name, describe, place };
+      },
+      () => this.#arrive(),
+    );
+  }
+
+  #isHeadAwaited() {
+    return typeof this.#queue[0].what === 'function' || Boolean(this.reader?.isReading);
+  }
+
+  #stall() {
+    this.#isStalled = true;
+    for (const item of this.#queue) item.cancel?.();
+  }
+
+  /** Writes that wait together are usually read together, but a network need not keep them so. */
+  #arrive() {
+    if (!this.#isHeadAwaited()) return this.#stall();
+    let count = 0;
+    let room = this.reader?.room ?? 0;
+    for (const { what } of this.#queue) {
+      if (!Buffer.isBuffer(what) || (room -= what.length) < 0) break;
+      count++;
+    }
+    this.#deliver(Math.max(1, count - choose('how many writes are left for a later read', count)));
+  }
+
+  /** @param {number} count */
+  #deliver(count) {
+    const items = this.#queue.splice(0, count);
+    for (const item of items) item.cancel?.();
+    const [{ what }] = items;
+    if (typeof what === 'function') return what();
+    const reader = /** @type {Reader} */ (this.reader);
+    if (typeof what === 'number') return reader.give(what);
+    let bytes = count > 1 ? Buffer.concat(items.map((item) => /** @type {Buffer} */ (item.what))) : what; // prettier-ignore
+    if (bytes.length > reader.room) {
+      this.#queue.unshift({ ...items[0], what: bytes.subarray(reader.room) });
+      bytes = bytes.subarray(0, reader.room);
+      this.#stall();
+      this.resume();
+    }
+    this.backlog -= bytes.length;
+    // libuv may take a hang-up that it sees with the last bytes for an orderly end.
+    const [next] = this.#queue;
+    if (next?.what === CODE.reset && choose('whether a reset is read as an end', 2) === 0)
+      next.what = CODE.end;
+    this.onRead();
+    reader.give(bytes);
+  }
+}
+
+/** The item for an end or an error that is read. @param {number} code @param {'server' | 'client'} from @returns {Item} */
+const ending = (code, from) => ({
+  what: code,
+  name: code === CODE.end ? 'end of a connection' : 'reset of a connection',
+  describe: () => (code === CODE.end ? `the ${from}'s end of the connection` : 'a reset of the connection'), // prettier-ignore
+});
+
+module.exports = { Lane, ending };
