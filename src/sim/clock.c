@@ -91,6 +91,19 @@ int64_t ev_clock_pin(EvSim *sim, EvTime *time, EvSpan span)
     return ms;
 }
 
+EvTime ev_clock_mark(const EvSim *sim)
+{
+    return sim->zone.count == 0 || sim->guest->traits.reads_marks ? sim->clock->now : EV_NEVER;
+}
+
+int64_t ev_clock_pin_mark(EvSim *sim, EvTime *mark, EvSpan span)
+{
+    sim->guest->traits.reads_marks = true;
+    if (ev_is_never(*mark))
+        ev_sim_halt(sim, EV_END_ABANDONED, span, "%s", "");
+    return ev_clock_pin(sim, mark, span);
+}
+
 EvTime ev_next_beat(EvSim *sim, EvTime due, int64_t period, EvTime now)
 {
     int64_t surely_missed = ev_max(0, -ev_most_between(sim, due, now)) / period;

@@ -70,6 +70,12 @@ static inline int64_t ev_likely_ms(EvTime time)
  * sets the guest's trait `reads_time`, and abandons a search's run that began without it. */
 int64_t ev_clock_pin(EvSim *sim, EvTime *time, EvSpan span);
 
+/* The present time, for a guest that may ask later what it was. A search tells apart states that
+ * keep different times, so it gives EV_NEVER until the guest is known to ask. */
+EvTime ev_clock_mark(const EvSim *sim);
+/* As ev_clock_pin, for such a time and the trait `reads_marks`. */
+int64_t ev_clock_pin_mark(EvSim *sim, EvTime *mark, EvSpan span);
+
 /* The first of due + period, due + 2 * period, ... that is after `now`. */
 EvTime ev_next_beat(EvSim *sim, EvTime due, int64_t period, EvTime now);
 

@@ -120,7 +120,7 @@ static bool witness(EvFinder *finder, uint64_t wanted, EvSchedule *schedule)
     EvSearch *search = (EvSearch *)finder;
     if (search->depth > 0 && search->nodes.items[search->depth - 1].is_widened)
         return !doubts(search);
-    search->witnesser.reads_time = search->sim->guest->traits.reads_time;
+    search->witnesser.traits = search->sim->guest->traits;
     if (ev_witness_find(&search->witnesser, search->is_default_run ? NULL : &search->path, wanted,
                         schedule))
         return true;
@@ -247,10 +247,11 @@ static bool make_stretch(EvSearch *search, Node *node)
     if (search->depth > 1 && !node->is_fresh)
         ev_snapshot_restore(&node->snapshot, sim);
     node->is_fresh = false;
-    bool read_time = sim->guest->traits.reads_time;
+    EvTraits before = sim->guest->traits;
     bool has_ended = search->depth > 1 ? ev_run_on(sim) : ev_run_begin(sim);
     /* The states so far do not say how late it is, which now turns out to matter. */
-    search->is_in_doubt |= sim->guest->traits.reads_time != read_time;
+    search->is_in_doubt |= sim->guest->traits.reads_time != before.reads_time ||
+                           sim->guest->traits.reads_marks != before.reads_marks;
     search->turns->steps += sim->counters.steps - node->snapshot.counters.steps;
     ev_outset_add_options(&node->outset, &search->path, &node->snapshot.image,
                           sim->heap.chunks.items[0].start);

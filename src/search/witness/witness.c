@@ -235,7 +235,8 @@ bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted
 {
     Shrinker shrinker = begin(witnesser, wanted, schedule);
     if (path != NULL) {
-        witnesser->sim->guest->traits.reads_time = witnesser->reads_time;
+        witnesser->sim->guest->traits.reads_time = witnesser->traits.reads_time;
+        witnesser->sim->guest->traits.reads_marks = witnesser->traits.reads_marks;
         journal_path(witnesser, path);
         wish_for_solution(witnesser);
         if (!attempt(&shrinker, SIZE_MAX))

@@ -15,7 +15,7 @@
 typedef struct {
     const EvSettings *settings;
     EvGoal *goal;
-    bool reads_time; /* The trait, as it was when the path was found. */
+    EvTraits traits; /* As they were when the path was found. */
     EvSim *sim;
     EvJournal *journal;
     EvSnapshot snapshot;
