@@ -20,6 +20,7 @@
  * @property {() => number} [now] In real milliseconds, where `performance` cannot be trusted.
  * @property {Disk} [disk] Absent if files can only be read.
  * @property {Channels} [channels] Absent if there is no Node to run a script.
+ * @property {Channels} [realms] To src/guest/realm/driver/, which runs a script with no Node.
  * @property {() => string} [playground] The page.
  *
  * @typedef {{ start(): Channel | undefined }} Channels
@@ -154,8 +155,9 @@ function systemCalls(system, memory, channels) {
     list: (path, names) => giveAt(names, disk().list(text(path)).join('/')),
     rename: (from, to) => disk().rename(text(from), text(to)),
     remove: (path) => disk().remove(text(path)),
-    channel_start() {
-      const channel = system.channels?.start();
+    has_node: () => system.channels !== undefined,
+    channel_start(isToRealm) {
+      const channel = (isToRealm ? system.realms : system.channels)?.start();
       if (channel === undefined) return 0;
       channels.set(++channelCount, channel);
       return channelCount;
