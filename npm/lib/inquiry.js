@@ -2,11 +2,13 @@
 // asked for an order that has not come.
 'use strict';
 const { closeSync, openSync, readSync, statSync } = require('node:fs');
-const { Engine } = require('../engine/engine.js');
 const { Link } = require('../engine/link.js');
 const { loadEngine } = require('../engine/node.js');
 const { aside, originalOf, realProcess } = require('../guest/patch.js');
 const { CALL, Wire } = require('../guest/wire.js');
+const { withCodecs } = require('./sandbox.js');
+
+const { Engine } = withCodecs(() => require('../engine/engine.js'));
 
 /**
  * @typedef {object} Request

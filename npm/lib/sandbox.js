@@ -50,7 +50,18 @@ async function mendImports() {
   }
 }
 
+/** Jest's jsdom hides these from a test, and the engine takes them as it loads. @type {<T>(load: () => T) => T} */
+function withCodecs(load) {
+  const missing = ['TextDecoder', 'TextEncoder'].filter((name) => !(name in globalThis));
+  for (const name of missing) Reflect.set(globalThis, name, Reflect.get(outerGlobal, name));
+  try {
+    return load();
+  } finally {
+    for (const name of missing) Reflect.deleteProperty(globalThis, name);
+  }
+}
+
 /** @type {Promise<void> | undefined} */
 let mending;
 
-module.exports = { canImport, mendImports: () => (mending ??= mendImports()) };
+module.exports = { canImport, mendImports: () => (mending ??= mendImports()), withCodecs };

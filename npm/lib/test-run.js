@@ -16,6 +16,7 @@ const { partsOf } = require('./data.js');
 const { Loans } = require('./leaks.js');
 const { Operation, currentWork } = require('./operation.js');
 const { Outstanding } = require('./outstanding.js');
+const { OwnListeners } = require('./own-listeners.js');
 const { Pace } = require('./pace.js');
 const words = require('./words.js');
 
@@ -39,8 +40,10 @@ const isPending = (promise) =>
   );
 
 class TestRun extends Run {
-  /** @type {{ error: unknown, how: 'body' | 'uncaught' | 'rejection' } | undefined} The first. */
+  /** @type {{ error: unknown, how: 'body' | 'uncaught' | 'rejection', isLeftover: boolean } | undefined} The first. */
   failure;
+  /** Whether an error of what the body left pending fails it. */
+  judgesLeftovers = true;
   hasSettled = false;
   isTest = true;
   /** @type {string[]} In detail: what it has printed. */
@@ -79,6 +82,8 @@ class TestRun extends Run {
   #wake;
   /** @type {Pace | undefined} */
   #pace;
+  /** @type {OwnListeners | undefined} */
+  #listeners;
 
   /**
    * @param {import('./session.js').Session} session
@@ -92,6 +97,7 @@ class TestRun extends Run {
     this.options = session.runOptions;
     if (session.options.keepsPace) this.#pace = new Pace(this);
     if (this.options.isSuite) this.afterDrain(() => this.#waitIfIdle());
+    if (this.options.isSuite) this.#listeners = new OwnListeners();
     session.precedent.begin();
     this.enrol(() => this.#main(), ID.main);
   }
@@ -197,9 +203,12 @@ class TestRun extends Run {
 
   /** @param {unknown} error @param {'body' | 'uncaught' | 'rejection'} how */
   fail(error, how) {
+    const isLeftover = how !== 'body' && this.#hasReturned;
+    if (how !== 'body' && this.#listeners?.takeError(how, error)) return;
+    if (isLeftover && !this.judgesLeftovers) return;
     if (!this.failure && !this.isOver && !this.#isPassed) {
       this.tell(CALL.fail, this.thrown(error));
-      this.failure = { error, how };
+      this.failure = { error, how, isLeftover };
       this.session.failedRun = this;
     }
     // A runner lets a test go on after an uncaught error.

@@ -10,6 +10,8 @@ const { limited, scratchCopy, surround } = require('./attempt.js');
 const { commandLine } = require('./command-line.js');
 
 const ENTRIES = path.join(__dirname, 'entries');
+/** In a test's `meta`. Checks of types, and pools that are not Node, never reach the set-up file. */
+const SEEN = 'evsim';
 
 /** @type {import('./index.js').Runner} */
 const runner = {
@@ -64,7 +66,11 @@ class Reporter {
       surround(project, 'globTestFiles', async (glob, _self, ...values) => {
         const found = await glob(...values);
         const testFiles = found.testFiles.filter((/** @type {string} */ file) => pass.wants(file));
-        return { ...found, testFiles };
+        return {
+          ...found,
+          testFiles,
+          ...(pass.plan.kind === 'further' && { typecheckTestFiles: [] }),
+        };
       });
     }
     if (pass.plan.files) Object.assign(vitest.config, { shard: undefined, passWithNoTests: true });
@@ -81,7 +87,11 @@ class Reporter {
         this.pass.trouble(file, titles.join(' > ') || 'the whole file', error);
       const isSkipped =
         task.mode === 'skip' || task.mode === 'todo' || task.result?.state === 'skip';
-      if (task.type === 'test' && isSkipped) this.pass.skipped({ file, titles, project });
+      if (task.type !== 'test') continue;
+      if (isSkipped) this.pass.skipped({ file, titles, project });
+      else if (!task.meta[SEEN] && task.result?.state === 'pass')
+        this.pass.outOfReach({ file, titles, project });
+      else if (!task.meta[SEEN] && error) this.pass.trouble(file, titles.join(' > '), error);
     }
     for (const error of errors)
       this.pass.trouble(error.VITEST_TEST_PATH, 'an unhandled error', error);
@@ -236,6 +246,7 @@ function attachToWorker(worker, hasAroundEach) {
     if (test.mode !== 'run' && test.mode !== 'queued') return;
     const turn = (latest = sittings.get(test.file)?.turnOf(titlesOf(test)));
     if (!turn) return;
+    test.meta[SEEN] = true;
     if (test.fails) turn.exempt('expectedToFail');
     if (!turn.task && !turn.isReal) test.mode = 'skip';
     else if (!turn.task || test.fails) plain.set(test, turn);

@@ -171,7 +171,8 @@ class Ledger {
     this.#served.add(id);
     account.known.runs += result.runs;
     const isSound = !this.#harmed.has(keyIn(id));
-    if (result.is === 'failed' || result.is === 'unknown') this.#harmed.add(keyIn(id));
+    if (result.is === 'failed' || (result.is === 'unknown' && result.runs > 0))
+      this.#harmed.add(keyIn(id));
     if (account.stage === 'search') this.#takeSearch(account, result);
     else if (result.is === 'steady' || result.is === 'passed') this.#takePass(account, result);
     // What went wrong after another run did is tried again in the next pass.
@@ -231,7 +232,7 @@ class Ledger {
   #end(status, output) {
     const hasCrashed = this.running.size > 0;
     for (const id of [...this.running.keys()])
-      this.#takeResult(id, { is: 'unknown', runs: 0, reason: REASONS.ended });
+      this.#takeResult(id, { is: 'unknown', runs: 1, reason: REASONS.ended });
     if (hasCrashed && this.#pass.kind === 'opening') this.#doubted.add(undefined);
     if (status !== 0 && !this.#hasSeenFailure && !this.isReplay)
       this.#takeTrouble(undefined, 'the runner', `It ended with status ${status}:\n${output}`);

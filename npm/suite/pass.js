@@ -5,6 +5,7 @@ const path = require('node:path');
 const { stripVTControlCharacters } = require('node:util');
 const { idOf, keyOfFile } = require('./names.js');
 const { writeRecord } = require('./records.js');
+const { REASONS } = require('./words.js');
 
 const MOST_LINES = 30;
 
@@ -74,6 +75,18 @@ class CurrentPass {
   skipped(test) {
     const identified = this.identify({ ...test, isSkipped: true });
     this.write({ is: 'real', test: identified, outcome: 'skipped' });
+  }
+
+  /** It passed where evsim could not follow. @param {{ file: string, titles: string[], project?: string }} given */
+  outOfReach(given) {
+    const test = this.identify({ ...given, isSkipped: true });
+    this.write({ is: 'real', test, outcome: 'passed' });
+    this.exempted(test, REASONS.outOfReach);
+  }
+
+  /** @type {(test: import('./records.js').Test, reason: string) => void} */
+  exempted({ id }, reason) {
+    this.write({ is: 'result', id, result: { is: 'unknown', runs: 0, reason } });
   }
 
   /** A failure that is no one test's. @type {(file: string | undefined, name: string, error: unknown) => void} */

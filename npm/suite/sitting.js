@@ -1,6 +1,7 @@
 // One test file in one pass: what a runner's file calls as each test comes up.
 'use strict';
 const { subscribe, unsubscribe } = require('node:diagnostics_channel');
+const { watchHosts } = require('../shims/net/hosts.js');
 const { keyIn, keyOfFile } = require('./names.js');
 const { carryOut } = require('./trial.js');
 const { REASONS } = require('./words.js');
@@ -54,6 +55,8 @@ class Sitting {
 class Turn {
   /** @type {string | undefined} Why it is not to be explored. */
   #exemption;
+  /** @type {(() => string[]) | undefined} */
+  #hostsReached;
   #noteEveryOrder = () => this.exempt('everyOrder');
 
   /** @param {Sitting} sitting @param {import('./records.js').Test} test @param {Task | undefined} task @param {boolean} isReal */
@@ -63,10 +66,12 @@ class Turn {
     this.task = task;
     /** Whether the runner makes its own run of the test. If not, call `replace`. */
     this.isReal = isReal;
-    if (isReal) subscribe('evsim:everyOrder', this.#noteEveryOrder);
+    if (!isReal || !task) return;
+    subscribe('evsim:everyOrder', this.#noteEveryOrder);
+    this.#hostsReached = watchHosts(sitting.pass.settings.allow);
   }
 
-  /** @param {'everyOrder' | 'expectedToFail' | 'fakeTimers'} why */
+  /** @param {'everyOrder' | 'expectedToFail' | 'fakeTimers' | 'otherHost'} why */
   exempt(why) {
     this.#exemption ??= REASONS[why];
   }
@@ -84,12 +89,12 @@ class Turn {
   async follow(outcome, error, attempt) {
     const { pass } = this.sitting;
     unsubscribe('evsim:everyOrder', this.#noteEveryOrder);
+    if (this.#hostsReached?.().length) this.exempt('otherHost');
     const words = outcome === 'failed' ? pass.describe(error) : undefined;
     pass.write({ is: 'real', test: this.test, outcome, error: words });
     if (outcome !== 'passed' || !this.task) return;
-    if (!this.#exemption) return this.#carryOut(this.task, attempt);
-    const result = { is: /** @type {const} */ ('unknown'), runs: 0, reason: this.#exemption };
-    pass.write({ is: 'result', id: this.test.id, result });
+    if (this.#exemption) pass.exempted(this.test, this.#exemption);
+    else await this.#carryOut(this.task, attempt);
   }
 
   /** In place of the runner's own run. @param {Attempt} attempt */

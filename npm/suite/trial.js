@@ -17,8 +17,6 @@ const { shortReason } = require('./words.js');
 const USUAL_RUNS = 30;
 /** For a test that must wait as long as it really does. */
 const PACED_RUNS = 5;
-/** Ends the schedule of such a run. */
-const PACED = '+paced';
 const CONTROLS = 2;
 const REPLAYS = { made: 3, needed: 2 };
 /** In real milliseconds: how often to show that it is not stuck. */
@@ -27,7 +25,13 @@ const LONGEST_PAGE_NAME = 80;
 
 class Trial {
   runs = 0;
-  keepsPace = false;
+  /**
+   * What had to be different for the usual order to pass. Each ends the schedule, after a `+`.
+   * `paced`: no time is skipped, since it waits for another clock, such as a server's.
+   * `lenient`: what it leaves pending fails anyway, where in a plain run nobody is told.
+   * @type {Set<string>}
+   */
+  #ways = new Set();
   #pulseAt = 0;
 
   /** @param {{ pass: import('./pass.js').CurrentPass, test: import('./records.js').Test, attempt: import('./sitting.js').Attempt }} given */
@@ -47,16 +51,19 @@ class Trial {
   /** @param {Options} options */
   async #explore(options) {
     const { root, seed, jitter, late, faults, allow } = this.pass.settings;
-    const verdict = await explore(this.attempt, {
-      ...{ seed: seedOf(this.test.id, seed), jitter, late, faults, allow },
-      ...{
-        file: path.relative('', path.resolve(root, this.test.file)),
-        isSuite: true,
-        keepsPace: this.keepsPace,
-        beforeEach: this.#pulse,
+    const verdict = await explore(
+      (run) => ((run.judgesLeftovers = !this.#ways.has('lenient')), this.attempt()),
+      {
+        ...{ seed: seedOf(this.test.id, seed), jitter, late, faults, allow },
+        ...{
+          file: path.relative('', path.resolve(root, this.test.file)),
+          isSuite: true,
+          keepsPace: this.#ways.has('paced'),
+          beforeEach: this.#pulse,
+        },
+        ...options,
       },
-      ...options,
-    });
+    );
     this.runs += verdict.runs;
     return verdict;
   }
@@ -69,7 +76,7 @@ class Trial {
       return { is: 'unknown', runs, reason: shortReason(verdict.reason), error: verdict.message };
     if (kind === 'passed')
       return { is: verdict.isSteady ? 'steady' : 'passed', runs, steps, profile };
-    const schedule = verdict.schedule + (this.keepsPace ? PACED : '');
+    const schedule = [verdict.schedule, ...this.#ways].join('+');
     const error = this.pass.describe(errorOf(verdict));
     return { is: 'failed', runs, error, schedule, story: storyOf(verdict), page };
   }
@@ -85,25 +92,27 @@ class Trial {
 
   /** @param {string} word */
   async replay(word) {
-    this.keepsPace = word.endsWith(PACED);
+    const [schedule, ...ways] = word.split('+');
+    this.#ways = new Set(ways);
     const page = this.#page();
-    return this.#resultOf(await this.#explore({ schedule: word.replace(PACED, ''), page }), page);
+    return this.#resultOf(await this.#explore({ schedule, page }), page);
   }
 
   /** @type {(sample: number, profile?: string) => Promise<Result>} */
   async sample(sample, profile) {
+    this.#ways.add('lenient');
     return this.#resultOf(await this.#explore({ sample, profile }));
   }
 
   /** @returns {Promise<Result>} */
   async search() {
-    const runs = this.pass.settings.runs ?? (this.keepsPace ? PACED_RUNS : USUAL_RUNS);
+    const runs = this.pass.settings.runs ?? (this.#ways.has('paced') ? PACED_RUNS : USUAL_RUNS);
     const found = await this.#explore({ runs });
     if (found.kind !== 'failed') return this.#resultOf(found);
     if (await this.#passesAsUsual()) return this.#confirm(found);
-    if (found.isUsual && !this.keepsPace) {
-      // It may be waiting for a clock that is not ours, such as a server's.
-      this.keepsPace = true;
+    const way = found.run?.failure?.isLeftover ? 'lenient' : found.isUsual && 'paced';
+    if (way && !this.#ways.has(way)) {
+      this.#ways.add(way);
       if (await this.#passesAsUsual()) return this.search();
     }
     return { is: 'unrepeatable', runs: this.runs };

@@ -9,6 +9,8 @@ const REASONS = {
   expectedToFail: 'it is expected to fail',
   fakeTimers: 'it uses fake timers, which decide the order themselves',
   notReached: 'it failed, or had another name, when its file was run again',
+  outOfReach: 'it does not run in Node, or only checks types',
+  otherHost: 'it connects to another host. To let its runs do that too, name the host with --allow',
   passes: 'its file would have to be run too many times',
   stopped: 'evsim was stopped first',
   usualOrder: 'it passes in real time, but fails in the usual order on the virtual clock',
