@@ -1,22 +1,34 @@
 /* evsim trace: what happened, step by step? */
 #include "cli/cli.h"
+#include "explain/outcome_page.h"
 #include "trace/report.h"
 #include "trace/sorter.h"
 
-/* Passes records on, and gives up the run once nothing can be written. */
+/* Passes records on, with the claim that the run breaks, and gives up the run once nothing can be
+ * written. */
 typedef struct {
     EvTracer tracer;
     EvSorter sorter;
     FILE *stream;
     EvSim *sim;
+    EvClaimWatch claims;
 } Relay;
 
 static void relay_record(EvTracer *tracer, const EvRecord *record)
 {
     Relay *relay = (Relay *)tracer;
-    relay->sorter.tracer.record(&relay->sorter.tracer, record);
-    if (record->kind != EV_RECORD_END && ferror(relay->stream))
-        ev_sim_halt(relay->sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
+    if (record->kind != EV_RECORD_END) {
+        relay->sorter.tracer.record(&relay->sorter.tracer, record);
+        if (ferror(relay->stream))
+            ev_sim_halt(relay->sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
+        return;
+    }
+    EvBuffer breach = {0};
+    ev_say_breach(&breach, &relay->claims, relay->sim);
+    EvRecord end = *record;
+    end.breach = ev_buffer_str(&breach);
+    relay->sorter.tracer.record(&relay->sorter.tracer, &end);
+    free(breach.items);
 }
 
 static EvExit write_trace(EvPlan *plan, const EvOptions *options)
@@ -30,10 +42,16 @@ static EvExit write_trace(EvPlan *plan, const EvOptions *options)
     EvReportSetup setup = {&plan->scenario->world, plan->sim->settings.host, options->schedule,
                            output.stream, ev_wants_colour(output.stream)};
     EvReport *report = format->open(&setup);
-    Relay relay = {{relay_record}, ev_sorter(&report->tracer), output.stream, plan->sim};
+    Relay relay = {{relay_record},
+                   ev_sorter(&report->tracer),
+                   output.stream,
+                   plan->sim,
+                   ev_claim_watch(setup.world->claims.items, setup.world->claims.count)};
+    plan->sim->watcher = &relay.claims.goal.watcher;
     plan->sim->tracer = &relay.tracer;
     ev_run_schedule(plan->sim, plan->schedule);
     plan->sim->tracer = NULL;
+    plan->sim->watcher = NULL;
     report->close(report);
     return ev_output_close(&output, !ev_is_interrupted()) ? ev_plan_conclude(plan) : EV_EXIT_BAD;
 }

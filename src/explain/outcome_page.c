@@ -2,7 +2,6 @@
 
 #include "explain/assumptions.h"
 #include "explain/retell.h"
-#include "search/goals/claims.h"
 #include "trace/html.h"
 
 typedef struct {
@@ -12,12 +11,14 @@ typedef struct {
 
 typedef EV_VEC(Entry) Entries;
 
-static bool breaks(const EvClaimWatch *watch, const EvSim *sim, size_t index)
+bool ev_say_breach(EvBuffer *out, const EvClaimWatch *watch, const EvSim *sim)
 {
-    const EvClaim *claim = &watch->claims[index];
-    return (ev_claim_hosts(claim, claim->hosts) >> sim->settings.host & 1) != 0 &&
-           claim->quantifier != EV_SOMETIMES &&
-           ev_claim_is_true(watch, sim, index) != (claim->quantifier == EV_ALWAYS);
+    const EvClaim *claim = ev_broken_claim(watch, sim);
+    if (claim == NULL)
+        return false;
+    ev_appendf(out, "breaks the claim at ");
+    ev_append_line(out, &sim->world->sources, claim->span);
+    return true;
 }
 
 /* What is wrong with the run that has just ended, if anything. */
@@ -26,17 +27,10 @@ static void say_failure(EvBuffer *out, const EvClaimWatch *watch, const EvSim *s
     static const char *const endings[EV_END_COUNT] = {[EV_END_CRASHED] = "crashes",
                                                       [EV_END_STARVED] = "starves the loop",
                                                       [EV_END_FAILED] = "fails an assertion"};
-    size_t broken = 0;
-    while (broken < watch->count && !breaks(watch, sim, broken))
-        broken++;
-    if (endings[sim->result.end] != NULL) {
+    if (endings[sim->result.end] != NULL)
         ev_appendf(out, "%s", endings[sim->result.end]);
-    } else if (broken < watch->count) {
-        ev_appendf(out, "breaks the claim at ");
-        ev_append_line(out, &sim->world->sources, watch->claims[broken].span);
-    } else if (sim->result.exit_code != 0) {
+    else if (!ev_say_breach(out, watch, sim) && sim->result.exit_code != 0)
         ev_appendf(out, "exits with code %d", sim->result.exit_code);
-    }
 }
 
 static int compare_entries(const void *left, const void *right)

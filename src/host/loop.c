@@ -192,7 +192,8 @@ void ev_log(EvLoop *loop, EvStr line, EvSpan span)
     EvSim *sim = loop->sim;
     if (loop->parent != NULL) {
         ev_port_send(loop, loop->parent, EV_TASK_WORKER_LOG,
-                     ev_cell_word(ev_text_new(&sim->heap, line)), ev_site("log", span));
+                     ev_cell_word(ev_text_new(&sim->heap, line)),
+                     (EvSite){"log", span, EV_FROM_WORKER_OUTPUT});
         return;
     }
     if (sim->tracer != NULL)

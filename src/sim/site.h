@@ -48,7 +48,9 @@ typedef enum {
     /* Of what was thrown, and of a promise that settled. */
     EV_FROM_EXCEPTION,
     EV_FROM_REJECTION,
-    EV_FROM_FULFILMENT
+    EV_FROM_FULFILMENT,
+    EV_FROM_WORKER_OUTPUT, /* The message that brings a worker's line to the main thread. */
+    EV_FROM_BAD_INPUT      /* The end at a syntax error, or at something that is refused. */
 } EvOrigin;
 
 typedef struct {

@@ -109,7 +109,8 @@ typedef struct {
     EvStr lane; /* Of a QUEUED event: the name of the lane in which it keeps its order, if any. */
     uint64_t first_part; /* Of the QUEUED answer to a wrapped call: the task of its effect. */
     int exit_code;
-    EvEnd end;           /* Of END. */
+    EvStr breach; /* Of END, if whoever made the run judged it: "breaks the claim at line 3". */
+    EvEnd end;    /* Of END. */
     EvChoiceKind choice; /* Of CHOSE, with its answer. */
     int64_t answer;
     EvRule

@@ -87,6 +87,8 @@ static const struct {
     {EV_FROM_FATAL_ERROR, "fatalError"},
     {EV_FROM_STUCK, "stuck"},
     {EV_FROM_OPEN_PORT, "openPort"},
+    {EV_FROM_BAD_INPUT, "badInput"},
+    {EV_FROM_WORKER_OUTPUT, "workerOutput"},
     {EV_FROM_TIMERS_PHASE, "timers"},
     {EV_FROM_POLL_PHASE, "poll"},
     {EV_FROM_CHECK_PHASE, "check"},
@@ -165,6 +167,7 @@ static void write_moments(EvJson *json, const EvRecording *recording)
     WRITE_COLUMN(json, recording->moments, kind);
     WRITE_COLUMN(json, recording->moments, queue);
     WRITE_COLUMN(json, recording->moments, origin);
+    WRITE_COLUMN(json, recording->moments, rule);
     WRITE_COLUMN(json, recording->moments, thread);
     WRITE_COLUMN(json, recording->moments, home);
     WRITE_COLUMN(json, recording->moments, time_us);
@@ -240,6 +243,10 @@ static void write_vocabulary(EvJson *json)
     for (size_t i = 0; i < EV_QUEUE_COUNT; i++)
         ev_json_text(json, NULL, ev_queues[i].name);
     ev_json_end_array(json);
+    ev_json_begin_array(json, "rules");
+    for (size_t i = 0; i < EV_RULE_COUNT; i++)
+        ev_json_text(json, NULL, ev_rule_info[i].sentence);
+    ev_json_end_array(json);
     ev_json_begin_object(json, "origins");
     for (size_t i = 0; i < EV_COUNT(origins); i++)
         ev_json_integer(json, origins[i].name, origins[i].origin);
@@ -249,6 +256,8 @@ static void write_vocabulary(EvJson *json)
 static void read_record(EvTracer *tracer, const EvRecord *record)
 {
     EvPage *page = (EvPage *)tracer;
+    if (record->breach.size > 0)
+        ev_json_string(&page->json, "breach", record->breach);
     ev_recording_add(&page->recording, record);
     page->diagnosis->tracer.record(&page->diagnosis->tracer, record);
 }

@@ -89,6 +89,12 @@ static void write_record(EvTracer *tracer, const EvRecord *record)
         ev_json_bool(json, "fails", true);
     if (kind == EV_RECORD_END && record->exit_code != 0)
         ev_json_integer(json, "exitCode", record->exit_code);
+    if (record->breach.size > 0)
+        ev_json_string(json, "breach", record->breach);
+    if (record->rule != EV_RULE_NONE && kind == EV_RECORD_QUEUED)
+        ev_json_text(json, "rule", ev_rule_info[record->rule].sentence);
+    if (record->lane.size > 0)
+        ev_json_string(json, "lane", record->lane);
     if (record->origin == EV_FROM_EXIT_CALL)
         ev_json_bool(json, "exited", true);
     write_place(jsonl, record->span);

@@ -145,6 +145,8 @@ void ev_say_end(EvBuffer *out, const EvRecord *record)
     };
     if (record->origin == EV_FROM_EXIT_CALL && record->end == EV_END_FINISHED)
         ev_appendf(out, "process.exit ended it, with code %d", record->exit_code);
+    else if (record->origin == EV_FROM_BAD_INPUT)
+        say(out, "could not go on");
     else
         say(out, phrases[record->end]);
     if (record->origin != EV_FROM_EXIT_CALL && record->end == EV_END_FINISHED &&
@@ -153,6 +155,10 @@ void ev_say_end(EvBuffer *out, const EvRecord *record)
     if (record->text.size > 0) {
         say(out, ": ");
         ev_append_visible(out, record->text);
+    }
+    if (record->breach.size > 0) {
+        say(out, ", and ");
+        ev_append_visible(out, record->breach);
     }
 }
 

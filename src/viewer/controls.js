@@ -21,6 +21,7 @@ function listenToButtons(viewer) {
   for (const list of ['console', 'causes']) {
     onClick(list, (event) => {
       const moment = /** @type {Element} */ (event.target).closest('button')?.dataset.moment;
+      if (event.target === byId('earlier')) viewer.listEarlierLines();
       // The first click of two may have scrolled the page, to bring the causes into view.
       if (moment === undefined || event.detail > 1) return;
       if (list === 'console') viewer.openCauses(Number(moment));

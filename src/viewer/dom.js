@@ -1,5 +1,5 @@
 // Making elements. Strings only ever become text nodes or attribute values, never markup.
-/* exported byId, make, draw, scrollWithin */
+/* exported byId, make, draw, scrollWithin, fitTallest */
 
 /** @typedef {Record<string, string | number | false>} Attributes One that is false is left out. */
 
@@ -47,7 +47,26 @@ function draw(tag, attributes, ...children) {
  * @param {HTMLElement} item
  */
 function scrollWithin(box, item) {
-  const top = item.offsetTop - box.scrollTop;
-  if (top < 0 || top + item.offsetHeight > box.clientHeight)
-    box.scrollTop = item.offsetTop - box.clientHeight / 3;
+  const { top, height } = item.getBoundingClientRect();
+  const below = top - box.getBoundingClientRect().top;
+  const room = box.clientHeight - height;
+  if (below < 0 || below > room)
+    box.scrollTop += below - Math.max(0, Math.min(box.clientHeight / 3, room));
+}
+
+/**
+ * Sets a variable of the style to the height that a box needs for the tallest of its contents, so
+ * that none is cut and nothing moves between steps. The style must let a box that is `measured` take
+ * its own height.
+ * @template T
+ * @param {string} variable
+ * @param {HTMLElement} box
+ * @param {T[]} contents
+ * @param {(content: T) => void} show
+ */
+function fitTallest(variable, box, contents, show) {
+  box.classList.add('measured');
+  const heights = contents.map((content) => (show(content), box.getBoundingClientRect().height));
+  box.classList.remove('measured');
+  document.documentElement.style.setProperty(variable, `${Math.ceil(Math.max(0, ...heights))}px`);
 }

@@ -1,10 +1,14 @@
 // The viewer's state, which is an outcome, a step and an open chain of causes, and its address.
-/* global NONE, OutcomeList, Run, SourceView, TimelineView, byId, countUpTo, hueOf */
+/* global NONE, OutcomeList, Run, SourceView, TimelineView, byId, countUpTo, fitTallest, hueOf */
 /* global listenToControls, partingOf, sayCount, sayFate, sayParting, sayThread, sayTime */
 /* global sayWhat, sayWhy, showCauses, showConsole, showPage, showPhases, showQueues, showStack */
 
 /** Browsers refuse to change the address more often than about a hundred times in ten seconds. */
 const ADDRESS_PAUSE_MS = 150;
+/** Of so many steps, so many of the wordiest decide how tall the narration is. */
+const STEPS = { read: 2000, measured: 24 };
+const CHANGES_MEASURED = 100;
+const LINES_LISTED = 100;
 
 /**
  * A page that shows the viewer in a frame sets this on the frame's element. It then keeps the
@@ -23,6 +27,7 @@ class Viewer {
   /** The printed line whose causes are shown, and the moment that the console stays at meanwhile. */
   effect = NONE;
   consoleMoment = NONE;
+  linesListed = LINES_LISTED;
   /** 'dark' or 'light' once the user has chosen. */
   theme = '';
   systemIsDark = matchMedia('(prefers-color-scheme: dark)');
@@ -44,7 +49,10 @@ class Viewer {
     byId('host').textContent = page.host;
     listenToControls(this);
     addEventListener('hashchange', () => this.readAddress(location.hash.slice(1)));
-    addEventListener('resize', () => this.show(false));
+    addEventListener('resize', () => {
+      this.fit();
+      this.show(false);
+    });
     this.systemIsDark.addEventListener('change', () => this.showTheme());
     this.readAddress(embedder?.address ?? location.hash.slice(1));
   }
@@ -79,6 +87,21 @@ class Viewer {
     byId('parting').hidden = this.parting.moment === NONE;
     byId('parting').textContent =
       `Parts from outcome ${this.versus.data.number} at step ${sayCount(countUpTo(run.steps, this.parting.moment))}.`;
+    this.fit();
+  }
+
+  /** Sizes the narration and the page's panel for the run. The step must then be shown again. */
+  fit() {
+    const { run } = this;
+    const wordiest = [...run.steps.slice(0, STEPS.read), run.last]
+      .map((moment) => ({ moment, letters: this.sentencesFor(moment).join('').length }))
+      .sort((a, b) => b.letters - a.letters)
+      .slice(0, STEPS.measured);
+    showPhases(run, 0);
+    fitTallest('--narration-needs', byId('narration'), wordiest, (it) => this.narrate(it.moment));
+    const changes = [...run.changes.values()].flat().slice(0, CHANGES_MEASURED);
+    const moments = [...changes, ...run.paints.slice(0, CHANGES_MEASURED), run.last];
+    fitTallest('--page-needs', byId('page-panel'), moments, (moment) => showPage(run, moment));
   }
 
   /** Opens an outcome at the step where it parts from the one that was open. @param {Run} run */
@@ -158,6 +181,7 @@ class Viewer {
    */
   goTo(step, mayScroll = true) {
     this.step = Math.max(0, Math.min(step, this.run.steps.length - 1));
+    if (this.effect === NONE) this.linesListed = LINES_LISTED;
     this.show(mayScroll);
     this.writeAddress();
   }
@@ -219,18 +243,34 @@ class Viewer {
 
   // Showing
 
+  listEarlierLines() {
+    const first = byId('console').querySelector('[data-moment]')?.getAttribute('data-moment');
+    this.linesListed *= 4;
+    this.show(false);
+    /** @type {HTMLElement | null} */ (
+      byId('console').querySelector(`[data-moment="${first}"]`)
+    )?.focus();
+  }
+
+  /** @param {number} moment */
+  sentencesFor(moment) {
+    const { run, parting } = this;
+    const thread = run.data.thread[moment];
+    return [
+      (thread > 0 ? `On ${sayThread(thread)}: ` : '') + sayWhat(run, moment),
+      moment === parting.moment ? sayParting(parting, this.versus) : sayWhy(run, moment),
+    ];
+  }
+
   /** @param {number} moment */
   narrate(moment) {
     const { run, parting } = this;
-    const { thread, time_us: time } = run.data;
     const callback = run.callbackAt(moment);
-    const parts = moment === parting.moment;
-    byId('narration').className = callback === NONE ? 'idle' : hueOf(run.queue(callback));
-    byId('narration').classList.toggle('parts', parts);
-    byId('clock').textContent = sayTime(time[moment]);
-    const where = thread[moment] > 0 ? `On ${sayThread(thread[moment])}: ` : '';
-    byId('what').textContent = where + sayWhat(run, moment);
-    byId('why').textContent = parts ? sayParting(parting, this.versus) : sayWhy(run, moment);
+    const narration = byId('narration');
+    narration.classList.toggle('parts', moment === parting.moment);
+    byId('clock').className = callback === NONE ? 'idle' : hueOf(run.queue(callback));
+    byId('clock').textContent = sayTime(run.data.time_us[moment]);
+    [byId('what').textContent, byId('why').textContent] = this.sentencesFor(moment);
   }
 
   /** @param {boolean} mayScroll */
@@ -252,7 +292,7 @@ class Viewer {
     showPage(run, moment);
     showQueues(run, moment);
     showCauses(run, moment, this.effect);
-    showConsole(run, moment, Math.max(moment, this.consoleMoment), this.effect);
+    showConsole(run, moment, Math.max(moment, this.consoleMoment), this.effect, this.linesListed);
     this.timeline.show(moment, mayScroll);
     const place = run.place(step);
     this.source.show(place);

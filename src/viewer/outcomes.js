@@ -88,6 +88,14 @@ function sayParting({ reasons }, other) {
   return `Outcome ${other.data.number} parts here${because}.`;
 }
 
+/** In lower case, with one space for whatever parts or quotes the words. @param {string} text */
+function plainWords(text) {
+  return text
+    .toLowerCase()
+    .replace(/[\s,;|"'“”→]+/g, ' ')
+    .trim();
+}
+
 class OutcomeList {
   box = byId('outcome-list');
   filter = /** @type {HTMLInputElement} */ (byId('filter'));
@@ -121,8 +129,8 @@ class OutcomeList {
         ` ${summary}`,
       );
       button.addEventListener('click', () => open(run));
-      const words = [number, failure, lines[i].join(', '), paints[i].join(', ')];
-      return { button, text: words.join(' ').toLowerCase() };
+      const parts = [`${number} ${failure}`, lines[i].join(' '), paints[i].join(' ')];
+      return { button, text: parts.map(plainWords).join('\n') };
     });
     this.box.append(...this.entries.map(({ button }) => button));
     this.filter.hidden = runs.length < 2;
@@ -133,8 +141,10 @@ class OutcomeList {
   }
 
   applyFilter() {
-    const wanted = this.filter.value.trim().toLowerCase();
-    for (const { button, text } of this.entries) button.hidden = !text.includes(wanted);
+    const wanted = plainWords(this.filter.value);
+    const isRunTogether = !wanted.includes(' ');
+    for (const { button, text } of this.entries)
+      button.hidden = !(isRunTogether ? text.replaceAll(' ', '') : text).includes(wanted);
     const matches = this.entries.filter(({ button }) => !button.hidden).length;
     const { outcomes, failures } = this.search;
     byId('outcome-count').textContent = [

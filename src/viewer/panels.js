@@ -20,7 +20,6 @@ const BROWSER_QUEUES = [
 ];
 const OUTSIDE = ['timer', 'requests', 'promises', 'user', 'vsync', 'workers'];
 const FRAMES_LISTED = 40;
-const LINES_LISTED = 100;
 const CAUSES_LISTED = 60;
 const ELEMENTS_LISTED = 100;
 const WORKERS_LISTED = 8;
@@ -79,6 +78,7 @@ function stackOf(run, thread, moment) {
 function showStack(run, moment) {
   const threads = run.threads.length > 1 ? [0, run.data.thread[moment] || 1] : [0];
   byId('stack').replaceChildren(...threads.map((thread) => stackOf(run, thread, moment)));
+  byId('stack').scrollTop = 0;
 }
 
 /**
@@ -195,11 +195,12 @@ function replaceButtons(list, items) {
  * @param {number} moment
  * @param {number} upTo A later moment, while lines that are not printed yet keep their places.
  * @param {number} effect The line that is picked, or NONE.
+ * @param {number} most How many of the latest lines to list.
  */
-function showConsole(run, moment, upTo, effect) {
+function showConsole(run, moment, upTo, effect, most) {
   const list = byId('console');
   const count = countUpTo(run.output, upTo);
-  const items = run.output.slice(Math.max(0, count - LINES_LISTED), count).map((line) =>
+  const items = run.output.slice(Math.max(0, count - most), count).map((line) =>
     make(
       'li',
       { class: line > moment && 'later' },
@@ -212,18 +213,30 @@ function showConsole(run, moment, upTo, effect) {
           'aria-current': line === moment && 'step',
           'aria-pressed': String(line === effect),
         },
-        run.text(line) || ' ',
+        run.text(line) || ' ',
       ),
+      ...(run.threads.length > 1 ? [make('small', {}, sayThread(run.printerOf(line)))] : []),
     ),
   );
   if (count > items.length)
-    items.unshift(remark(`${sayCount(count - items.length)} earlier lines`));
+    items.unshift(
+      make(
+        'li',
+        {},
+        make(
+          'button',
+          { type: 'button', id: 'earlier', class: 'link' },
+          `${sayCount(count - items.length)} earlier lines`,
+        ),
+      ),
+    );
   const missing = upTo === run.last ? run.data.missingLines : 0;
   if (missing > 0) items.push(remark(`${sayCount(missing)} later lines are missing`));
   replaceButtons(list, items);
   const extent = `${run.data.number} ${count} ${missing}`;
+  const current = list.querySelector('[aria-current]')?.parentElement;
   if (items.length > 0 && list.dataset.extent !== extent)
-    scrollWithin(list, items[items.length - 1]);
+    scrollWithin(list, current ?? items[items.length - 1]);
   list.dataset.extent = extent;
 }
 
@@ -235,22 +248,26 @@ function showConsole(run, moment, upTo, effect) {
 function showCauses(run, moment, effect) {
   byId('causes-panel').hidden = effect === NONE;
   const { chain, isWhole } = run.causes(effect, CAUSES_LISTED);
-  const items = chain.map((cause) =>
-    make(
+  const items = chain.map((cause, i) => {
+    // A user's event is planned before the first step, so its link leads to where it is handled.
+    const isPlanned = run.kind(cause) === 'queued' && run.queue(cause) === 'user';
+    const target = isPlanned ? chain[i - 1] : cause;
+    const time = isPlanned ? run.data.amount[cause] : run.data.time_us[cause];
+    return make(
       'li',
       {},
       make(
         'button',
         {
           type: 'button',
-          'data-moment': cause,
+          'data-moment': target,
           'aria-current': cause === moment && 'step',
         },
         `${sayCause(run, cause)} `,
-        make('small', {}, `at ${sayTime(run.data.time_us[cause])}`),
+        make('small', {}, `at ${sayTime(time)}`),
       ),
-    ),
-  );
+    );
+  });
   if (!isWhole) items.push(remark('and earlier causes'));
   replaceButtons(byId('causes'), items);
 }
@@ -271,16 +288,18 @@ function showPage(run, moment) {
         dom === painted ? [] : [make('small', {}, willShow ? 'not painted yet' : 'never painted')];
       return make(
         'tr',
-        {},
+        { class: run.kind(moment) === 'changed' && run.label(moment) === name && 'changed' },
         make('th', { scope: 'row' }, name),
         make('td', { class: dom !== painted && 'unpainted' }, dom, ...note),
-        make('td', {}, painted),
+        make('td', { class: painted === '' && 'blank' }, painted),
       );
     }),
   );
   const more = names.length - ELEMENTS_LISTED;
   if (more > 0)
     byId('page').append(make('tr', {}, make('th', { colspan: 3 }, `and ${sayCount(more)} more`)));
+  const changed = byId('page').querySelector('.changed');
+  if (changed instanceof HTMLElement) scrollWithin(byId('page-box'), changed);
 }
 
 const PHASES = ['timers', 'poll', 'check', 'close', 'beforeExit', 'exit'];

@@ -5,15 +5,15 @@
 /**
  * One run as src/trace/html.c writes it. The arrays of numbers have an item for each moment;
  * EvMoment in src/trace/recording.h says what they mean.
- * @typedef {Record<'kind' | 'queue' | 'origin' | 'thread' | 'home' | 'time_us' | 'amount' | 'label' | 'text' |
+ * @typedef {Record<'kind' | 'queue' | 'origin' | 'rule' | 'thread' | 'home' | 'time_us' | 'amount' | 'label' | 'text' |
  *   'task' | 'within' | 'file' | 'line' | 'position', number[]> & {
- *   number: number, failure: string, missingLines: number,
+ *   number: number, failure: string, breach?: string, missingLines: number,
  *   schedule: string | null, diagnosis: string, cut: string, strings: string[], threads: number,
  *   folds: Record<'from' | 'to', number[]>,
  *   longTurns: Record<'first' | 'last' | 'length_us', number[]> }} RunData
  *
  * @typedef {{ host: string, isNode: boolean, path: string, kinds: string[], queues: string[],
- *   ends: string[], origins: Record<string, number>, runs: RunData[], elements: string[],
+ *   ends: string[], rules: string[], origins: Record<string, number>, runs: RunData[], elements: string[],
  *   files: { path: string, name: string, text: string }[],
  *   search?: { outcomes: number, failures: number, scope: string } }} PageData
  *
@@ -166,6 +166,11 @@ class Run {
     return this.data.strings[this.data.text[moment]];
   }
 
+  /** The sentence of the rule that the host recorded, or ''. @param {number} moment */
+  rule(moment) {
+    return this.page.rules[this.data.rule[moment]] ?? '';
+  }
+
   /**
    * Whether a moment has one of the origins. That of a callback is its call's.
    * @param {number} moment
@@ -198,6 +203,17 @@ class Run {
     for (let before = step; (near === NONE || line[near] === 0) && before >= 0; before--)
       near = this.steps[before];
     return { file: file[near], line: line[near], isMarked: marked !== NONE };
+  }
+
+  /**
+   * The thread whose code printed a line. A worker's lines reach the main thread as messages.
+   * @param {number} line
+   */
+  printerOf(line) {
+    const { thread, task } = this.data;
+    const callback = this.callbackAt(line);
+    const isPassedOn = callback !== NONE && this.isFrom(callback, 'workerOutput');
+    return thread[isPassedOn ? task[callback] : line];
   }
 
   /** How the run ended: `finished`, `crashed` and so on. */

@@ -316,6 +316,7 @@ const PARTICULAR_ENDINGS = {
   fatalError: 'Nothing handled the error, so Node exits, and whatever still waits is dropped.',
   exception: 'The page ran on to its end, but nothing handled the error that was thrown here.',
   stuck: 'An await still waits, but nothing is left that could settle its promise.',
+  badInput: 'This is a fault in the input, so evsim cannot say what would happen next.',
   openPort: 'Nothing more can happen, but a port that listens would keep the process alive.',
 };
 
@@ -340,7 +341,9 @@ const FATES = {
  */
 function sayFate(run) {
   const fate = FATES[run.end()];
-  if (!fate) return run.data.failure && `This run ${run.data.failure}.`;
+  const failure = run.data.failure || run.data.breach;
+  if (run.isFrom(run.last, 'badInput')) return `This run ${run.text(run.last).slice(0, 200)}.`;
+  if (!fate) return failure ? `This run ${failure}.` : '';
   const error = run.end() === 'crashed' && run.output.find((it) => run.kind(it) === 'threw');
   const where = run.end() === 'limit' ? '' : sayAt(run, run.last);
   return `This run ${fate}${where}${error ? `, with an ${run.text(error).slice(0, 120)}` : ''}.`;
@@ -353,6 +356,7 @@ function sayFate(run) {
  */
 function sayWhy(run, moment) {
   if (moment === run.last) return explainEnd(run);
+  if (run.kind(moment) === 'queued' && run.rule(moment)) return run.rule(moment);
   const callback = run.callbackAt(moment);
   if (callback !== NONE) return explainCallback(run, callback);
   if (run.kind(moment) === 'chose')
@@ -377,6 +381,7 @@ function sayCause(run, moment) {
     case 'called':
       return `in a call of ${sayNamed(run, moment)}`;
     case 'queued':
+      if (run.queue(moment) === 'user') return `which the user did`;
       return `${isSuspension(run, moment) ? 'suspended' : 'scheduled'} by ${sayNamed(run, moment)}`;
     case 'moved':
       return `made ready by ${sayNamed(run, run.callbackAt(moment))}`;

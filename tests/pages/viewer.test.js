@@ -9,6 +9,7 @@ const { evsim, fileWith, needsPackage, root } = require('../harness/evsim');
 require('../viewer/steps');
 require('../viewer/outcomes');
 require('../viewer/handling');
+require('../viewer/fit');
 
 testPage(
   'an exported page prints its lines as text, on a real click',

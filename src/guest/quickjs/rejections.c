@@ -1,5 +1,5 @@
 /* rejections.c: tells the host of promises that are rejected with no handler. */
-#include "guest/quickjs/jobs.h"
+#include "guest/quickjs/records/records.h"
 
 static void note_handled(EvJs *js, JSValue promise)
 {
@@ -41,7 +41,8 @@ void ev_js_track_rejection(JSContext *context, JSValueConst promise, JSValueCons
     ev_js_stop_at_limit(js, reason);
     if (js->is_linking && *js->peek.stack == NULL)
         forget_module_body(js, reason);
-    EvSpan span = ev_js_thrown_span(js, reason);
+    EvSpan span = JS_IsError(js->context, reason) ? ev_js_thrown_span(js, reason)
+                                                  : ev_js_rejection_span(js, reason);
     EvHandle promise_handle = ev_js_hold(js, promise, JS_UNDEFINED, false);
     EvHandle reason_handle = ev_js_hold(js, reason, JS_UNDEFINED, false);
     EvTask *rejection = ev_rejection(js->sim->loop, promise_handle, reason_handle,

@@ -181,3 +181,15 @@ bool ev_claim_is_true(const EvClaimWatch *watch, const EvSim *sim, size_t index)
 {
     return is_met(&watch->claims[index], get(sim, index), sim) != watch->claims[index].negated;
 }
+
+const EvClaim *ev_broken_claim(const EvClaimWatch *watch, const EvSim *sim)
+{
+    for (size_t i = 0; i < watch->count && sim->result.end < EV_END_LIMIT; i++) {
+        const EvClaim *claim = &watch->claims[i];
+        if ((ev_claim_hosts(claim, claim->hosts) >> sim->settings.host & 1) != 0 &&
+            claim->quantifier != EV_SOMETIMES &&
+            ev_claim_is_true(watch, sim, i) != (claim->quantifier == EV_ALWAYS))
+            return claim;
+    }
+    return NULL;
+}

@@ -18,4 +18,7 @@ EvClaimWatch ev_claim_watch(const EvClaim *claims, size_t count);
  */
 bool ev_claim_is_true(const EvClaimWatch *watch, const EvSim *sim, size_t index);
 
+/* The first claim for its host that the run that ended breaks, or NULL. */
+const EvClaim *ev_broken_claim(const EvClaimWatch *watch, const EvSim *sim);
+
 #endif

@@ -41,6 +41,8 @@ static void resolve_function(EvResolver *resolver, EvNode *node, const char *pla
     resolver->context.loops = 0;
     resolve_block(resolver, node->function.body, node->function.parameters);
     resolver->context = outer;
+    if (node != resolver->front->scenario->tree)
+        ev_check_last_value(resolver, node);
 }
 
 static void resolve_await(EvResolver *resolver, EvNode *node)
@@ -109,6 +111,7 @@ void ev_resolve_expression(EvResolver *resolver, EvNode *node)
         break;
     case EV_NODE_CALL:
         ev_resolve_call(resolver, node);
+        ev_check_chained_value(resolver, node);
         break;
     default:
         break;

@@ -64,6 +64,12 @@ void ev_check_work(EvResolver *resolver, const EvNode *time);
 /* Such as "a number" if `node` is plainly that, else NULL. */
 const char *ev_plain_kind(const EvNode *node);
 
+/* lost_values.c. Each takes a node that is resolved. */
+
+void ev_check_last_value(EvResolver *resolver, const EvNode *function);
+/* If `call` is a `then` that follows another, checks the block of that one. */
+void ev_check_chained_value(EvResolver *resolver, const EvNode *call);
+
 /* resolve.c */
 
 void ev_resolve_expression(EvResolver *resolver, EvNode *node);

@@ -154,6 +154,83 @@ EvSpan ev_js_closing_brace(const EvFile *file, uint32_t from)
     return (EvSpan){0};
 }
 
+/* Moves over the brackets that the token in hand opens. */
+static void skip_brackets(Scan *scan)
+{
+    for (size_t depth = scan->depth; scan->depth >= depth && next_token(scan);) {
+    }
+}
+
+/* Where the loop whose keyword is in hand ends. A body with no braces ends with its line. */
+static uint32_t loop_end(Scan scan)
+{
+    bool tests_last = token_is(&scan, "do");
+    while (!tests_last && next_token(&scan) && !token_is(&scan, "(")) {
+    }
+    if (!tests_last)
+        skip_brackets(&scan);
+    size_t depth = scan.depth;
+    next_token(&scan);
+    if (token_is(&scan, "{") && !tests_last) {
+        skip_brackets(&scan);
+        return token_span(&scan).end;
+    }
+    while (
+        scan.depth > depth ||
+        !(token_is(&scan, ";") || memchr(scan.at, '\n', (size_t)(skip_space(scan.at) - scan.at)))) {
+        if (!next_token(&scan) || scan.depth < depth)
+            break;
+    }
+    return token_span(&scan).end;
+}
+
+static bool is_counting_loop(const Scan *scan)
+{
+    const char *head = skip_space(scan->at);
+    return token_is(scan, "for") && !(*head == '(' && *skip_space(head + 1) == ';');
+}
+
+EvSpan ev_js_loop_around(const EvFile *file, uint32_t from, uint32_t near, bool may_follow)
+{
+    EvSpan open = {0}, counting = {0};
+    uint32_t end = from > file->start ? ev_js_closing_brace(file, from).start : 0;
+    for (Scan scan = scan_from(file, from); next_token(&scan);) {
+        EvSpan keyword = token_span(&scan);
+        bool is_past = keyword.start > near;
+        if ((is_past && (open.start != 0 || counting.start != 0 || !may_follow)) ||
+            (end != 0 && keyword.start > end))
+            break;
+        if (!token_is(&scan, "while") && !token_is(&scan, "for") && !token_is(&scan, "do"))
+            continue;
+        if (is_past)
+            return keyword;
+        if (loop_end(scan) > near)
+            *(is_counting_loop(&scan) ? &counting : &open) = keyword;
+    }
+    return open.start != 0 ? open : counting;
+}
+
+size_t ev_js_throws_of(const EvFile *file, EvStr value, bool is_literal, EvSpan *found)
+{
+    size_t count = 0;
+    for (Scan scan = scan_from(file, file->start); next_token(&scan);) {
+        if (!token_is(&scan, "throw"))
+            continue;
+        Scan operand = scan;
+        next_token(&operand);
+        const char *text = operand.start + (strchr("\"'`", *operand.start) != NULL);
+        bool is_spelt = strncmp(text, value.bytes, value.size) == 0 &&
+                        !(ev_js_is_word_byte(text[value.size]) && value.bytes[0] != '{');
+        bool is_other_text =
+            text != operand.start && operand.depth == scan.depth && *skip_space(operand.at) != '+';
+        if (is_literal ? is_spelt : !token_is(&operand, "new") && !is_other_text) {
+            *found = token_span(&scan);
+            count++;
+        }
+    }
+    return count;
+}
+
 /* Takes the word, or else the one mark, that ends `text` but for spaces. */
 static EvStr take_last(EvStr *text)
 {

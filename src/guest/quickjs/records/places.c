@@ -158,26 +158,17 @@ bool ev_js_is_in_for_await(const EvJs *js, EvSpan span)
     return false;
 }
 
-/* QuickJS notes a place only in errors. Another value is looked for after `throw`, as written. */
-static EvSpan span_of_literal(const EvJs *js, EvStr value)
+/* QuickJS notes a place only in errors. Another value has one if a single `throw` spells it out, or
+ * if none does and a single one computes its operand. */
+static EvSpan span_of_throw(const EvJs *js, EvStr value)
 {
-    static const char keyword[] = "throw ";
     EvSpan found = {0};
-    for (size_t i = 0; i < js->scripts.count; i++) {
-        const EvFile *file = js->scripts.items[i].file;
-        for (const char *at = file->text.bytes; (at = strstr(at, keyword)) != NULL; at++) {
-            const char *literal = at + strlen(keyword);
-            literal += *literal == '"' || *literal == '\'' || *literal == '`';
-            if (strncmp(literal, value.bytes, value.size) != 0 ||
-                ev_js_is_word_byte(literal[value.size]))
-                continue;
-            if (found.start != 0)
-                return (EvSpan){0};
-            found.start = file->start + (uint32_t)(at - file->text.bytes);
-            found.end = found.start + (uint32_t)strlen(keyword) - 1;
-        }
+    size_t count = 0;
+    for (int is_literal = 1; is_literal >= 0 && count == 0; is_literal--) {
+        for (size_t i = 0; i < js->scripts.count; i++)
+            count += ev_js_throws_of(js->scripts.items[i].file, value, is_literal, &found);
     }
-    return found;
+    return count == 1 ? found : (EvSpan){0};
 }
 
 EvSpan ev_js_thrown_span(EvJs *js, JSValue thrown)
@@ -189,5 +180,5 @@ EvSpan ev_js_thrown_span(EvJs *js, JSValue thrown)
     }
     if (JS_IsSymbol(thrown))
         return (EvSpan){0};
-    return span_of_literal(js, ev_str(JS_IsObject(thrown) ? "{" : ev_js_text(js, thrown).bytes));
+    return span_of_throw(js, ev_str(JS_IsObject(thrown) ? "{" : ev_js_text(js, thrown).bytes));
 }

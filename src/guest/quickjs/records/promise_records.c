@@ -114,10 +114,51 @@ static EvSite site_of_resolution(EvJs *js, JSValue resolver, bool rejects)
     return site.origin == EV_FROM_FINALLY ? site : (EvSite){"resolve", site.span, EV_FROM_RESOLVE};
 }
 
+static EvSpan first_rejection(const EvJs *js, JSValue reason)
+{
+    const EvJsTrace *trace = js->trace;
+    size_t count = trace != NULL ? trace->reason_count : 0;
+    for (size_t age = 1; age <= count && age <= EV_JS_REASONS_KEPT; age++) {
+        const EvJsReason *known = &trace->reasons[(count - age) % EV_JS_REASONS_KEPT];
+        if (JS_SameValue(js->context, known->reason, reason))
+            return known->span;
+    }
+    return (EvSpan){0};
+}
+
+/* An async function that throws at once has left the stack, on which its caller is. */
+static bool has_just_thrown(EvJs *js)
+{
+    const EvJsTrace *trace = js->trace;
+    const EvJsAsyncCall *call =
+        trace != NULL && trace->active.count > 0 ? *EV_LAST(trace->active).call : NULL;
+    return call != NULL && call->is_completed;
+}
+
+EvSpan ev_js_rejection_span(EvJs *js, JSValue reason)
+{
+    EvSpan span = has_just_thrown(js) ? (EvSpan){0} : find_caller(js, &(JSValue){0});
+    if (span.start == 0)
+        span = first_rejection(js, reason);
+    return span.start != 0 ? span : ev_js_thrown_span(js, reason);
+}
+
+static void keep_reason(EvJs *js, JSValue reason)
+{
+    EvSpan span = JS_IsError(js->context, reason) ? (EvSpan){0} : ev_js_rejection_span(js, reason);
+    if (span.start == 0 || span.start == first_rejection(js, reason).start)
+        return;
+    EvJsReason *kept = &js->trace->reasons[js->trace->reason_count++ % EV_JS_REASONS_KEPT];
+    if (kept->span.start != 0)
+        JS_FreeValue(js->context, kept->reason);
+    *kept = (EvJsReason){JS_DupValue(js->context, reason), span};
+}
+
 static void trace_resolution(EvJs *js, JSValue resolver, bool rejects, JSValue rejected_with)
 {
     EvSite site = site_of_resolution(js, resolver, rejects);
     if (!JS_IsUninitialized(rejected_with) && site.span.start != 0) {
+        keep_reason(js, rejected_with);
         /* A `then` callback or a generator that threw has left no frame, but its error knows the
          * place. */
         EvSpan thrown =

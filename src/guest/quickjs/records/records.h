@@ -35,7 +35,14 @@ typedef struct {
     EvSpan near, keyword;
 } EvJsKnownWait;
 
+/* Where a promise was first rejected with a value that is no error, and so knows no place. */
+typedef struct {
+    JSValue reason;
+    EvSpan span;
+} EvJsReason;
+
 enum {
+    EV_JS_REASONS_KEPT = 64,
     EV_JS_WATCHED_CLASSES = 4,
     EV_JS_PROMISE_CALLS = 7
 };
@@ -59,6 +66,8 @@ struct EvJsTrace {
     JSClassCall *class_calls[EV_JS_WATCHED_CLASSES]; /* QuickJS's own. */
     const void *promise_calls[EV_JS_PROMISE_CALLS];
     EvJsAsyncCall *module; /* The body of a module that has begun and not yet stopped. */
+    EvJsReason reasons[EV_JS_REASONS_KEPT]; /* A ring. */
+    size_t reason_count;
 
     /* stack_records.c */
     EV_VEC(EvJsSeenCall) seen, stack;
@@ -86,6 +95,11 @@ void ev_js_trace_generator(EvJs *js, JSValue generator);
 /* What a reaction that is attached now is known as: the call that the user's code made, or else the
  * running job. `within` is a function of runtime/ that has left the stack, or undefined. */
 EvSite ev_js_reaction_site(EvJs *js, JSValue within);
+
+/* Where a promise is being rejected with a value that is no error: at the user's call, or else
+ * where the rejection that is being passed on began. It needs no tracer, but knows more with one.
+ */
+EvSpan ev_js_rejection_span(EvJs *js, JSValue reason);
 
 /* ---- stack_records.c ---- */
 

@@ -77,6 +77,8 @@ static void *allocate(JSMallocState *state, size_t size)
      */
     if (EV_UNLIKELY((uintptr_t)__builtin_frame_address(0) < memory->deep_stack))
         ev_sim_take(memory->sim, EV_TOOK_DEEP_STACK, (EvSpan){0});
+    if (EV_UNLIKELY(memory->on_allocation != NULL))
+        memory->on_allocation(memory->sim);
     unsigned size_class = class_for(size);
     void *block = memory->pool->free[size_class];
     size = class_size(size_class);
@@ -189,6 +191,7 @@ void ev_js_memory_reset(EvJsMemory *memory)
     memory->deep_stack = (uintptr_t)__builtin_frame_address(0) - DEEP_STACK;
     memory->tag = 0;
     memory->watch = NULL;
+    memory->on_allocation = NULL;
 }
 
 void ev_js_memory_free(EvJsMemory *memory)

@@ -22,6 +22,7 @@ typedef struct {
     uintptr_t deep_stack; /* An address. Calls that go past it are noted as an assumption. */
     uint32_t tag;         /* What new blocks get. */
     void **watch;         /* If set, it gets the next new block, and is then cleared. */
+    void (*on_allocation)(EvSim *sim); /* If set, it is called before each. */
     /* New blocks come from outside the range, and cannot run out. They must be freed before the run
      * goes on. */
     bool uses_scratch;
