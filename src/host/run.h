@@ -19,5 +19,7 @@ bool ev_runs_in_single_file(EvSim *sim);
 
 /* For a chooser: what queued the task that is running, if any is. */
 EvSite ev_run_site(const EvSim *sim);
+/* And when the running thread's first timer is due in a plain run, or -1. */
+int64_t ev_run_next_timer(const EvSim *sim);
 
 #endif

@@ -9,7 +9,7 @@ static void begin(EvSample *sample)
     sample->points[0] = ev_place_in_round(sample, count);
     sample->reach = 2 * sample->profile->length + 1;
     if (sample->turn < count)
-        memset(sample->odds, 0, sizeof sample->odds);
+        ev_leave_nothing_to_chance(sample);
 }
 
 static bool is_next_hit(const EvSample *sample)
@@ -34,4 +34,4 @@ static int64_t place(EvSample *sample, const EvChoice *arrival, uint64_t *rank)
     return arrival->usual + sample->reach;
 }
 
-const EvStrategy ev_outage = {begin, place, fails};
+const EvStrategy ev_outage = {.begin = begin, .place = place, .fails = fails};

@@ -16,7 +16,8 @@ static void begin(EvSample *sample)
     }
     sample->points[0] = sample->points[1] = ev_place_in_round(sample, count);
     sample->reach = 2 * (sample->turn < count ? profile->length : profile->horizon) + 1;
-    memset(sample->odds, 0, sizeof sample->odds);
+    ev_leave_nothing_to_chance(sample);
+    sample->thrift = 1;
 }
 
 static int64_t place(EvSample *sample, const EvChoice *arrival, uint64_t *rank)
@@ -24,6 +25,8 @@ static int64_t place(EvSample *sample, const EvChoice *arrival, uint64_t *rank)
     if (sample->requests_made != sample->points[0] && sample->requests_made != sample->points[1])
         return arrival->usual;
     *rank += EV_RANKS;
+    if (arrival->has_allowance && sample->points[0] == sample->points[1])
+        return arrival->most;
     /* Of a pair, either may be let go first. */
     return arrival->usual + sample->reach * (sample->requests_made == sample->points[0] ? 1 : 2);
 }

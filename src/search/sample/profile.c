@@ -43,6 +43,8 @@ static void record(EvTracer *tracer, const EvRecord *record)
     EvProfile *profile = &((Profiler *)((char *)tracer - offsetof(Profiler, tracer)))->profile;
     profile->length = ev_max(profile->length, record->time_us / 1000);
     profile->horizon = ev_max(profile->horizon, ev_max(profile->length, record->due_us / 1000));
+    profile->has_immediates |=
+        record->queue == EV_QUEUE_IMMEDIATE || record->queue == EV_QUEUE_MESSAGE;
     if (record->due_us > record->time_us && record->queue != EV_QUEUE_REQUEST)
         note_delay(profile, (record->due_us - record->time_us) / 1000);
 }

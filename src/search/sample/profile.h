@@ -12,9 +12,10 @@ typedef struct {
     uint64_t steps;
     uint64_t choices[EV_CHOICE_KINDS]; /* Those with more than one answer. */
     uint64_t most_in_flight;           /* Of those requests. */
-    bool faults_follow; /* A request's FAULT is asked after its ARRIVAL, not before. */
-    int64_t length;     /* In milliseconds. */
-    int64_t horizon;    /* No less: the latest that anything was due, though it was cancelled. */
+    bool faults_follow;  /* A request's FAULT is asked after its ARRIVAL, not before. */
+    bool has_immediates; /* Or messages: what goes by the turns of the loop, and not by time. */
+    int64_t length;      /* In milliseconds. */
+    int64_t horizon;     /* No less: the latest that anything was due, though it was cancelled. */
     int64_t delays[EV_PROFILED_DELAYS]; /* Of its timers; each once. */
     size_t delay_count;
 } EvProfile;

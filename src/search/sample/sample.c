@@ -3,6 +3,8 @@
 #include "host/run.h"
 
 enum {
+    ROUND = 10,
+    OUTAGE_SHARE = 5,
     LEAST_REACH = 2,
     USUAL_REACH = 1000,
     DAY = 86400000,
@@ -11,14 +13,43 @@ enum {
     BRIEF_REACH = 50
 };
 
-static const EvStrategy *const strategies[] = {&ev_park, &ev_event_priorities, &ev_chain_priorities,
-                                               &ev_uniform, &ev_outage};
+/* Where the usual run has no timer and no immediate, little but the order is likely to matter. */
+static const EvStrategy *const by_order[ROUND] = {
+    &ev_event_priorities, &ev_chain_priorities, &ev_park, &ev_uniform,
+    &ev_event_priorities, &ev_chain_priorities, &ev_park, &ev_batches,
+    &ev_chain_priorities, &ev_uniform};
+static const EvStrategy *const by_moment[ROUND] = {
+    &ev_event_priorities, &ev_chain_priorities, &ev_park,    &ev_batches, &ev_uniform,
+    &ev_batches,          &ev_chain_priorities, &ev_batches, &ev_park,    &ev_batches};
 
-/* The last has a use only if a request and its retry can both fail. */
-static uint64_t strategies_for(const EvSample *sample, const EvSim *sim)
+/* Sets the strategy and its turn. After the first sample they go round. */
+static void take_turn(EvSample *sample, const EvSim *sim, uint64_t number)
 {
-    return EV_COUNT(strategies) -
-           (sim->settings.faults < 2 || sample->profile->choices[EV_CHOICE_FAULT] == 0);
+    const EvStrategy *const *round =
+        sample->profile->has_immediates || sample->profile->delay_count > 0 ? by_moment : by_order;
+    if (number <= 1) {
+        sample->strategy = number == 1 ? &ev_overtake : NULL;
+        return;
+    }
+    number -= 2;
+    /* An outage has a use only if a request and its retry can both fail. */
+    if (sim->settings.faults >= 2 && sample->profile->choices[EV_CHOICE_FAULT] > 0) {
+        if (number % OUTAGE_SHARE == 0) {
+            sample->strategy = &ev_outage;
+            sample->turn = number / OUTAGE_SHARE;
+            return;
+        }
+        number -= number / OUTAGE_SHARE + 1;
+    }
+    uint64_t at = number % ROUND;
+    sample->strategy = round[at];
+    for (size_t i = 0; i < ROUND; i++)
+        sample->turn += round[i] == round[at] ? number / ROUND + (i < at) : 0;
+}
+
+void ev_leave_nothing_to_chance(EvSample *sample)
+{
+    memset(sample->odds, 0, sizeof sample->odds);
 }
 
 /* SplitMix64. */
@@ -102,8 +133,24 @@ static int64_t pick_by_rank(const EvSample *sample, const EvChoice *pick)
     return picked;
 }
 
+/* The least stall that brings a pending request into the poll phase that is about to begin. */
+static int64_t stall_to_meet(const EvSample *sample, const EvChoice *stall)
+{
+    int64_t least = EV_FOREVER;
+    for (size_t i = 0; i < sample->requests.pending.count; i++) {
+        int64_t wait = sample->requests.pending.items[i].due - stall->from;
+        least = wait > 0 ? ev_min(least, wait) : least;
+    }
+    return least <= stall->most ? least : stall->usual;
+}
+
 static int64_t by_chance(EvSample *sample, const EvChoice *choice)
 {
+    /* After an idle wait, a stall would only take the place of a longer wait. */
+    if (choice->kind == EV_CHOICE_STALL && choice->site.origin == EV_FROM_POLL_PHASE &&
+        sample->strategy->stalls_to_meet && choice->from == sample->last_reading &&
+        ev_draw(sample, 2) == 0)
+        return stall_to_meet(sample, choice);
     if (choice->kind == EV_CHOICE_FAULT && sample->strategy->fails != NULL)
         return sample->strategy->fails(sample) ? EV_REQUEST_LOST : EV_NO_FAULT;
     uint64_t odds = sample->odds[choice->kind];
@@ -124,13 +171,24 @@ static bool is_out_of_patience(const EvSample *sample, EvChoiceKind kind)
     return sample->counts[kind] > 4 * sample->profile->choices[kind] + 200;
 }
 
-/* Some races need small delays, so a run takes all, a tenth or a hundredth of what is allowed. */
+/* Some races need small delays, and some need an allowance that has not been spent by the end. */
+static int64_t lateness_to_take(const EvSample *sample, int64_t allowed)
+{
+    if (sample->thrift > 0)
+        return (allowed + sample->thrift - 1) / sample->thrift;
+    int64_t left = sample->sim->world->late - sample->sim->counters.lateness;
+    int64_t to_come =
+        (int64_t)(sample->profile->choices[EV_CHOICE_ARRIVAL] - sample->requests_made);
+    /* About half of them will be late, or at the same time as another. */
+    return ev_min(allowed, ev_max(1, left / ev_max(1, (to_come + 1) / 2)));
+}
+
 static EvChoice within_allowance(const EvSample *sample, const EvChoice *choice)
 {
     EvChoice narrowed = *choice;
     if (choice->has_allowance)
-        narrowed.most = choice->on_time +
-                        (choice->allowed - choice->on_time + sample->thrift - 1) / sample->thrift;
+        narrowed.most =
+            choice->on_time + lateness_to_take(sample, choice->allowed - choice->on_time);
     return narrowed;
 }
 
@@ -153,10 +211,12 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *whole)
     if (choice->kind == EV_CHOICE_ARRIVAL) {
         ev_requests_add(&sample->requests, sim, choice, given, rank);
         sample->requests_made += whole->least < whole->most;
-        sample->is_heir = false;
+        sample->is_heir &= choice->task != 0; /* The next of a lane was asked for earlier. */
     } else if (choice->options != NULL) {
         sample->is_heir |= ev_requests_serve(&sample->requests, choice, given);
     }
+    if (choice->kind == EV_CHOICE_STALL)
+        sample->last_reading = choice->from + given;
     if (given != choice->usual)
         EV_PUSH(sample->taken.departures,
                 (EvDeparture){choice->kind, sample->counts[choice->kind], given});
@@ -192,18 +252,19 @@ static uint64_t draw_odds(EvSample *sample, EvChoiceKind kind)
 
 static void run(EvSample *sample, EvSim *sim, uint64_t number, bool is_brief)
 {
-    uint64_t count = strategies_for(sample, sim);
+    static const int64_t thrifts[] = {1, 0, 0, 1, 10, 0, 100, 1, 10};
     *sample = (EvSample){.chooser = {answer},
                          .profile = sample->profile,
                          .seed = sample->seed,
                          .taken = sample->taken,
-                         .turn = (number - 1) / count,
-                         .strategy = number > 0 ? strategies[(number - 1) % count] : NULL,
+                         .sim = sim,
+                         .thrift = thrifts[number % EV_COUNT(thrifts)],
+                         .lane_ranks = sample->lane_ranks,
                          .dice = ev_mix(ev_mix(0, sample->seed), number),
                          .requests = sample->requests,
                          .is_brief = is_brief};
-    sample->thrift = (const int64_t[]){1, 10, 100}[sample->turn % 3];
-    sample->taken.departures.count = 0;
+    take_turn(sample, sim, number);
+    sample->taken.departures.count = sample->lane_ranks.count = 0;
     ev_requests_clear(&sample->requests);
     sample->numbers = (uint32_t)ev_draw(sample, EV_RANDOM_VALUES);
     sample->reach = ev_min(draw_reach(sample), is_brief ? BRIEF_REACH : EV_MAX_TIME / 1000);
@@ -228,4 +289,5 @@ void ev_sample_free(EvSample *sample)
 {
     free(sample->taken.departures.items);
     free(sample->requests.pending.items);
+    free(sample->lane_ranks.items);
 }

@@ -23,16 +23,20 @@ typedef struct {
     uint64_t odds[EV_CHOICE_KINDS]; /* One choice in this many departs; 0 for none. */
     int64_t reach;                  /* How many milliseconds stand for "any time". */
     uint64_t turn;                  /* How many runs the strategy had before. */
-    int64_t thrift;                 /* What the lateness that is allowed is divided by. */
-    uint64_t points[2];             /* The strategy's own. */
+    uint64_t points[3];             /* The strategy's own. */
 
+    const EvSim *sim;
     const EvStrategy *strategy;
+    /* What the lateness that is allowed is divided by; 0 to share it among the requests to come. */
+    int64_t thrift;
+    EV_VEC(uint64_t) lane_ranks; /* By lane, plus one; 0 if it has none yet. */
     uint64_t dice;
     uint32_t numbers; /* Where the answers to Math.random come from. */
     uint64_t counts[EV_CHOICE_KINDS];
     uint64_t requests_made; /* Of those with more than one answer. */
     EvRequests requests;    /* A mark is a rank: of two that could be next, the lower is. */
     bool is_heir;           /* No request has been made since one was served. */
+    int64_t last_reading;   /* Of the clock, by the host. */
     bool is_brief;
 } EvSample;
 
@@ -48,9 +52,14 @@ struct EvStrategy {
      * answer need not lie within the choice's range. */
     int64_t (*place)(EvSample *sample, const EvChoice *arrival, uint64_t *rank);
     bool (*fails)(EvSample *sample); /* Answers a FAULT. If NULL, chance does. */
+    bool stalls_to_meet; /* A poll phase may begin late, to take in a request that is nearly due. */
 };
 
-extern const EvStrategy ev_park, ev_event_priorities, ev_chain_priorities, ev_uniform, ev_outage;
+extern const EvStrategy ev_overtake, ev_park, ev_batches, ev_event_priorities, ev_chain_priorities,
+    ev_uniform, ev_outage;
+
+/* For `begin`: only requests depart from the usual run, as far as the allowance lets them. */
+void ev_leave_nothing_to_chance(EvSample *sample);
 
 /* Ranks that are drawn lie below this. */
 #define EV_RANKS (UINT64_C(1) << 32)

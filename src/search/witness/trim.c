@@ -1,6 +1,11 @@
 /* A schedule counts its choices, so dropping one departure gives the later ones to other requests.
  * Here a choice is named after its chain of causes, which a change of order leaves alone, and a
- * request is held until a time, not for one. Then departures can be dropped by halves. */
+ * request is held until a time, not for one. Then departures can be dropped by halves.
+ *
+ * Where chains join, the last to come names all that follows, so a change of order can rename a
+ * choice after all. One with a name that the best run lacks goes by its turn at its site instead.
+ *
+ * A run in a new order may be a real run of a test, so each step is meant to need few. */
 #include "search/witness/trim.h"
 
 #include "base/names.h"
@@ -15,7 +20,7 @@ enum {
 };
 
 typedef struct {
-    uint64_t name;
+    uint64_t name, alias;
     EvChoiceKind kind;
     int64_t value, usual; /* For an ARRIVAL, times since the start. */
 } Answer;
@@ -25,7 +30,8 @@ typedef EV_VEC(Answer) Answers;
 /* What a run did. */
 typedef struct {
     Answers departures;
-    Answers served; /* The requests, in the order that they were. */
+    EV_VEC(uint64_t) names; /* Of all its choices. The best run's are sorted. */
+    Answers served;         /* The requests, in the order that they were. */
     EvSchedule schedule;
 } Trail;
 
@@ -36,43 +42,67 @@ typedef struct {
     uint64_t wanted;
     uint64_t runs, steps, longest;
     Trail best, last;
+    bool is_overdrawn; /* The first run is later than the allowance lets a sample be. */
 
     /* Of the run in hand. */
     EvChooser *leader; /* If not NULL, it answers in place of the wishes. */
-    Answers wishes;
-    EvRequests requests; /* A mark is a name. */
+    Answers wishes, wishes_by_alias;
+    Answers asked;       /* Its ARRIVALs. */
+    EvRequests requests; /* A mark is an index into those. */
     uint64_t counts[EV_CHOICE_KINDS];
     EvNames families;
     EV_VEC(uint64_t) family_sizes;
 } Trimmer;
 
-static uint64_t name_of(Trimmer *trimmer, const EvSim *sim, const EvChoice *choice)
+/* A name for the next member of a family. */
+static uint64_t christen(Trimmer *trimmer, uint64_t parent, const EvChoice *choice)
 {
-    const EvRequest *served = &trimmer->requests.served;
-    EvSite running = ev_run_site(sim);
-    bool is_reply = served->id != 0 && running.name == served->site.name &&
-                    running.span.start == served->site.span.start;
-    uint64_t family = ev_mix(ev_mix(is_reply ? served->mark : running.span.start, choice->kind),
-                             choice->site.span.start);
+    uint64_t family = ev_mix(ev_mix(parent, choice->kind), choice->site.span.start);
     uint32_t number = ev_names_add(&trimmer->families, (EvStr){(char *)&family, sizeof family});
     while (number >= trimmer->family_sizes.count)
         EV_PUSH(trimmer->family_sizes, 0);
     return ev_mix(family, trimmer->family_sizes.items[number]++);
 }
 
+/* The next of a lane is timed as the one before it is served, which is not running yet. */
+static uint64_t name_of(Trimmer *trimmer, const EvSim *sim, const EvChoice *choice)
+{
+    const EvRequest *served = &trimmer->requests.served;
+    EvSite running = ev_run_site(sim);
+    bool is_reply =
+        served->id != 0 && (choice->task != 0 || (running.name == served->site.name &&
+                                                  running.span.start == served->site.span.start));
+    return christen(
+        trimmer, is_reply ? trimmer->asked.items[served->mark].name : running.span.start, choice);
+}
+
+/* It takes names, or answers, which start with theirs. */
 static int compare_names(const void *left, const void *right)
 {
-    uint64_t a = ((const Answer *)left)->name, b = ((const Answer *)right)->name;
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
     return (a > b) - (a < b);
 }
 
-static int64_t wished(const Trimmer *trimmer, const EvChoice *choice, uint64_t name, int64_t from)
+static void sort_by_name(void *items, size_t count, size_t size)
 {
-    const Answer *wish = trimmer->wishes.count == 0
-                             ? NULL
-                             : bsearch(&(Answer){.name = name}, trimmer->wishes.items,
-                                       trimmer->wishes.count, sizeof(Answer), compare_names);
-    return wish != NULL ? ev_clamp(wish->value - from, choice->least, choice->most) : choice->usual;
+    if (count > 1)
+        qsort(items, count, size, compare_names);
+}
+
+static const void *find_name(uint64_t name, const void *items, size_t count, size_t size)
+{
+    return count > 0 ? bsearch(&name, items, count, size, compare_names) : NULL;
+}
+
+static int64_t wished(const Trimmer *trimmer, const EvChoice *choice, Answer asked, int64_t from)
+{
+    bool is_known = find_name(asked.name, trimmer->best.names.items, trimmer->best.names.count,
+                              sizeof asked.name) != NULL;
+    const Answers *wishes = is_known ? &trimmer->wishes : &trimmer->wishes_by_alias;
+    const Answer *wish =
+        find_name(is_known ? asked.name : asked.alias, wishes->items, wishes->count, sizeof *wish);
+    int64_t most = choice->has_allowance && !trimmer->is_overdrawn ? choice->allowed : choice->most;
+    return wish != NULL ? ev_clamp(wish->value - from, choice->least, most) : choice->usual;
 }
 
 static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
@@ -81,17 +111,22 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
     if (trimmer->leader == NULL && sim->counters.steps > trimmer->longest)
         ev_sim_halt(sim, EV_END_ABANDONED, (EvSpan){0}, "%s", "");
     uint64_t name = name_of(trimmer, sim, choice), number = trimmer->counts[choice->kind]++;
+    uint64_t alias = christen(trimmer, UINT64_MAX - choice->lane, choice);
+    Answer asked = {.name = name, .alias = alias, .kind = choice->kind};
     int64_t from = choice->kind == EV_CHOICE_ARRIVAL ? choice->from : 0;
     int64_t given = trimmer->leader != NULL ? trimmer->leader->answer(trimmer->leader, sim, choice)
-                                            : wished(trimmer, choice, name, from);
-    if (choice->kind == EV_CHOICE_ARRIVAL)
-        ev_requests_add(&trimmer->requests, sim, choice, given, name);
-    else if (choice->options != NULL && ev_requests_serve(&trimmer->requests, choice, given))
-        EV_PUSH(trimmer->last.served,
-                (Answer){.name = trimmer->requests.served.mark, .kind = EV_CHOICE_ARRIVAL});
+                                            : wished(trimmer, choice, asked, from);
+    trimmer->is_overdrawn |= choice->has_allowance && given > choice->allowed;
+    EV_PUSH(trimmer->last.names, name);
+    if (choice->kind == EV_CHOICE_ARRIVAL) {
+        ev_requests_add(&trimmer->requests, sim, choice, given, trimmer->asked.count);
+        EV_PUSH(trimmer->asked, asked);
+    } else if (choice->options != NULL && ev_requests_serve(&trimmer->requests, choice, given)) {
+        EV_PUSH(trimmer->last.served, trimmer->asked.items[trimmer->requests.served.mark]);
+    }
     if (given != choice->usual) {
         EV_PUSH(trimmer->last.departures,
-                (Answer){name, choice->kind, from + given, from + choice->usual});
+                (Answer){name, alias, choice->kind, from + given, from + choice->usual});
         EV_PUSH(trimmer->last.schedule.departures, (EvDeparture){choice->kind, number, given});
     }
     return given;
@@ -108,10 +143,17 @@ static bool attempt(Trimmer *trimmer, size_t most)
 {
     EvSim *sim = trimmer->sim;
     Trail *last = &trimmer->last;
-    if (trimmer->wishes.count > 1)
-        qsort(trimmer->wishes.items, trimmer->wishes.count, sizeof(Answer), compare_names);
-    last->departures.count = last->served.count = last->schedule.departures.count = 0;
-    trimmer->family_sizes.count = 0;
+    Answers *by_alias = &trimmer->wishes_by_alias;
+    by_alias->count = 0;
+    for (size_t i = 0; i < trimmer->wishes.count; i++) {
+        EV_PUSH(*by_alias, trimmer->wishes.items[i]);
+        EV_LAST(*by_alias).name = EV_LAST(*by_alias).alias;
+    }
+    sort_by_name(trimmer->wishes.items, trimmer->wishes.count, sizeof(Answer));
+    sort_by_name(by_alias->items, by_alias->count, sizeof(Answer));
+    last->names.count = last->departures.count = last->served.count =
+        last->schedule.departures.count = 0;
+    trimmer->family_sizes.count = trimmer->asked.count = 0;
     memset(trimmer->counts, 0, sizeof trimmer->counts);
     ev_requests_clear(&trimmer->requests);
     sim->chooser = &trimmer->chooser;
@@ -122,6 +164,7 @@ static bool attempt(Trimmer *trimmer, size_t most)
     if (sim->result.end >= EV_END_LIMIT || last->departures.count > most ||
         !trimmer->goal->accepts(trimmer->goal, sim, trimmer->wanted))
         return false;
+    sort_by_name(last->names.items, last->names.count, sizeof *last->names.items);
     Trail old = trimmer->best;
     trimmer->best = *last;
     *last = old;
@@ -156,8 +199,13 @@ static void spread_out(Trimmer *trimmer)
     attempt(trimmer, SIZE_MAX);
 }
 
+/* Most failures need nothing but requests that come late. */
 static void drop_kinds(Trimmer *trimmer)
 {
+    wish_for_best(trimmer, ~(1U << EV_CHOICE_ARRIVAL), 0, 0);
+    if (trimmer->wishes.count < trimmer->best.departures.count &&
+        attempt(trimmer, trimmer->best.departures.count - 1))
+        return;
     for (EvChoiceKind kind = 0; kind < EV_CHOICE_KINDS && may_go_on(trimmer); kind++) {
         wish_for_best(trimmer, 1U << kind, 0, 0);
         if (trimmer->wishes.count < trimmer->best.departures.count)
@@ -229,6 +277,7 @@ static void shorten_all(Trimmer *trimmer)
 static void free_trail(Trail *trail)
 {
     free(trail->departures.items);
+    free(trail->names.items);
     free(trail->served.items);
     free(trail->schedule.departures.items);
 }
@@ -253,7 +302,9 @@ void ev_trim(EvSim *sim, EvGoal *goal, uint64_t wanted, EvSchedule *schedule)
     }
     free_trail(&trimmer.best);
     free_trail(&trimmer.last);
+    free(trimmer.asked.items);
     free(trimmer.wishes.items);
+    free(trimmer.wishes_by_alias.items);
     free(trimmer.requests.pending.items);
     free(trimmer.family_sizes.items);
     ev_names_free(&trimmer.families);
