@@ -55,9 +55,8 @@ static int64_t place(EvSample *sample, const EvChoice *arrival, uint64_t *rank)
     int64_t wait = (int64_t)sample->points[DUE] - arrival->from;
     if (wait > 0)
         return wait + (sample->turn % 2 == 1 && ev_draw(sample, 2) == 0);
-    /* The answer to a call that has just taken effect must not wait for a whole timeout again. */
-    if (wait == 0 && goes_by_delays(sample) && sample->is_heir && arrival->usual == 0 &&
-        !arrival->has_allowance)
+    /* The answer to a call that has just taken effect stays with its batch. */
+    if (wait == 0 && sample->is_heir && arrival->usual == 0 && !arrival->has_allowance)
         return 0;
     wait = is_beside_timers(sample) ? timer_to_meet(sample, arrival) - arrival->from +
                                           (int64_t)sample->points[OFFSET] - 1

@@ -49,7 +49,8 @@ static void take_turn(EvSample *sample, const EvSim *sim, uint64_t number)
 
 void ev_leave_nothing_to_chance(EvSample *sample)
 {
-    memset(sample->odds, 0, sizeof sample->odds);
+    for (EvChoiceKind kind = 0; kind < EV_CHOICE_KINDS; kind++)
+        sample->odds[kind] = kind == EV_CHOICE_RANDOM;
 }
 
 /* SplitMix64. */
@@ -95,10 +96,24 @@ static uint32_t next_number(EvSample *sample)
     return bits ^ bits >> 16;
 }
 
-/* Now and then the first of a run is close to 0 or 1, for the branch that is seldom taken. */
+/* The first numbers of any 2^n runs in a row are evenly spread. */
+static uint32_t spread_number(const EvSample *sample)
+{
+    uint32_t reversed = 0;
+    for (int bit = 0; bit < 32; bit++)
+        reversed = reversed << 1 | (uint32_t)(sample->number >> bit & 1);
+    return reversed + (uint32_t)ev_mix(sample->seed, 1);
+}
+
+/* The first two runs begin close to 0 and to 1, for the branch that is seldom taken, and now and
+ * then a later number is so too. */
 static int64_t random_number(EvSample *sample)
 {
     int64_t number = next_number(sample);
+    if (sample->counts[EV_CHOICE_RANDOM] == 0 && sample->number > 2)
+        return (int64_t)spread_number(sample) + 1;
+    if (sample->counts[EV_CHOICE_RANDOM] == 0)
+        return sample->number == 1 ? 1 + (number >> 12) : EV_RANDOM_VALUES - (number >> 12);
     if (ev_draw(sample, 8 * (sample->profile->choices[EV_CHOICE_RANDOM] + 1)) != 0)
         return number + 1;
     return number % 2 == 0 ? 1 + (number >> 12) : EV_RANDOM_VALUES - (number >> 12);
@@ -258,6 +273,7 @@ static void run(EvSample *sample, EvSim *sim, uint64_t number, bool is_brief)
                          .seed = sample->seed,
                          .taken = sample->taken,
                          .sim = sim,
+                         .number = number,
                          .thrift = thrifts[number % EV_COUNT(thrifts)],
                          .lane_ranks = sample->lane_ranks,
                          .dice = ev_mix(ev_mix(0, sample->seed), number),

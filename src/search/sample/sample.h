@@ -26,6 +26,7 @@ typedef struct {
     uint64_t points[3];             /* The strategy's own. */
 
     const EvSim *sim;
+    uint64_t number;
     const EvStrategy *strategy;
     /* What the lateness that is allowed is divided by; 0 to share it among the requests to come. */
     int64_t thrift;
@@ -58,7 +59,7 @@ struct EvStrategy {
 extern const EvStrategy ev_overtake, ev_park, ev_batches, ev_event_priorities, ev_chain_priorities,
     ev_uniform, ev_outage;
 
-/* For `begin`: only requests depart from the usual run, as far as the allowance lets them. */
+/* For `begin`: only requests and random numbers depart from the usual run. */
 void ev_leave_nothing_to_chance(EvSample *sample);
 
 /* Ranks that are drawn lie below this. */
