@@ -1,97 +1,102 @@
 // MessageChannel and its ports, within one thread.
+//
+// A run's port is an object of Node's own MessagePort class that has no handle. So Node's code keeps
+// its listeners and makes its events, and only the methods that would use the handle are stood in for.
 'use strict';
-const { getEventListeners } = require('node:events');
-const { aside, currentRun, patch, replace } = require('../guest/patch.js');
+const { AsyncResource } = require('node:async_hooks');
+const threads = require('node:worker_threads');
+const { aside, currentRun, originalOf, patch, realProcess, replace } = require('../guest/patch.js');
 const { CALL } = require('../guest/wire.js');
 
-/** @typedef {import('../guest/patch.js').Callable} Callable */
+/** @typedef {import('../guest/run.js').Run} Run */
 
-/** The value that each event brings. @type {WeakMap<Event, unknown>} */
-const messages = new WeakMap();
+const RealChannel = originalOf(threads.MessageChannel);
+const receive = originalOf(threads.receiveMessageOnPort);
+/** @type {any} */
+const { prototype } = threads.MessagePort;
+const NodeEventTarget = Object.getPrototypeOf(prototype).constructor;
 
-class MessagePort extends EventTarget {
-  #run;
-  #id;
-  /** @type {MessagePort | undefined} */
-  #peer;
+/** The key of a hook that Node's EventTarget calls. @param {string} name */
+const hook = (name) =>
+  /** @type {symbol} */ (
+    Object.getOwnPropertySymbols(Object.getPrototypeOf(NodeEventTarget.prototype)).find(
+      (key) => key.description === name,
+    )
+  );
+
+/** Jest loads a copy of evsim for each file, and they share this. @type {WeakMap<object, End>} */
+const ends = (realProcess[Symbol.for('evsim.ports')] ??= new WeakMap());
+/** @type {InstanceType<typeof RealChannel> | undefined} */
+let copier;
+
+/** Takes a message through a real channel, which checks, clones and transfers. @param {any[]} values */
+function copy(values) {
+  const { port1, port2 } = (copier ??= new RealChannel());
+  Reflect.apply(port1.postMessage, port1, values);
+  return receive(port2)?.message;
+}
+
+/** @param {any} transfer A list, or options that hold one. */
+function holdsPort(transfer) {
+  const list = transfer?.transfer ?? transfer;
+  return (Array.isArray(list) || list instanceof Set) && [...list].some((it) => ends.has(it));
+}
+
+/** What a port's handle would do. */
+class End {
+  /** @type {any} */
+  port = Reflect.construct(NodeEventTarget, [], threads.MessagePort);
+  peer = this;
+  #context = new AsyncResource('MESSAGEPORT');
   #isStarted = false;
   #isReferenced = false;
-  #isHeard = false;
   #isClosed = false;
-  /** @type {Callable | null | undefined} Undefined until it is first set. */
-  #handler;
-  /** @type {WeakMap<Callable, Callable>} For listeners that take the bare value. */
-  #adapters = new WeakMap();
 
-  /** @param {import('../guest/run.js').Run} run */
+  /** @param {Run} run */
   constructor(run) {
-    super();
-    this.#run = run;
-    this.#id = run.enrol(() => {
+    this.run = run;
+    this.id = run.enrol(() => {
       this.#isClosed = true;
-      this.dispatchEvent(new Event('close'));
+      this.port.dispatchEvent(new Event('close'));
     });
+    ends.set(this.port, this);
+    Reflect.get(threads, 'markAsUncloneable')?.(this.port);
+    // Listening is what starts a port, and keeps the loop alive for it.
+    this.#follow(hook('kNewListener'), 1, true);
+    this.#follow(hook('kRemoveListener'), 0, false);
   }
-  /** @param {import('../guest/run.js').Run} run */
-  static pair(run) {
-    const [port1, port2] = [new MessagePort(run), new MessagePort(run)];
-    [port1.#peer, port2.#peer] = [port2, port1];
-    run.tell(CALL.channel, { id: port1.#id, a: port2.#id, place: run.site('MessageChannel') });
-    return { port1, port2 };
+  /** @type {(key: symbol, count: number, isHeard: boolean) => void} */
+  #follow(key, count, isHeard) {
+    /** @param {any[]} values The number of listeners, their type, and more. */
+    const value = (...values) => {
+      if (values[0] === count && values[1] === 'message') this.#set(isHeard, isHeard);
+      return prototype[key].apply(this.port, values);
+    };
+    Object.defineProperty(this.port, key, { value });
   }
   /** @param {boolean} isStarted @param {boolean} isReferenced */
   #set(isStarted, isReferenced) {
     [this.#isStarted, this.#isReferenced] = [isStarted, isReferenced];
-    this.#run.tell(CALL.setPort, { id: this.#id, a: Number(isStarted), b: Number(isReferenced) });
-  }
-  /** Listening is what starts a port, and keeps the loop alive for it. */
-  #noteListeners() {
-    const isHeard = this.listenerCount('message') > 0;
-    if (isHeard !== this.#isHeard) this.#set(isHeard, isHeard);
-    this.#isHeard = isHeard;
-  }
-  /** @param {Parameters<EventTarget['addEventListener']>} values */
-  addEventListener(...values) {
-    super.addEventListener(...values);
-    this.#noteListeners();
-  }
-  /** @param {Parameters<EventTarget['removeEventListener']>} values */
-  removeEventListener(...values) {
-    super.removeEventListener(...values);
-    this.#noteListeners();
-  }
-  get onmessage() {
-    return this.#handler ?? null;
-  }
-  set onmessage(handler) {
-    const isFirst = this.#handler === undefined;
-    this.#handler = typeof handler === 'function' ? handler : null;
-    if (isFirst) this.addEventListener('message', (event) => this.#handler?.call(this, event));
-    else this.#noteListeners();
+    this.run.tell(CALL.setPort, { id: this.id, a: Number(isStarted), b: Number(isReferenced) });
   }
   /** @param {any[]} values */
   postMessage(...values) {
-    if (values.length === 0) {
-      const error = new TypeError('Not enough arguments to MessagePort.postMessage');
-      throw Object.assign(error, { code: 'ERR_MISSING_ARGS' });
-    }
-    const [value, transfer] = values;
-    const list = Array.isArray(transfer) ? transfer : (transfer?.transfer ?? []);
-    if (list.some((/** @type {unknown} */ item) => item instanceof MessagePort))
-      this.#run.refuse('sending a port through a port');
-    const data = aside(() => structuredClone(value, { transfer: list }));
-    const event = Object.assign(new Event('message'), { data: data ?? null, ports: [] });
-    messages.set(event, data);
-    const id = this.#run.enrolOnce(() => this.#peer?.dispatchEvent(event));
-    this.#run.tell(CALL.send, { id, a: this.#id, place: this.#run.site('postMessage') });
+    const { run, peer } = this;
+    const current = currentRun();
+    if (current && current !== run) current.refuse('a message port that an earlier run made');
+    if (holdsPort(values[1])) run.refuse('sending a port through a port');
+    const data = aside(() => copy(values));
+    const deliver = () => prototype.emit.call(peer.port, 'message', data);
+    const id = run.enrolOnce(() => peer.#context.runInAsyncScope(deliver));
+    run.tell(CALL.send, { id, a: this.id, place: run.site('postMessage') });
   }
   start() {
     this.#set(true, this.#isReferenced);
   }
-  /** @param {Callable} [callback] */
+  /** @param {unknown} callback */
   close(callback) {
-    if (typeof callback === 'function') this.once('close', callback);
-    this.#run.tell(CALL.close, { id: this.#id, place: this.#run.site('close') });
+    if (typeof callback === 'function') this.port.once('close', callback);
+    this.run.tell(CALL.close, { id: this.id, place: this.run.site('close') });
   }
   ref() {
     this.#set(this.#isStarted, true);
@@ -102,52 +107,42 @@ class MessagePort extends EventTarget {
   hasRef() {
     return this.#isReferenced && !this.#isClosed;
   }
-  /** @param {string} type @param {Callable} listener */
-  on(type, listener, once = false) {
-    const adapter =
-      this.#adapters.get(listener) ??
-      ((event) => listener.call(this, messages.has(event) ? messages.get(event) : event));
-    this.#adapters.set(listener, adapter);
-    this.addEventListener(type, adapter, { once });
-    return this;
-  }
-  /** @param {string} type @param {Callable} listener */
-  once(type, listener) {
-    return this.on(type, listener, true);
-  }
-  /** @param {string} type @param {Callable} listener */
-  off(type, listener) {
-    this.removeEventListener(type, this.#adapters.get(listener) ?? listener);
-    return this;
-  }
-  /** @param {string} type */
-  listenerCount(type) {
-    const idle = Number(type === 'message' && this.#handler === null);
-    return getEventListeners(this, type).length - idle;
+  drain() {
+    this.run.refuse("a port's `drain`");
   }
 }
-const { on, off } = MessagePort.prototype;
-Object.assign(MessagePort.prototype, { addListener: on, removeListener: off });
+
+/** @param {Run} run */
+function openChannel(run) {
+  const [one, other] = [new End(run), new End(run)];
+  [one.peer, other.peer] = [other, one];
+  run.tell(CALL.channel, { id: one.id, a: other.id, place: run.site('MessageChannel') });
+  return { port1: one.port, port2: other.port };
+}
 
 function install() {
-  const threads = require('node:worker_threads');
-  const isInstance = threads.MessagePort[Symbol.hasInstance];
-  Object.defineProperty(threads.MessagePort, Symbol.hasInstance, {
-    value(/** @type {unknown} */ value) {
-      return value instanceof MessagePort || isInstance.call(this, value);
-    },
-    configurable: true,
-  });
+  for (const name of ['close', 'drain', 'hasRef', 'postMessage', 'ref', 'start', 'unref']) {
+    replace(prototype, name, {
+      apply(original, self, values) {
+        const end = ends.get(self);
+        return Reflect.apply(end ? Reflect.get(end, name) : original, end ?? self, values);
+      },
+    });
+  }
   for (const name of ['moveMessagePortToContext', 'receiveMessageOnPort']) {
     patch(threads, name, (run, values, original) =>
-      values[0] instanceof MessagePort ? run.refuse(`\`${name}\``) : original(...values),
+      ends.has(values[0]) ? run.refuse(`\`${name}\``) : original(...values),
     );
   }
+  patch(globalThis, 'structuredClone', (run, values, original) =>
+    holdsPort(values[1]) ? run.refuse('transferring a port') : original(...values),
+  );
   for (const owner of [globalThis, threads]) {
     replace(owner, 'MessageChannel', {
       construct(original, values, target) {
         const run = currentRun();
-        return run ? MessagePort.pair(run) : Reflect.construct(original, values, target);
+        if (!run) return Reflect.construct(original, values, target);
+        return Object.assign(Object.create(target.prototype), openChannel(run));
       },
     });
   }
