@@ -1,4 +1,5 @@
 // The units that tools/libraries/bundle.js makes of npm packages.
+declare module '*/lib-acorn';
 declare module '*/lib-buffer';
 declare module '*/lib-lexer';
 declare module '*/lib-path';

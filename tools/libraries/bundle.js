@@ -13,6 +13,9 @@ const { installed } = require('./install');
  * @type {Record<string, {entry: string, given?: string}>}
  */
 const UNITS = {
+  'lib-acorn': {
+    entry: `export { Parser } from 'acorn'; export { full } from 'acorn-walk'`,
+  },
   'lib-buffer': { entry: `module.exports = require('buffer/')` },
   'lib-lexer': { entry: `module.exports = require('cjs-module-lexer')` },
   'lib-path': {

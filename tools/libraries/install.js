@@ -5,9 +5,10 @@ const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
 
-const WANTED = 'buffer cjs-module-lexer esbuild path-browserify whatwg-url @exodus/bytes'.split(
-  ' ',
-);
+const WANTED =
+  'acorn acorn-walk buffer cjs-module-lexer esbuild path-browserify whatwg-url @exodus/bytes'.split(
+    ' ',
+  );
 const checkout = path.join(__dirname, '../..');
 
 /** @param {string} file */

@@ -131,44 +131,6 @@ void ev_js_refuse_code(EvJs *js, EvSpan fallback)
     ev_sim_refuse(js->sim, file != NULL ? span : fallback, "%s", ev_js_text(js, error).bytes);
 }
 
-/* Empty if the file cannot have one. */
-static EvSpan first_async_loop(const EvFile *file)
-{
-    for (const char *at = file->text.bytes; (at = strstr(at, "for")) != NULL;) {
-        uint32_t start = file->start + (uint32_t)(at - file->text.bytes);
-        at += strlen("for");
-        at += strspn(at, " \t\n");
-        if (strncmp(at, "await", strlen("await")) == 0 ||
-            (*at == '/' && strstr(at, "await") != NULL))
-            return (EvSpan){start, start + (uint32_t)strlen("for")};
-    }
-    return (EvSpan){0};
-}
-
-/* It can fail only for a file with a syntax error, or with code that misleads runtime/tokens.js. */
-static void rewrite_loops(EvJs *js, EvJsScript *script)
-{
-    JSContext *context = js->context;
-    EvJsAside aside = ev_js_step_aside(js);
-    JSValue found = ev_js_hook(js, "rewrite", 1, (JSValue[]){ev_js_string(js, script->file->text)});
-    ev_js_step_back(js, aside);
-    if (JS_IsException(found)) {
-        JS_FreeValue(context, JS_GetException(context));
-        return;
-    }
-    JSValue text = JS_GetPropertyUint32(context, found, 0);
-    ev_append(&script->rewritten, ev_js_text(js, text));
-    JS_FreeValue(context, text);
-    uint32_t count = (uint32_t)ev_js_integer(js, JS_GetPropertyStr(context, found, "length"));
-    for (uint32_t i = 1; i < count; i += 3) {
-        int32_t numbers[3];
-        for (uint32_t k = 0; k < 3; k++)
-            numbers[k] = ev_js_integer(js, JS_GetPropertyUint32(context, found, i + k));
-        EV_PUSH(script->additions, (EvJsAddition){numbers[0], numbers[1], numbers[2]});
-    }
-    JS_FreeValue(context, found);
-}
-
 JSValue ev_js_compile_script(EvJs *js, size_t index, EvJsFormat format)
 {
     EvJsScript *script = &js->scripts.items[index];
@@ -177,14 +139,14 @@ JSValue ev_js_compile_script(EvJs *js, size_t index, EvJsFormat format)
     js->state->code_version = ++js->code_versions;
     if (script->code.count > 0 && format != EV_JS_MODULE)
         return read_code(js, &script->code);
-    bool needs_rewriting = script->rewritten.count == 0 && first_async_loop(file).end != 0;
+    bool needs_rewriting = script->rewritten.count == 0 && ev_js_first_async_loop(file).end != 0;
     if (needs_rewriting)
-        rewrite_loops(js, script);
+        ev_js_rewrite_loops(script);
     EvStr text = script->rewritten.count > 0 ? ev_buffer_str(&script->rewritten) : file->text;
     JSValue compiled = ev_js_compile(js->context, file->path, text, format, &js->source);
     if (!JS_IsException(compiled) && needs_rewriting && script->rewritten.count == 0)
-        ev_sim_refuse(js->sim, first_async_loop(file),
-                      "evsim cannot tell where a `for await` loop of this file ends; %s",
+        ev_sim_refuse(js->sim, ev_js_first_async_loop(file),
+                      "evsim cannot parse this file to find its `for await` loops; %s",
                       ev_js_advice(js->sim->settings.host));
     if (!JS_IsException(compiled) && format != EV_JS_MODULE)
         keep_code(js, &script->code, compiled);

@@ -1,4 +1,4 @@
-/* modules.h: what modules.c, linking.c and imports.c share. */
+/* modules.h: what the files of this folder share. */
 #ifndef EV_JS_MODULES_H
 #define EV_JS_MODULES_H
 
@@ -12,6 +12,13 @@ JSValue ev_js_evaluate(EvJs *js, JSValue compiled);
 /* Ends the run with the pending exception. An error from compiling or linking is the user's to
  * mend, not the script's to catch. */
 _Noreturn void ev_js_refuse_code(EvJs *js, EvSpan fallback);
+
+/* ---- rewriting.c ---- */
+
+/* Empty if the file cannot have one. */
+EvSpan ev_js_first_async_loop(const EvFile *file);
+/* Fills in `rewritten` and `additions`, unless the script has a syntax error. */
+void ev_js_rewrite_loops(EvJsScript *script);
 
 /* ---- linking.c ---- */
 

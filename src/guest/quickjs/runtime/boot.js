@@ -45,8 +45,6 @@ module.exports = {
       : require('../../../runtime/web/events').fromHost(facts);
   },
   /** @type {Callback} */
-  rewrite: (source) => require('./for-await').rewrite(source),
-  /** @type {Callback} */
   resolve: (specifier, importer) =>
     require('../../../runtime/loader/imports').nameOf(specifier, importer),
   /** @type {Callback} */

@@ -1,5 +1,5 @@
 // `for await`, tick for tick. When such a loop is left early, QuickJS calls the iterator's `return`
-// and does not wait for it. So each loop is rewritten, on the lines where it stands:
+// and does not wait for it. So async-loops.js rewrites each loop, on the lines where it stands:
 //
 //   for await (HEAD of SOURCE) BODY
 //
@@ -80,70 +80,4 @@ class Loop {
   }
 }
 
-/** @param {string} code */
-const named = (code) => code.split('loop').join('evsim$');
-
-const OPENING = named(
-  `{const loop=new loopLoop;try{while(!loop.isInBody&&(!loop.isOpen||loop.take(await loop.step())))`,
-);
-const CLOSING = named(
-  '}catch(error){loop.hasThrown=true;throw error}finally{' +
-    'try{if(loop.isInBody&&loop.turnToClose())loop.take(await loop.step())}' +
-    'catch(error){if(!loop.hasThrown)throw error}}}',
-);
-
-/**
- * The changes for the loop whose `for` is at `index`. Text is only added, or blanked.
- * @param {import('./tokens').Token[]} tokens
- * @param {number} index
- * @returns {[at: number, added: string][]}
- */
-function changesFor(tokens, index) {
-  let first = index;
-  const startsStatement = (/** @type {number} */ at) =>
-    at === 0 || tokens[at].startsLine || /^[;{}:)]$|^(else|do)$/.test(tokens[at - 1].text);
-  while (
-    tokens[first - 1]?.text === ':' &&
-    /^(?!default$)[a-z_$]/i.test(tokens[first - 2].text) &&
-    startsStatement(first - 2)
-  )
-    first -= 2;
-  let of = tokens[index + 3].last + 1;
-  while (tokens[of].text !== 'of' || /^(\.|const|let|var)$/.test(tokens[of - 1].text))
-    of = tokens[of].last + 1;
-  return [
-    [tokens[first].start, OPENING],
-    [tokens[of].end, named(' loop.isOpen?loop:loop.open(')],
-    [tokens[tokens[index + 2].last].start, ')'],
-    [tokens[require('./tokens').lastOfStatement(tokens, index)].end, CLOSING],
-  ];
-}
-
-/**
- * Returns the new text, and then for each addition its line, its column in the old text, and its
- * length.
- * @param {string} source
- */
-function rewrite(source) {
-  const tokens = require('./tokens').tokenize(source);
-  const loops = [...tokens.keys()].filter(
-    (i) => tokens[i].text === 'for' && tokens[i + 1]?.text === 'await',
-  );
-  for (const index of loops) {
-    const { start, end } = tokens[index + 1];
-    source = source.slice(0, start) + ' '.repeat(end - start) + source.slice(end);
-  }
-  // Of two additions at one place, an inner loop's closing goes first and its opening last.
-  const rank = (/** @type {string} */ added) => Number(added === OPENING);
-  const changes = loops.flatMap((index) => changesFor(tokens, index));
-  changes.sort(([a, textA], [b, textB]) => a - b || rank(textA) - rank(textB));
-  let [text, done] = ['', 0];
-  const places = changes.flatMap(([at, added]) => {
-    text += source.slice(done, (done = at)) + added;
-    const lines = source.slice(0, at).split('\n');
-    return [lines.length, [...lines[lines.length - 1]].length + 1, added.length];
-  });
-  return [text + source.slice(done), ...places];
-}
-
-module.exports = { Loop, rewrite };
+module.exports = { Loop };
