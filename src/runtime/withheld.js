@@ -42,17 +42,23 @@ function placeholder(name, type) {
   const place = host.here();
   const use = () => host.refuseNamed(notModelled(`\`${name}\``), ...place);
   const isListed = host.members(name) !== undefined;
+  const isClass = type === 'function' && /(^|[.:])[A-Z]\w*$/.test(name);
   const shape = type === 'function' ? function () {} : {};
   if (type === 'function') put(shape, 'name', name.split(/[.:]/).at(-1));
   if (type === 'function')
     Reflect.set(shape, 'prototype', placeholder(`${name}.prototype`, 'object'));
+  /** Whether the real one is known to have that key, or to lack it. @param {string | symbol} key */
+  const isKnown = (key) => isListed || typeof key === 'symbol' || probes.includes(key);
   /** @type {object} */
   const proxy = new Proxy(complete(shape, name), {
     apply: use,
     construct: use,
     ownKeys: (target) => (isListed ? Reflect.ownKeys(target) : use()),
-    has: (target, key) =>
-      isListed || typeof key === 'symbol' || probes.includes(key) ? key in target : use(),
+    has: (target, key) => (isKnown(key) ? key in target : use()),
+    getOwnPropertyDescriptor: (target, key) =>
+      Reflect.getOwnPropertyDescriptor(target, key) ?? (isKnown(key) ? undefined : use()),
+    getPrototypeOf: (target) =>
+      name.endsWith('.prototype') ? use() : Reflect.getPrototypeOf(target),
     set: (target, key, value, receiver) =>
       receiver === proxy && !(isListed && key in target)
         ? refuse(fullName(name, String(key)))
@@ -60,9 +66,10 @@ function placeholder(name, type) {
     get(target, key, receiver) {
       if (key === Symbol.hasInstance && receiver === proxy) return hasInstance.bind(null, name);
       if (key === Symbol.toPrimitive || key === Symbol.iterator) return use;
-      if (isListed || typeof key === 'symbol' || key in target || probes.includes(key))
-        return Reflect.get(target, key, receiver);
-      return refuse(fullName(name, key));
+      // A class may have a `bind` of its own, as AsyncResource has.
+      if (key === 'bind' && isClass && !isListed) return placeholder(`${name}.bind`, 'function');
+      if (isKnown(key) || key in target) return Reflect.get(target, key, receiver);
+      return refuse(fullName(name, String(key)));
     },
   });
   placeholders.set(name, proxy);

@@ -11,12 +11,14 @@ const whenAborted = (signal, react) => require('../web/abort').whenAborted(signa
 
 /** @type {(signal: any, name: string) => void} */
 function needSignal(signal, name) {
-  if (!('aborted' in Object(signal))) throw errors.wrongType(name, 'AbortSignal', signal);
+  if (typeof signal !== 'object' || !('aborted' in Object(signal)))
+    throw errors.wrongType(name, 'AbortSignal', signal);
 }
 
 /** @param {any} options */
 function signalIn(options) {
-  if (Object(options) !== options) throw errors.wrongType('options', 'object', options);
+  if (typeof options !== 'object' || options === null || Array.isArray(options))
+    throw errors.wrongType('options', 'object', options);
   const { signal } = options;
   if (signal !== undefined) needSignal(signal, 'options.signal');
   if (signal?.aborted) throw new errors.AbortError(signal);

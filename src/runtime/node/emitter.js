@@ -104,7 +104,13 @@ function forOneCall(emitter, name, listener) {
 /** @param {unknown} value */
 function unheard(value) {
   if (value instanceof Error) return value;
-  const message = `Unhandled error. (${require('./inspect').inspect(value)})`;
+  let shown;
+  try {
+    shown = require('./inspect').inspect(value);
+  } catch {
+    shown = value;
+  }
+  const message = `Unhandled error. (${shown})`;
   return Object.assign(require('../errors').codedError('ERR_UNHANDLED_ERROR', message), {
     context: value,
   });

@@ -3,8 +3,8 @@
 
 const errors = require('../errors');
 const events = require('./events');
-const { BY_HOST, duration, needArguments, needHost, stateIn } = require('./interfaces');
-const { completeClass, put } = require('../unmodelled');
+const { BY_HOST, duration, needArguments, needHost, showAs, stateIn } = require('./interfaces');
+const { completeClass } = require('../unmodelled');
 
 /**
  * @typedef {object} SignalState
@@ -152,18 +152,7 @@ class AbortSignal extends events.EventTarget {
   }
 }
 events.defineHandlers(AbortSignal.prototype, 'abort');
-if (host.isNode) {
-  put(
-    AbortSignal.prototype,
-    Symbol.for('nodejs.util.inspect.custom'),
-    /** @type {(this: AbortSignal, depth: number) => unknown} */
-    function (depth) {
-      return depth < 0
-        ? this
-        : require('../node/inspect').named('AbortSignal', { aborted: this.aborted });
-    },
-  );
-}
+if (host.isNode) showAs(AbortSignal, ({ aborted }) => ({ aborted }));
 completeClass(AbortSignal);
 
 class AbortController {
@@ -179,6 +168,7 @@ class AbortController {
     abort(stateIn(controlled, this, 'AbortController'), reasonOr(reason));
   }
 }
+if (host.isNode) showAs(AbortController, ({ signal }) => ({ signal }));
 completeClass(AbortController);
 
 module.exports = { AbortController, AbortSignal, controlled, follow, needSignal, whenAborted };

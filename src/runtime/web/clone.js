@@ -34,6 +34,7 @@ function shell(value, copy) {
   if (value instanceof Date) return new Date(+value);
   if (value instanceof RegExp) return new RegExp(value);
   if (value instanceof ArrayBuffer) return value.slice(0);
+  if (value[Symbol.toStringTag] === 'SharedArrayBuffer') refuseUse('cloning a `SharedArrayBuffer`');
   if (ArrayBuffer.isView(value)) {
     const Kind = Reflect.get(globalThis, Reflect.get(value, Symbol.toStringTag));
     return new Kind(

@@ -2,7 +2,7 @@
 'use strict';
 
 const { wrongType } = require('../errors');
-const { dictionary, needArguments, stateIn } = require('./interfaces');
+const { dictionary, needArguments, showAs, stateIn } = require('./interfaces');
 const { completeClass } = require('../unmodelled');
 
 /**
@@ -182,6 +182,15 @@ PHASES.forEach((name, value) => {
 });
 if (isOldNode) Reflect.defineProperty(Event.prototype, 'returnValue', { set: undefined });
 Object.defineProperty(Event, 'length', { value: 1 });
+if (host.isNode) {
+  showAs(Event, ({ type, defaultPrevented, cancelable }) => ({
+    type,
+    defaultPrevented,
+    cancelable,
+    // On Node it is the real time, which differs in each run.
+    timeStamp: 0,
+  }));
+}
 completeClass(Event);
 
 /**
@@ -222,12 +231,22 @@ function needed(value) {
 }
 const asText = (value = '') => `${value}`;
 
+/** @type {(value: unknown, name: string) => unknown} */
+function needPort(value, name) {
+  if (value instanceof require('./ports').MessagePort || (!host.isNode && value === globalThis))
+    return value;
+  const shown = require('../node/inspect').inspect(value);
+  throw new TypeError(
+    `MessageEvent constructor: Expected eventInitDict.${name} ("${shown}") to be an instance of MessagePort.`,
+  );
+}
+
 const MessageEvent = eventKind('MessageEvent', {
   data: orNull,
   lastEventId: asText,
   origin: asText,
-  ports: (ports = []) => [...ports],
-  source: orNull,
+  ports: (ports = []) => [...ports].map((port, index) => needPort(port, `ports[${index}]`)),
+  source: (source) => (source == null ? null : needPort(source, 'source')),
 });
 
 module.exports = {

@@ -85,6 +85,18 @@ function duration(value) {
   return Math.min(ms, 2 ** 31 - 1);
 }
 
+/**
+ * Has Node's `inspect` print an instance as the members that `membersOf` gives.
+ * @type {(kind: Function, membersOf: (instance: any) => object) => void}
+ */
+function showAs(kind, membersOf) {
+  /** @this {object} */
+  function show() {
+    return require('../node/inspect').named(this.constructor.name, membersOf(this));
+  }
+  require('../unmodelled').put(kind.prototype, Symbol.for('nodejs.util.inspect.custom'), show);
+}
+
 module.exports = {
   BY_HOST,
   dictionary,
@@ -93,6 +105,7 @@ module.exports = {
   needArguments,
   needHost,
   needReceiver,
+  showAs,
   stateIn,
   typeError,
 };
