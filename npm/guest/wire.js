@@ -22,7 +22,7 @@ const CALL = {
   close: 16, listen: 17, log: 18, fail: 19, exitCode: 20, awaits: 21, refuse: 22, starve: 23,
   now: 24, random: 25, choose: 26, fault: 27, effect: 28, reply: 29, report: 30, exit: 31,
   routed: 32, work: 33, file: 34, ended: 35, missed: 36, arrive: 37,
-  handle: 38, defer: 39, loosen: 40,
+  handle: 38, defer: 39, loosen: 40, real: 41,
 };
 
 class Wire {

@@ -106,6 +106,15 @@ static void say_environment(Basis *basis)
     ev_appendf(&basis->text, " starts empty (--runtime node)");
 }
 
+static void say_real_value(Basis *basis)
+{
+    if (!took(basis, EV_TOOK_REAL_VALUE))
+        return;
+    ev_appendf(&basis->text, "nothing hangs on a value");
+    say_where(basis, EV_TOOK_REAL_VALUE);
+    ev_appendf(&basis->text, " that each process has anew, such as its id or a key");
+}
+
 static void say_engine(Basis *basis)
 {
     static const struct {
@@ -113,7 +122,8 @@ static void say_engine(Basis *basis)
         const char *difference;
     } ways[] = {{EV_TOOK_WORDING, "how it words errors and stack traces"},
                 {EV_TOOK_DEEP_STACK, "how deep calls can nest"},
-                {EV_TOOK_TRUE_ORDER, "how it sorts by a faulty comparison"}};
+                {EV_TOOK_TRUE_ORDER, "how it sorts by a faulty comparison"},
+                {EV_TOOK_ROUNDING, "the last digit of a function of Math"}};
     for (size_t i = 0; i < EV_COUNT(ways); i++) {
         if (!took(basis, ways[i].what))
             continue;
@@ -200,6 +210,7 @@ void ev_assumptions_add_but_host(EvAssumptions *list, const EvSettings *settings
     add(list, basis, "random", say_random);
     add(list, basis, "clock", say_clock);
     add(list, basis, "environment", say_environment);
+    add(list, basis, "process", say_real_value);
     add(list, basis, "engine", say_engine);
 }
 

@@ -153,7 +153,9 @@ static void finish(void *context)
             ev_release_thread(loop);
         ev_page_end(loop);
     }
-    result->crashed = root->has_crashed;
+    /* On Node, an `exit` listener can take a crash back, by setting the code to 0. */
+    result->crashed =
+        root->has_crashed && (root->exit_code != 0 || !ev_host_is_node(sim->settings.host));
     result->exit_code = root->exit_code;
     result->stuck = result->end == EV_END_FINISHED && !root->has_exited &&
                     (loop->module_waits || sim->guest->type->is_awaiting(sim->guest, loop));

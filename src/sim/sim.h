@@ -108,10 +108,12 @@ typedef enum {
     EV_TOOK_WHOLE_BUFFER, /* A write saw each change to its buffer whole, or not at all. */
     EV_TOOK_LATENESS,     /* Something from outside was no later than `late` allows. */
     EV_TOOK_NO_ENVIRONMENT,
+    EV_TOOK_REAL_VALUE, /* It used one that differs between real runs, and that no search varies. */
     /* Another engine stood in for the host's own, where the two differ. */
     EV_TOOK_WORDING,
     EV_TOOK_DEEP_STACK,
     EV_TOOK_TRUE_ORDER, /* Of the comparison in a long sort. */
+    EV_TOOK_ROUNDING,   /* Of a function of `Math`. */
     EV_TOOK_KINDS
 } EvTook;
 

@@ -55,7 +55,7 @@ typedef struct {
 /* Compiled code, kept for later runs. */
 typedef EV_VEC(uint8_t) EvJsCode;
 
-/* Text that runtime/for-await.js added to a script, at a place in the original. */
+/* Text that runtime/async-loops.js added to a script, at a place in the original. */
 typedef struct {
     int32_t line, column, length;
 } EvJsAddition;
@@ -233,6 +233,10 @@ enum {
 
 /* A rejected promise's tag is instead this, plus the place of its rejection. */
 #define EV_JS_IS_NOTED (UINT32_C(1) << 31)
+
+/* ---- math.c ---- */
+
+void ev_js_mend_math(EvJs *js);
 
 /* ---- modules.c and linking.c ---- */
 

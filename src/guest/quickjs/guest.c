@@ -141,6 +141,7 @@ static void boot(EvJs *js)
     js->limit_class = JS_GetPropertyStr(context, JS_GetGlobalObject(context), "InternalError");
     ev_js_define_cells(js);
     ev_js_open_modules(js);
+    ev_js_mend_math(js);
 
     js->promise_class = JS_GetPropertyStr(context, JS_GetGlobalObject(context), "Promise");
     js->host = make_natives(js);

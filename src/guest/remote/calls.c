@@ -297,6 +297,9 @@ static void serve(const Call *call)
     case EV_CALL_AWAITS:
         ev_set_module_waits(loop, a != 0);
         break;
+    case EV_CALL_REAL:
+        ev_sim_take(call->sim, EV_TOOK_REAL_VALUE, call->site.span);
+        break;
     case EV_CALL_REFUSE:
         ev_sim_refuse(call->sim, call->site.span, "%.*s", EV_STR_ARG(call->text));
     case EV_CALL_STARVE:

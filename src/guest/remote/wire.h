@@ -83,7 +83,8 @@ typedef enum {
     X(ARRIVE,    NULL)                      /* an event of EvArrivalKind a in lane b; text DESCRIPTION NUL LANE */ \
     X(HANDLE,    NULL)                      /* keeps the loop alive until it is cancelled */ \
     X(DEFER,     NULL)                      /* to libuv's pending queue; a: to the close phase */ \
-    X(LOOSEN,    "")                        /* the text says why runs may differ, and nothing be proved */
+    X(LOOSEN,    "")                        /* the text says why runs may differ, and nothing be proved */ \
+    X(REAL,      NULL)                      /* used a value that differs between real runs */
 
 #define EV_CALL_ID(id, did) EV_CALL_##id,
 typedef enum { EV_WIRE_CALLS(EV_CALL_ID) EV_CALL_KINDS } EvCallKind;
