@@ -2,7 +2,6 @@
 // page's frame. The engine decides when each comes. Its rules are in src/host/lanes.c and lateness.c.
 'use strict';
 const { aside, perRun } = require('./patch.js');
-const { here } = require('./places.js');
 const { CALL } = require('./wire.js');
 
 /**
@@ -45,7 +44,8 @@ function numberOf(state, lane) {
 const joined = (texts) => texts.map((text) => text.replaceAll('\0', '')).join('\0');
 
 /** @type {(run: Run, event: Source) => number} */
-const siteOf = (run, event) => run.wire.site(event.name, 'place' in event ? event.place : here());
+const siteOf = (run, event) =>
+  run.wire.site(event.name, 'place' in event ? event.place : run.placeOf(event.name));
 
 /** @type {(run: Run, id: number, isOpen: () => boolean, close: () => void) => Arrival} */
 const controls = (run, id, isOpen, close) => ({

@@ -100,7 +100,8 @@ class Run {
       this.wire.take();
       if (order.kind === ORDER.answer) return order;
       if (order.kind !== ORDER.work) this.call({ ...order, b: 0 });
-      else this.wire.putLast(CALL.returned, { a: poolOf(this).trips.get(order.id)?.work() ? 1 : 0 });
+      else
+        this.wire.putLast(CALL.returned, { a: poolOf(this).trips.get(order.id)?.work() ? 1 : 0 });
     }
   }
 
@@ -113,7 +114,12 @@ class Run {
 
   /** The engine's number for the call in progress. @param {string} name */
   site(name) {
-    return this.wire.site(name, here());
+    return this.wire.site(name, this.placeOf(name));
+  }
+
+  /** Where the call in progress was made. @param {string} _name Of the call. */
+  placeOf(_name) {
+    return here();
   }
 
   /** @param {any} error */

@@ -12,6 +12,7 @@ const { writeWhole } = require('./write-whole.js');
  *   taken in, `runs` counts only different runs, and the caller tells a race from damage.
  * @property {number} [sample] Makes only the run with this number, of which 0 is the usual one.
  * @property {string} [profile] For that: the `profile` of a verdict on the same test.
+ * @property {boolean} [placesPromises] Notes where promises are made, for a message.
  * @property {boolean} [keepsPace] No timer fires before its real time.
  *
  * @typedef {import('./index.js').Options & MoreOptions} ExploreOptions
@@ -52,6 +53,10 @@ async function explore(body, options) {
   const { ending } = session;
   if (findings) findings.looseness ||= session.untoldLooseness;
   if (ending && 'error' in ending) throw ending.error;
+  if (session.wasResumed && !options.placesPromises && !options.isSuite) {
+    const again = await explore(body, { ...options, placesPromises: true });
+    if (again.kind === 'none') return again;
+  }
   const message =
     ending?.refusal ??
     whyNoVerdict(findings, options) ??

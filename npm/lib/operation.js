@@ -54,7 +54,6 @@ function currentWork() {
 }
 
 class Operation {
-  place = here();
   isWorking = false;
   /** Its work has reached a socket, a file or a thread. */
   isReal = false;
@@ -79,6 +78,7 @@ class Operation {
   constructor(run, request) {
     this.run = run;
     this.name = request.name;
+    this.place = run.placeOf(request.name);
     this.#request = request;
   }
 

@@ -10,6 +10,7 @@ const { FakeFinder } = require('./fake-finder.js');
 const { Inquiry } = require('./inquiry.js');
 const { Precedent } = require('./leaks.js');
 const { TestRun } = require('./test-run.js');
+const { Trails } = require('./trails.js');
 const { watch } = require('./watch.js');
 const words = require('./words.js');
 
@@ -30,14 +31,15 @@ const PATIENCE = {
 /** A body that is still going after so many steps is taken never to end. */
 const MOST_STEPS = 20000;
 const MOST_STEPS_TO_END = 2000;
-/** A stack costs too much to take for every promise. So many get one, in runs that are suspect. */
-const PLACED = { promises: 300, runs: 5 };
+/** A stack costs too much to take for every promise. So many of a run get one, if they are wanted. */
+const PLACED_PROMISES = 300;
 
 class Session {
   /** @type {Map<string, string>} What the runs have taken for granted, by kind. */
   assumptions = new Map();
   /** @type {Set<NodeJS.Timeout>} Real ones, its own and those that were refused, to clear at the end. */
   timers = new Set();
+  trails = new Trails();
   precedent = new Precedent();
   fakes = new FakeFinder();
   epoch = { date: originalOf(Date.now)(), uptime: Math.ceil(realProcess.uptime() * 1000) };
@@ -53,6 +55,8 @@ class Session {
   untoldLooseness = '';
   /** A run has waited in vain for something outside, so no other need. */
   wasStuck = false;
+  /** It was stopped because something outside settled a promise of a run. */
+  wasResumed = false;
   /** @type {{ refusal: string } | { error: unknown } | undefined} Why it was stopped. */
   ending;
 
@@ -135,10 +139,9 @@ class Session {
 
   /** @param {import('../guest/wire.js').Wire} wire @param {import('../guest/wire.js').Order} order */
   #begin(wire, order) {
-    const isSuspect = ++this.begun <= PLACED.runs && !this.run?.hasSettled;
-    const run = (this.run = this.#unended = new TestRun(this, wire, order));
-    this.#placesLeft = (isSuspect || run.isInDetail) && !run.options.isSuite ? PLACED.promises : 0;
-    return run;
+    this.begun++;
+    this.#placesLeft = this.options.placesPromises ? PLACED_PROMISES : 0;
+    return (this.run = this.#unended = new TestRun(this, wire, order));
   }
 
   // ---- Between runs ----
@@ -257,6 +260,7 @@ class Session {
 
   /** Code of a run is running, and the engine did not order that. @param {object} resource */
   noteResumed(resource) {
+    this.wasResumed ||= !this.ending;
     this.refuse(words.resumed(this.#promisePlaces.get(resource)));
   }
 

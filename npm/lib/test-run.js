@@ -18,6 +18,7 @@ const { Operation, currentWork } = require('./operation.js');
 const { Outstanding } = require('./outstanding.js');
 const { OwnListeners } = require('./own-listeners.js');
 const { Pace } = require('./pace.js');
+const { Walk } = require('./trails.js');
 const words = require('./words.js');
 
 /** @typedef {import('../guest/places.js').Place} Place */
@@ -82,6 +83,7 @@ class TestRun extends Run {
   #wake;
   /** @type {Pace | undefined} */
   #pace;
+  #walk;
   /** @type {OwnListeners | undefined} */
   #listeners;
 
@@ -93,6 +95,7 @@ class TestRun extends Run {
   constructor(session, wire, begin) {
     super(wire, begin);
     this.session = session;
+    this.#walk = new Walk(session.trails);
     this.epoch = session.epoch;
     this.options = session.runOptions;
     if (session.options.keepsPace) this.#pace = new Pace(this);
@@ -225,7 +228,7 @@ class TestRun extends Run {
   admits(timer) {
     if (this.session.fakes.isProbing()) return false;
     if (!this.hasSettled) {
-      if (timer._repeat) this.#intervals.set(timer, here());
+      if (timer._repeat) this.#intervals.set(timer, this.placeOf('interval'));
       return true;
     }
     if (!this.#hasReturned) return true;
@@ -241,6 +244,7 @@ class TestRun extends Run {
   call(order) {
     if (!this.#isPassed) this.session.precedent.hear(order.id);
     this.#pace?.noteCall(order.id);
+    this.#walk.noteCalled(order.id);
     this.hasFiredTimer ||= !this.hasSettled && this.#outstanding.isTimer(order.id);
     if (!this.hasSettled || this.#tasksLeft-- > 0) return super.call(order);
     this.#drop([...this.waiting][0]?.place);
@@ -269,6 +273,18 @@ class TestRun extends Run {
       this.#references.set(id, Boolean(fields.a));
     // The numbers of places are those of the first wire.
     else super.tell(kind, this.#isPassed ? { ...fields, place: 0 } : fields);
+  }
+
+  /** @param {string} name */
+  placeOf(name) {
+    return this.isInDetail ? here() : this.#walk.placeOf(name);
+  }
+
+  /** @type {Run['enrol']} */
+  enrol(callback, wanted) {
+    const id = super.enrol(callback, wanted);
+    this.#walk.noteEnrolled(id);
+    return id;
   }
 
   /** @param {number} id */
