@@ -56,6 +56,7 @@ const ERRNO = {
 };
 
 const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
+const encoder = new TextEncoder();
 /** Room for the calls that are in progress while the engine is suspended. */
 const SUSPENDED_BYTES = 4 << 20;
 
@@ -89,7 +90,7 @@ class Memory {
    */
   give(value) {
     if (value === undefined) return 0n;
-    const bytes = typeof value === 'string' ? new TextEncoder().encode(`${value}\0`) : value;
+    const bytes = typeof value === 'string' ? encoder.encode(`${value}\0`) : value;
     const pointer = this.exports.malloc(BigInt(bytes.length));
     if (pointer === 0n) throw new RangeError('out of memory');
     this.bytes(pointer).set(bytes);

@@ -3,12 +3,12 @@
 'use strict';
 const { closeSync, openSync, readSync, statSync } = require('node:fs');
 const { Link } = require('../engine/link.js');
-const { loadEngine } = require('../engine/node.js');
 const { aside, originalOf, realProcess } = require('../guest/patch.js');
 const { CALL, Wire } = require('../guest/wire.js');
 const { withCodecs } = require('./sandbox.js');
 
 const { Engine } = withCodecs(() => require('../engine/engine.js'));
+const { loadEngine } = require('../engine/node.js');
 
 /**
  * @typedef {object} Request

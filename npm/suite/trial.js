@@ -5,6 +5,7 @@
 'use strict';
 const { mkdirSync } = require('node:fs');
 const path = require('node:path');
+const { currentRun } = require('../guest/patch.js');
 const { explore } = require('../lib/explore.js');
 const { errorOf, storyOf } = require('../lib/report.js');
 const { seedOf } = require('./names.js');
@@ -48,22 +49,25 @@ class Trial {
     this.pass.write({ is: 'running', id: this.test.id, pid: process.pid });
   };
 
+  #body = () => {
+    const run = /** @type {import('../lib/test-run.js').TestRun} */ (currentRun());
+    run.judgesLeftovers = !this.#ways.has('lenient');
+    return this.attempt();
+  };
+
   /** @param {Options} options */
   async #explore(options) {
     const { root, seed, jitter, late, faults, allow } = this.pass.settings;
-    const verdict = await explore(
-      (run) => ((run.judgesLeftovers = !this.#ways.has('lenient')), this.attempt()),
-      {
-        ...{ seed: seedOf(this.test.id, seed), jitter, late, faults, allow },
-        ...{
-          file: path.relative('', path.resolve(root, this.test.file)),
-          isSuite: true,
-          keepsPace: this.#ways.has('paced'),
-          beforeEach: this.#pulse,
-        },
-        ...options,
+    const verdict = await explore(this.#body, {
+      ...{ seed: seedOf(this.test.id, seed), jitter, late, faults, allow },
+      ...{
+        file: path.relative('', path.resolve(root, this.test.file)),
+        isSuite: true,
+        keepsPace: this.#ways.has('paced'),
+        beforeEach: this.#pulse,
       },
-    );
+      ...options,
+    });
     this.runs += verdict.runs;
     return verdict;
   }
