@@ -25,6 +25,8 @@ const ranks = new Map();
 /** @type {WeakMap<object, Place | undefined>} */
 const bequests = new WeakMap();
 
+const BOOKKEEPERS = /[\\/](@mswjs[\\/]interceptors|@open-draft[\\/]logger|nock[\\/]lib[\\/]socket)/;
+
 const RANK = { own: 0, node: 1, package: 2, user: 3 };
 
 /** @param {string | null | undefined} file */
@@ -78,9 +80,14 @@ function placeAt(file, line, column) {
   return { path: shown, line: Number(line), column: Number(column) };
 }
 
+/** Each has a file, a line and a column. @param {unknown} stack */
+const linesOf = (stack) => [
+  ...String(stack).matchAll(/^ +at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/gm),
+];
+
 /** The place that the text of a stack points to. @param {unknown} stack */
 function placeInStack(stack) {
-  const lines = [...String(stack).matchAll(/^ +at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/gm)];
+  const lines = linesOf(stack);
   const found = lines[bestIndex(lines.map((line) => line[1]))];
   return found && placeAt(found[1], found[2], found[3]);
 }
@@ -124,13 +131,30 @@ function here() {
   return place;
 }
 
-/** The file of whoever called the shim, if that is one of Node's own; else the empty string. */
-function callerInNode() {
+/** The line in another of the user's files that has led to `place`, if that is where the call in progress is. @param {Place | undefined} place */
+function callerOf(place) {
+  const places = linesOf(capture(FAR, true))
+    .filter((line) => rankOf(line[1]) === RANK.user)
+    .map((line) => placeAt(line[1], line[2], line[3]));
+  if (!place || places[0]?.path !== place.path || places[0].line !== place.line) return undefined;
+  return places.find(({ path }) => path !== place.path);
+}
+
+/** The file of whoever called the shim. */
+function callerFile() {
   /** @type {NodeJS.CallSite[]} */
   const stack = capture(NEAR, false);
-  const file = stack.map((frame) => frame.getFileName()).find((name) => rankOf(name) !== RANK.own);
-  return file && rankOf(file) === RANK.node ? file : '';
+  return stack.map((frame) => frame.getFileName()).find((name) => rankOf(name) !== RANK.own) ?? '';
 }
+
+/** The same if that is one of Node's own; else the empty string. */
+function callerInNode() {
+  const file = callerFile();
+  return rankOf(file) === RANK.node ? file : '';
+}
+
+/** Whether the caller wants a time or a random number only for a log or an id, which no order hangs on. */
+const isBookkeeping = () => BOOKKEEPERS.test(callerFile());
 
 /** " (cart.js:4)", or nothing. @param {Place | undefined} place */
 const inBrackets = (place) => (place ? ` (${place.path}:${place.line})` : '');
@@ -139,9 +163,11 @@ module.exports = {
   bequeath,
   blame,
   callerInNode,
+  callerOf,
   frames,
   here,
   inBrackets,
+  isBookkeeping,
   placeAt,
   placeInStack,
   shownPaths,

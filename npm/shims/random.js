@@ -2,6 +2,7 @@
 'use strict';
 const { bytesOf } = require('./fs/real-calls.js');
 const { aside, patch } = require('../guest/patch.js');
+const { isBookkeeping } = require('../guest/places.js');
 const { emptyTrip, travel } = require('./fs/pool.js');
 const { CALL } = require('../guest/wire.js');
 
@@ -13,6 +14,7 @@ function draw(run, name) {
   bits = Math.imul(bits ^ (bits >>> 16), 0x21f0aaad);
   bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
   const usual = ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
+  if (isBookkeeping()) return usual;
   return run.ask(CALL.random, { a: usual, place: run.site(name) })?.a ?? usual;
 }
 
