@@ -1,5 +1,6 @@
 // The messages between this Node and the engine. src/guest/remote/wire.h says what each holds.
 'use strict';
+const { masked } = require('./secrets.js');
 
 /**
  * @typedef {object} Transport
@@ -12,7 +13,7 @@
 
 const HEADER = 32;
 
-const ORDER = { examine: 0, begin: 1, call: 2, drain: 3, answer: 4, end: 5, work: 6 };
+const ORDER = { examine: 0, begin: 1, call: 2, drain: 3, answer: 4, work: 5 };
 const TRIP = { usual: 0, noTime: 1, anyTime: 2 };
 const ID = { main: 1, uncaught: 2, beforeExit: 3, exit: 4, firstFree: 5 };
 // prettier-ignore
@@ -21,11 +22,16 @@ const CALL = {
   operation: 9, cancel: 10, refresh: 11, reference: 12, channel: 13, setPort: 14, send: 15,
   close: 16, listen: 17, log: 18, fail: 19, exitCode: 20, awaits: 21, refuse: 22, starve: 23,
   now: 24, random: 25, choose: 26, fault: 27, effect: 28, reply: 29, report: 30, exit: 31,
-  routed: 32, work: 33, file: 34, ended: 35, missed: 36, arrive: 37,
-  handle: 38, defer: 39, loosen: 40, real: 41,
+  routed: 32, work: 33, file: 34, full: 35, missed: 36, arrive: 37,
+  handle: 38, defer: 39, loosen: 40, real: 41, mark: 42, marked: 43,
 };
 
+/** The texts of these are paths, which are never shown or must be opened. */
+const OF_PATHS = new Set([CALL.effect, CALL.file, CALL.place, CALL.trip]);
+
 class Wire {
+  /** What a text goes through on its way to pages and reports. @type {(text: string) => string} */
+  mask = masked;
   #transport;
   #out = Buffer.alloc(1 << 14);
   #used = 0;
@@ -44,6 +50,7 @@ class Wire {
 
   /** @param {number} kind @param {Fields} fields */
   put(kind, { id = 0, place = 0, a = 0, b = 0, text = '' }) {
+    if (text !== '' && !OF_PATHS.has(kind)) text = this.mask(text);
     const most = this.#used + HEADER + 3 * text.length;
     if (most > this.#out.length) this.#out = Buffer.concat([this.#out], 2 * most);
     const out = this.#out;
@@ -76,7 +83,7 @@ class Wire {
     let number = names.get(name);
     if (number === undefined) {
       names.set(name, (number = ++this.#placeCount));
-      const text = `${name.replaceAll('\0', '')}\0${place?.path ?? ''}`;
+      const text = `${this.mask(name).replaceAll('\0', '')}\0${place?.path ?? ''}`;
       this.put(CALL.place, { a: place?.line, b: place?.column, text });
     }
     return number;

@@ -98,6 +98,7 @@ EvSearchSettings ev_search_settings(const EvOptions *options, EvScenario *scenar
                      .seed = options->seed,
                      .is_offered = (options->command->takes & EV_TAKES_SAMPLES) != 0,
                      .runs_are_dear = ev_remote_serves(&scenario->world),
+                     .runs_are_processes = ev_remote_serves(&scenario->world),
                      .context = options,
                      .copy_world = copy_world,
                      .free_world = free_world},

@@ -16,6 +16,11 @@ enum {
     FIRST_RUNS = 512,
     RUNS_FOR_RANDOM = 1000,
     RUNS_FOR_DATE = 200,
+    /* Where each run is a process. A first draw is spread evenly over the samples, so these take
+     * its extremes, and hit any range that is a 32nd of the whole. */
+    PROCESSES_FOR_A_DRAW = 36,
+    PROCESSES_FOR_A_STATE = 8,
+    FIRST_TURN_OF_PROCESSES = 5,
     /* Those counts are cut to fit this much effort, but not below the least. */
     SAMPLING_EFFORT = 2000000,
     SAMPLING_EFFORT_IF_REFINING = 300000,
@@ -250,10 +255,26 @@ static uint64_t runs_owed(const EvCoverage *coverage)
                                                      : 0;
 }
 
+/* A small program that draws few numbers needs few runs. */
+static uint64_t runs_needed(Hunt *hunt, uint64_t owed)
+{
+    const EvCoverage *coverage = &hunt->coverage;
+    uint64_t runs = owed / hunt->costs->fewer, draws = profile(hunt)->choices[EV_CHOICE_RANDOM];
+    if (!hunt->settings->sampling.runs_are_processes || draws == 0 ||
+        coverage->cut != EV_CUT_NONE || coverage->traits.seeds_bytes)
+        return runs;
+    uint64_t needed = (uint64_t)ev_max((int64_t)(draws * PROCESSES_FOR_A_DRAW),
+                                       (int64_t)(coverage->states * PROCESSES_FOR_A_STATE));
+    return needed < runs ? needed : runs;
+}
+
 static void exhaust(Hunt *hunt)
 {
     EvCoverage *coverage = &hunt->coverage;
-    hunt->next_turn = hunt->settings->sampling.runs_are_dear ? 1 : FIRST_TURN;
+    const EvSampling *sampling = &hunt->settings->sampling;
+    hunt->next_turn = sampling->runs_are_processes ? FIRST_TURN_OF_PROCESSES
+                      : sampling->runs_are_dear    ? 1
+                                                   : FIRST_TURN;
     ev_search(hunt->settings, hunt->goal, &hunt->turns, coverage);
     set_costs(hunt, &coverage->traits);
     if (is_over(hunt) || !takes_samples(hunt))
@@ -261,7 +282,7 @@ static void exhaust(Hunt *hunt)
     /* A run that departs may draw a number where the search's runs only read the date. */
     for (uint64_t paid = 0; paid < runs_owed(coverage) && !is_over(hunt);) {
         paid = runs_owed(coverage);
-        sample(hunt, within_means(hunt, paid / hunt->costs->fewer));
+        sample(hunt, within_means(hunt, runs_needed(hunt, paid)));
         ev_coverage_add(coverage, hunt->sampler->sim);
     }
 }

@@ -9,8 +9,9 @@ typedef struct {
     bool is_on;    /* For a goal that has `is_news`, samples take turns with the search. */
     uint64_t runs; /* If not 0, any goal is given this many samples and nothing else. */
     uint64_t seed;
-    bool is_offered;    /* The user could ask for `runs`. */
-    bool runs_are_dear; /* A state of the search costs a whole run, so samples come first. */
+    bool is_offered;         /* The user could ask for `runs`. */
+    bool runs_are_processes; /* Each is dearer still, so few are made where few will do. */
+    bool runs_are_dear;      /* A state of the search costs a whole run, so samples come first. */
     /* More than one job needs the rest. A thread's world may be the same one if runs only read it.
      * With NULL, that thread does nothing. */
     int jobs;

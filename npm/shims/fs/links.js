@@ -33,4 +33,8 @@ function chainOf(given) {
   return chain;
 }
 
-module.exports = { chainOf, direct, factsOf, ifPossible };
+/** What is not there of a path: the outermost folder first, and the file last. @param {string} file @returns {string[]} */
+const missing = (file) =>
+  path.dirname(file) === file || fs.existsSync(file) ? [] : [...missing(path.dirname(file)), file];
+
+module.exports = { chainOf, factsOf, ifPossible, missing };

@@ -5,6 +5,7 @@ const path = require('node:path');
 const { fileURLToPath } = require('node:url');
 const steps = require('../../../src/runtime/fs/file-steps.js');
 const { aside, perRun } = require('../../guest/patch.js');
+const { withTimes } = require('./times.js');
 const { abortError } = require('../timers.js');
 
 /** @typedef {import('../../guest/run.js').Run} Run */
@@ -88,7 +89,7 @@ function carryOut(run, name, values, call) {
   const { open, halfWritten } = stateOf(run);
   const touch = touchOf(run, name, values);
   if (touch.writes) halfWritten.get(touch.paths[0])?.();
-  const result = run.workOnFiles(name, touch, () => aside(call));
+  const result = run.workOnFiles(name, touch, () => withTimes(run, touch, values, call));
   if (name === 'open') open.set(result, touch.paths[0]);
   if (name === 'mkstemp') open.set(result.fd, pathOf(run, result.path));
   if (name === 'close') open.delete(values[0]);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "guest/remote/guest.h"
+#include "sim/clock.h"
 
 enum {
     READINGS_PER_STEP = 10,
@@ -153,6 +154,29 @@ static double read_clock(const Call *call)
     return ms;
 }
 
+static void mark(const Call *call)
+{
+    EvTime time = ev_clock_mark(call->sim);
+    EvRemoteMark *older = call->realm->marks;
+    if (older != NULL && older->time.bits == time.bits)
+        return;
+    EvRemoteMark *new = call->realm->marks = ev_heap_new(
+        &call->sim->heap, EV_SHAPE(EvRemoteMark, EV_CELL_GUEST, offsetof(EvRemoteMark, time),
+                                   offsetof(EvRemoteMark, number), sizeof(EvRemoteMark)));
+    *new = (EvRemoteMark){new->cell, older, time, (uint64_t)call->head.a};
+}
+
+static double read_mark(const Call *call)
+{
+    EvRemoteMark *found = call->realm->marks;
+    while (found != NULL && (double)found->number > call->head.a)
+        found = found->older;
+    if (found == NULL)
+        return (double)ev_now(call->loop, call->site.span);
+    ev_sim_take(call->sim, EV_TOOK_TIME, call->site.span);
+    return (double)ev_clock_pin_mark(call->sim, &found->time, call->site.span);
+}
+
 static EvTouch touch_of(const Call *call)
 {
     size_t first = strnlen(call->text.bytes, call->text.size);
@@ -190,7 +214,10 @@ static void serve_question(const Call *call)
     double number = 0;
     if (call->head.kind == EV_CALL_NOW) {
         number = read_clock(call);
+    } else if (call->head.kind == EV_CALL_MARKED) {
+        number = read_mark(call);
     } else if (call->head.kind == EV_CALL_RANDOM) {
+        call->sim->guest->traits.seeds_bytes |= call->head.b != 0;
         number = ev_random(loop, call->head.a, call->site.span);
     } else if (call->head.kind == EV_CALL_CHOOSE) {
         number = (double)ev_choose_value(loop, (size_t)call->head.a, call->site.span);
@@ -287,6 +314,9 @@ static void serve(const Call *call)
             call->realm->failure = 0;
         else if (call->realm->failure == 0)
             call->realm->failure = call->number + 1;
+        break;
+    case EV_CALL_MARK:
+        mark(call);
         break;
     case EV_CALL_WORK:
         ev_clock_work(call->sim, (int64_t)(a * 1000), call->site.span);

@@ -12,8 +12,17 @@ typedef struct {
     uint64_t drain_record; /* When tracing: the QUEUED record of the drain to come, or 0. */
 } EvRemote;
 
+/* The moments from `number` up to the next mark's, which all had one time. */
+typedef struct EvRemoteMark {
+    EvCell cell;
+    struct EvRemoteMark *older;
+    EvTime time;
+    uint64_t number;
+} EvRemoteMark;
+
 typedef struct {
     EvCell cell;
+    EvRemoteMark *marks; /* The newest first. */
     EvRow *things; /* Tasks, listeners and ports, by Node's id. */
     uint32_t step;
     uint32_t next_call; /* In the step's reply; EV_NO_STEP once that is used up. */

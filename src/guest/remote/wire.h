@@ -29,12 +29,11 @@ enum {
 
 typedef enum {
     EV_ORDER_EXAMINE, /* Is the script at the text a module? */
-    EV_ORDER_BEGIN,   /* A new run, with settings in JSON; a: tell it in detail; b: its most steps;
-                       * `id`: its files are to stay. It has no reply. */
+    EV_ORDER_BEGIN,   /* A new run, with settings in JSON; a: tell it in detail; b: its most steps.
+                       * It has no reply. */
     EV_ORDER_CALL,    /* Callback `id` with a; b: then drain, unless it throws. */
     EV_ORDER_DRAIN,
     EV_ORDER_ANSWER, /* To the question in hand: a, and the text. */
-    EV_ORDER_END,    /* Of a program, wherever it waits: put back the files that it changed. */
     EV_ORDER_WORK    /* Make the next system call of trip `id`. RETURNED's a: it has more. */
 } EvOrderKind;
 
@@ -67,7 +66,7 @@ typedef enum {
     X(STARVE,    "starved the loop") \
     /* Questions. While one is open, the engine may order listeners to be called. */ \
     X(NOW,       "read the time")           /* a: as a date */ \
-    X(RANDOM,    NULL)                      /* a is the usual number */ \
+    X(RANDOM,    NULL)                      /* a is the usual number; b: it is a seed for bytes */ \
     X(CHOOSE,    NULL)                      /* among a values */ \
     X(FAULT,     NULL)                      /* does it fail, and how? */ \
     X(EFFECT,    NULL)                      /* does the work of any trip come before this touch? */ \
@@ -78,13 +77,15 @@ typedef enum {
     /* No questions. */ \
     X(WORK,      NULL)                      /* blocks the thread for a ms */ \
     X(FILE,      "")                        /* the program uses the file at the text */ \
-    X(ENDED,     "")                        /* a: the files are back, unless the text says why not */ \
+    X(FULL,      "")                        /* the program holds more memory than it may */ \
     X(MISSED,    NULL)                      /* a question: how many of a changes to a buffer came after its write? */ \
     X(ARRIVE,    NULL)                      /* an event of EvArrivalKind a in lane b; text DESCRIPTION NUL LANE */ \
     X(HANDLE,    NULL)                      /* keeps the loop alive until it is cancelled */ \
     X(DEFER,     NULL)                      /* to libuv's pending queue; a: to the close phase */ \
     X(LOOSEN,    "")                        /* the text says why runs may differ, and nothing be proved */ \
-    X(REAL,      NULL)                      /* used a value that differs between real runs */
+    X(REAL,      NULL)                      /* used a value that differs between real runs */ \
+    X(MARK,      "changed a file")          /* the present moment is number a, counted from 1 */ \
+    X(MARKED,    NULL)                      /* a question: when was moment a? With 0, now */
 
 #define EV_CALL_ID(id, did) EV_CALL_##id,
 typedef enum { EV_WIRE_CALLS(EV_CALL_ID) EV_CALL_KINDS } EvCallKind;
