@@ -131,6 +131,8 @@ static void trace_end(EvSim *sim)
         ev_trace_ending(sim, (EvSpan){0}, EV_FROM_STUCK);
     bool is_noted = result->end == EV_END_FINISHED || result->end == EV_END_CRASHED;
     EvSite ending = is_noted ? sim->ending : (EvSite){0};
+    if (result->is_bad_input)
+        ending.origin = EV_FROM_BAD_INPUT;
     ev_emit(sim, (EvRecord){.kind = EV_RECORD_END,
                             .name = ev_str(ev_end_names[result->end]),
                             .text = ev_buffer_str(&result->detail),

@@ -191,6 +191,14 @@ _Noreturn void ev_sim_stop_thread(EvSim *sim, EvStop why);
 /* Says why the real world wants the work to stop, or returns NULL. */
 const char *ev_reason_to_stop(const EvSettings *settings);
 
+/* How many more steps starve the loop. */
+static inline uint64_t ev_sim_steps_left(const EvSim *sim)
+{
+    uint64_t most = sim->settings.max_steps,
+             taken = sim->counters.steps - sim->counters.steps_at_turn;
+    return most == 0 ? UINT64_MAX : taken <= most ? most + 1 - taken : 0;
+}
+
 /* Sets next_check by the counters. */
 void ev_sim_plan_check(EvSim *sim);
 void ev_sim_check_limits(EvSim *sim, EvSpan span);

@@ -17,6 +17,36 @@ const linesOf = (records, kind) =>
 const named = (records, kind) =>
   records.filter((it) => it.kind === kind).map((it) => `${it.name} ${it.line}`);
 
+test('code that never returns is blamed on its loop', needsQuickJs, () => {
+  const programs = [
+    'let done = false; console.log(1);\nwhile (!done) {}',
+    'console.log(1);\nfor (;;) {}',
+    'let n = 3, done; while (n > 0) n--;\nwhile (!done) n++;',
+    'let a = 0, b = 1; if (a) { while (b) {} } else {\ndo { a++; } while (b); }',
+    'let done, n = 0; const check = () => done;\nwhile (!check()) {\nfor (let i = 0; i < 9; i++) n++; }',
+    'let done; function check(n) { while (n > 0) n--; return done; }\nwhile (!check(5)) {}',
+    'for (const done of [false]) {\n  while (!done) {}\n}',
+    'async function f() { let done = await 0;\nwhile (!done) {}\n}\nf().catch(console.log);',
+  ];
+  const endOf = (file) => recordsOf(file, '--max-steps', '20000').at(-1);
+  for (const program of programs) {
+    const end = endOf(fileWith('a.cjs', program));
+    assert.deepEqual([end.name, end.line], ['starved', 2], program);
+  }
+  const folder = folderWith({
+    'a.cjs': 'require("./b.cjs").spin({});',
+    'b.cjs': 'exports.spin = (state) => {\n  while (!state.done) {}\n};',
+  });
+  const end = endOf(path.join(folder, 'a.cjs'));
+  assert.deepEqual([path.basename(end.file), end.line], ['b.cjs', 2]);
+});
+
+test('a syntax error in a required file is no limit', needsQuickJs, () => {
+  const folder = folderWith({ 'a.cjs': 'require("./b.cjs");', 'b.cjs': '\nconst b = ;' });
+  const { stdout } = evsim(['trace', path.join(folder, 'a.cjs')]);
+  assert.match(stdout, /end +could not go on: SyntaxError.*b.cjs line 2/);
+});
+
 test('a crash ends at the line that threw', needsQuickJs, () => {
   const crashes = {
     'a.evl': [
@@ -32,6 +62,14 @@ test('a crash ends at the line that threw', needsQuickJs, () => {
         'throw new B();',
       ],
       ['Promise.resolve().then(() => {', '  throw "boom";', '}).then(() => {});'],
+      ['setTimeout(() => { const text = "bo" + "om";', '  throw text;', '});'],
+      ['async function f(n) { await 1;', '  throw "boom" + n; }', 'f(1);'],
+      ['new Promise((_, reject) => { setTimeout(() =>', 'reject("late")); })', '.then(() => {});'],
+      [
+        'const late = new Promise((_, reject) => setTimeout(() =>',
+        'reject("late")));',
+        '(async () => { await Promise.race([late]); if (!late) throw "late"; })();',
+      ],
     ],
     'a.mjs': [['await 1;', 'throw new Error("boom");']],
   };

@@ -112,6 +112,12 @@ typedef struct {
     uint64_t code_versions;
     EvJsKnownPlace places[EV_JS_KNOWN_PLACES];
 
+    struct {
+        size_t depth;        /* The least that the stack has had of late. */
+        uint64_t steps_left; /* At the last interrupt. */
+        const uint8_t *last_call;
+    } spin;
+
     EvJsTrace *trace; /* NULL unless a run with a tracer has started. */
 } EvJs;
 
@@ -208,6 +214,10 @@ const char *ev_js_function_name(EvJs *js, JSValue function);
 bool ev_js_is_in_for_await(const EvJs *js, EvSpan span);
 /* Where an error was made or a literal is thrown. Empty if that is not known. */
 EvSpan ev_js_thrown_span(EvJs *js, JSValue thrown);
+
+/* ---- spinning.c ---- */
+
+JSInterruptHandler ev_js_interrupt;
 
 /* ---- jobs.c ---- */
 

@@ -3,8 +3,6 @@
 #include "guest/quickjs/js.h"
 
 enum {
-    /* QuickJS interrupts after every 10,000 calls and jumps. */
-    STEPS_PER_INTERRUPT = 50,
     FIRST_COLLECTION = 1 << 20,
     TABLE_SHIFT = 8,
     DESCRIBED_BYTES = 2000
@@ -91,17 +89,6 @@ static JSValue make_natives(EvJs *js)
     return host;
 }
 
-static int interrupt(JSRuntime *runtime, void *opaque)
-{
-    (void)runtime;
-    EvJs *js = opaque;
-    if (!js->is_aside) {
-        EvSpan span = ev_js_here(js);
-        ev_sim_count(js->sim, STEPS_PER_INTERRUPT, &span);
-    }
-    return 0;
-}
-
 static void make_runtime(EvJs *js)
 {
     ev_js_memory_reset(&js->memory);
@@ -115,7 +102,7 @@ static void make_runtime(EvJs *js)
     JS_SetContextOpaque(js->context, js);
     JS_SetRuntimeOpaque(runtime, js);
     JS_SetGCThreshold(runtime, FIRST_COLLECTION);
-    JS_SetInterruptHandler(runtime, interrupt, js);
+    JS_SetInterruptHandler(runtime, ev_js_interrupt, js);
     JS_SetHostPromiseRejectionTracker(runtime, ev_js_track_rejection, js);
 }
 
