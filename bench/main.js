@@ -8,7 +8,7 @@ const os = require('node:os');
 const { tables } = require('./tables.js');
 
 const ROW_SECONDS = 30;
-const ALL_SECONDS = 350;
+const ALL_SECONDS = 1200;
 /** Kept back for each row that is still to come, so that slow rows cannot crowd it out. */
 const RESERVED_SECONDS = 4;
 

@@ -233,14 +233,15 @@ const viewer = {
   },
 };
 
-/** @type {Row} */
-const races = {
-  name: 'races',
-  seconds: 70,
-  cells: async (signal) => [
-    await run([process.execPath, path.join(__dirname, 'races.js')], signal),
-  ],
-};
+/**
+ * A table that a script of this folder prints whole.
+ * @type {(title: string, name: string, seconds: number, script: string, ...args: string[]) => Table}
+ */
+function printedBy(title, name, seconds, script, ...args) {
+  const command = [process.execPath, path.join(__dirname, script), ...args];
+  const cells = async (/** @type {AbortSignal} */ signal) => [await run(command, signal)];
+  return { title, headings: [], rows: [{ name, seconds, cells }] };
+}
 
 /** @type {Table[]} */
 const tables = [
@@ -290,7 +291,10 @@ const tables = [
     headings: ['Command', '`-j 2`', '`-j 1`', 'Speed-up'],
     rows: [twoCores()],
   },
-  { title: 'Races in real Node', headings: [], rows: [races] },
+  printedBy('Races in real Node', 'races', 90, 'races.js'),
+  printedBy('What everyOrder costs', 'library', 240, 'library.js'),
+  printedBy('Each way in', 'ways', 240, 'ways.js'),
+  printedBy('Beside the last release', 'release', 240, 'ways.js', 'release'),
   {
     title: 'Growth',
     headings: ['Input', 'Kind', 'n', 'At n', 'At 10n', 'Time'],
