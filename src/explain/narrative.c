@@ -1,6 +1,12 @@
 #include "explain/narrative.h"
 
+#include <inttypes.h>
+
 #include "sim/clock.h"
+
+enum {
+    MOST_SWAPS = 3
+};
 
 static void logged(EvWatcher *watcher, EvSim *sim, EvStr line)
 {
@@ -31,6 +37,18 @@ static void place_departure(EvNarrative *narrative, EvSpan span)
     free(text.items);
 }
 
+/* Returns whether the stall is only counted. */
+static bool count_stall(EvNarrative *narrative, const EvRecord *stall)
+{
+    if (narrative->first_stall == 0) {
+        narrative->first_stall = narrative->departures.count + 1;
+        return false;
+    }
+    narrative->later_stalls++;
+    narrative->later_stalls_ms += stall->answer;
+    return true;
+}
+
 /* A stall in the loop itself has no line of its own, so it takes that of the next callback. */
 static void record(EvTracer *tracer, const EvRecord *record)
 {
@@ -38,6 +56,12 @@ static void record(EvTracer *tracer, const EvRecord *record)
     if (narrative->tells_order)
         ev_overtakings_note(&narrative->overtakings, record, narrative->departures.count);
     if (record->kind == EV_RECORD_CHOSE) {
+        EvChoiceKind kind = record->choice;
+        narrative->has_shifted |= kind == EV_CHOICE_STALL || kind == EV_CHOICE_RANDOM ||
+                                  kind == EV_CHOICE_DELAY || kind == EV_CHOICE_WORK;
+        if (narrative->tells_order && kind == EV_CHOICE_STALL && record->answer > 0 &&
+            count_stall(narrative, record))
+            return;
         EV_PUSH(narrative->departures, ev_str_copy(&narrative->arena, record->text));
         narrative->wants_place =
             record->span.start == 0 && record->choice == EV_CHOICE_STALL && record->answer > 0;
@@ -69,6 +93,58 @@ void ev_narrative_free(EvNarrative *narrative)
     free(narrative);
 }
 
+static void tell_later_stalls(EvNarrative *narrative)
+{
+    EvStr *first = &narrative->departures.items[narrative->first_stall - 1];
+    EvBuffer text = {0};
+    ev_append(&text, *first);
+    ev_appendf(&text, ", and %" PRId64 " ms more in %zu later stall%s", narrative->later_stalls_ms,
+               narrative->later_stalls, narrative->later_stalls > 1 ? "s" : "");
+    *first = ev_str_copy(&narrative->arena, ev_buffer_str(&text));
+    free(text.items);
+}
+
+typedef struct {
+    EvTracer tracer;
+    EvOvertakings order;
+} UsualRun;
+
+static void record_usual(EvTracer *tracer, const EvRecord *record)
+{
+    ev_overtakings_note(&((UsualRun *)tracer)->order, record, 0);
+}
+
+/* They go before the departures, which say how they came about. */
+static void tell_swaps(EvNarrative *narrative)
+{
+    UsualRun usual = {.tracer = {record_usual}};
+    EvSim *sim = ev_sim_new(&narrative->sim->settings);
+    sim->tracer = &usual.tracer;
+    ev_run_schedule(sim, NULL);
+    EvStr swaps[MOST_SWAPS];
+    size_t count =
+        ev_overtakings_compare(&narrative->overtakings, &usual.order, &sim->world->sources,
+                               &narrative->arena, swaps, MOST_SWAPS);
+    EvLines *lines = &narrative->departures;
+    EV_RESERVE(*lines, lines->count + count);
+    memmove(lines->items + count, lines->items, lines->count * sizeof *lines->items);
+    memcpy(lines->items, swaps, count * sizeof *swaps);
+    lines->count += count;
+    ev_sim_free(sim);
+    ev_overtakings_clear(&usual.order);
+}
+
+static void tell_order(EvNarrative *narrative)
+{
+    if (narrative->later_stalls > 0)
+        tell_later_stalls(narrative);
+    if (!ev_overtakings_tell(&narrative->overtakings, &narrative->sim->world->sources,
+                             &narrative->arena, narrative->departures.items) &&
+        narrative->has_shifted)
+        tell_swaps(narrative);
+    ev_overtakings_clear(&narrative->overtakings);
+}
+
 void ev_narrative_take(EvNarrative *narrative, const EvSchedule *schedule)
 {
     EvSim *sim = narrative->sim;
@@ -76,15 +152,17 @@ void ev_narrative_take(EvNarrative *narrative, const EvSchedule *schedule)
     narrative->lines.count = narrative->line_times_us.count = 0;
     narrative->departures.count = narrative->shown.count = 0;
     narrative->longest_task.us = -1;
-    narrative->wants_place = false;
+    narrative->wants_place = narrative->has_shifted = false;
+    narrative->first_stall = narrative->later_stalls = 0;
+    narrative->later_stalls_ms = 0;
     sim->settings.jitter =
         schedule != NULL && schedule->jitter >= 0 ? schedule->jitter : sim->world->jitter;
     sim->watcher = &narrative->watcher;
     sim->tracer = &narrative->tracer;
     ev_run_schedule(sim, schedule);
     sim->tracer = NULL;
-    ev_overtakings_tell(&narrative->overtakings, &sim->world->sources, &narrative->arena,
-                        narrative->departures.items);
+    if (narrative->tells_order)
+        tell_order(narrative);
 }
 
 size_t ev_narrative_find(const EvNarrative *narrative, EvStr line)

@@ -18,8 +18,13 @@ typedef struct {
     EvLines lines;
     EV_VEC(int64_t) line_times_us;
     EvLines departures; /* A sentence for each. */
-    bool tells_order; /* Set it, and a request that came late or early is told by what it passed. */
+    /* Set it, and the departures are told by the events that changed places. Stalls after the first
+     * are then only counted. */
+    bool tells_order;
     EvOvertakings overtakings;
+    bool has_shifted; /* A departure was a stall, a random number, a delay or the like. */
+    size_t first_stall, later_stalls;
+    int64_t later_stalls_ms;
     bool wants_place; /* The last of those named no line. */
     EV_VEC(EvShown) shown;
     EvWorst longest_task;

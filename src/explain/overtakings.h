@@ -1,4 +1,4 @@
-/* overtakings.h: tells a request that came late or early by what it changed places with, as in
+/* overtakings.h: tells a run by the events that changed places in it, as in
  * "db.get (cart.js:4) answered after db.put (cart.js:9)". A zeroed value has seen no record. */
 #ifndef EV_EXPLAIN_OVERTAKINGS_H
 #define EV_EXPLAIN_OVERTAKINGS_H
@@ -6,31 +6,42 @@
 #include "base/names.h"
 #include "sim/trace.h"
 
-/* A request or a timer. */
+/* A request, a timer or an immediate. Others are referred to by their index, from 1; or 0. */
 typedef struct {
     uint64_t task;
-    uint32_t site;   /* Among `sites`. */
-    uint32_t number; /* Among those of its site, from 1. */
+    uint64_t lineage; /* The same in any run in which the same chain of causes leads to it. */
+    uint32_t site;    /* Among `sites`. */
+    uint32_t number;  /* Among those of its site, from 1. */
     EvOrigin origin;
-    bool is_timer;
-    int64_t due_us, usual_us;
-    size_t departure; /* That moved it, from 1; or 0. */
-    size_t place;     /* In the order of beginning, from 1; or 0. */
+    EvQueue queue;
+    int64_t asked_us, due_us, usual_us;
+    size_t parent;       /* The last that had begun when it was asked for. */
+    size_t departure;    /* That moved it, from 1; or 0. */
+    size_t place;        /* In the order of beginning, from 1; or 0. */
+    size_t cancelled_at; /* The place of the next to begin by then; or 0. */
 } EvAwaited;
 
 typedef struct {
     EV_VEC(EvAwaited) awaited;
     EvNames sites; /* A span, whether it is an effect, then a name. */
     EV_VEC(uint32_t) site_counts;
-    size_t begun;
-    EvAwaited moved; /* What is known of the next request. */
+    EvNames lineages; /* By index into `awaited`. */
+    size_t begun, running;
+    EvAwaited moved; /* What is known of the next request to get its time. */
 } EvOvertakings;
 
 /* `departures` is how many came before this record. */
 void ev_overtakings_note(EvOvertakings *overtakings, const EvRecord *record, size_t departures);
+void ev_overtakings_clear(EvOvertakings *overtakings);
 
-/* Replaces the sentences of the departures that it can tell better, and is zeroed again. */
-void ev_overtakings_tell(EvOvertakings *overtakings, const EvSources *sources, EvArena *arena,
+/* Replaces the sentence of each request that came late or early and passed something by that.
+ * Returns whether there was any. */
+bool ev_overtakings_tell(const EvOvertakings *overtakings, const EvSources *sources, EvArena *arena,
                          EvStr *departures);
+
+/* For a run that chance or a stall has changed: a sentence for each of the first events that came
+ * in another order than in the usual run. Returns how many, up to `most`. */
+size_t ev_overtakings_compare(const EvOvertakings *overtakings, const EvOvertakings *usual,
+                              const EvSources *sources, EvArena *arena, EvStr *swaps, size_t most);
 
 #endif

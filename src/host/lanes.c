@@ -73,6 +73,7 @@ static void time_head(EvLoop *loop, EvTask *event)
 
 EvTask *ev_arrive(EvLoop *loop, EvHandle callback, EvArrival arrival, EvSite site)
 {
+    site.origin = EV_FROM_OUTSIDE;
     EvTask *event = arrival.kind == EV_ARRIVES_AS_FRAME
                         ? ev_task_new(loop, EV_TASK_REQUEST, callback, site)
                         : ev_link_new(loop, EV_TASK_REQUEST, callback, site);

@@ -11,6 +11,7 @@ typedef enum {
     EV_FROM_WORKER_EXIT,
     EV_FROM_INTERVAL,
     EV_FROM_EFFECT,     /* A wrapped call takes effect. Its answer is a second request. */
+    EV_FROM_OUTSIDE,    /* An event in a lane. */
     EV_FROM_ANONYMOUS,  /* A call of a script's function that has no name. */
     EV_FROM_MODULE_END, /* A job that only passes on how a module ended. */
     EV_FROM_CHOOSE,

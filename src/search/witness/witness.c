@@ -20,6 +20,7 @@ typedef struct {
     uint64_t wanted;
     EvSchedule *schedule; /* Goes with witnesser->best. */
     uint64_t steps;
+    bool is_late; /* The best run draws on the allowance of lateness. */
 } Shrinker;
 
 static void journal_path(EvWitnesser *witnesser, const EvPath *path)
@@ -86,6 +87,7 @@ static bool attempt(Shrinker *shrinker, size_t most)
     shrinker->steps += witnesser->sim->counters.steps;
     if (!is_wanted(shrinker) || witnesser->taken.departures.count > most)
         return false;
+    shrinker->is_late = witnesser->sim->counters.lateness > 0;
     EvWishes wishes = witnesser->best;
     witnesser->best = witnesser->granted;
     witnesser->granted = wishes;
@@ -175,7 +177,8 @@ static void shrink(Shrinker *shrinker)
     }
 }
 
-/* Dropping one short wait of a chain makes all that follow late. A trim holds those in place. */
+/* Dropping one short wait of a chain makes all that follow late. A trim holds those in place.
+ * It also makes each delay as short as it can be. */
 static void trim_further(Shrinker *shrinker)
 {
     EvWitnesser *witnesser = shrinker->witnesser;
@@ -183,7 +186,7 @@ static void trim_further(Shrinker *shrinker)
     for (size_t i = 0; i < schedule->departures.count; i++)
         EV_PUSH(trimmed.departures, schedule->departures.items[i]);
     ev_trim(witnesser->sim, witnesser->goal, shrinker->wanted, &trimmed);
-    bool is_better = trimmed.departures.count < schedule->departures.count;
+    bool is_better = trimmed.departures.count < schedule->departures.count + shrinker->is_late;
     free(is_better ? schedule->departures.items : trimmed.departures.items);
     if (is_better)
         schedule->departures = trimmed.departures;
@@ -212,7 +215,7 @@ static Shrinker begin(EvWitnesser *witnesser, uint64_t wanted, EvSchedule *sched
         witnesser->journal = ev_alloc(sizeof(EvJournal));
     }
     *schedule = (EvSchedule){0};
-    return (Shrinker){witnesser, wanted, schedule, 0};
+    return (Shrinker){witnesser, wanted, schedule, 0, false};
 }
 
 /* `effort` is how many schedules of a search one of this kind counts for. */
@@ -243,7 +246,8 @@ bool ev_witness_find(EvWitnesser *witnesser, const EvPath *path, uint64_t wanted
             return give_up(schedule);
         if (may_shrink(witnesser, 1))
             shrink(&shrinker);
-        if (witnesser->goal->is_news != NULL && schedule->departures.count > MANY_DEPARTURES)
+        if (witnesser->goal->is_news != NULL &&
+            (schedule->departures.count > MANY_DEPARTURES || shrinker.is_late))
             trim_further(&shrinker);
     }
     return seal(&shrinker) || give_up(schedule);
