@@ -34,6 +34,7 @@ const { loadEngine } = require('../engine/node.js');
  * @property {string} [profile] For a request of one sample.
  * @property {string} schedule
  * @property {string[]} departures
+ * @property {number} lateness How many ms of the allowance the failure needs, once it is trimmed.
  * @property {string} [page] The viewer's, as HTML.
  * @property {boolean} [pageIsInput] The file that it was to be written to is one of the test's.
  */

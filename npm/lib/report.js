@@ -39,12 +39,13 @@ function callsSection(history, departures) {
 const errorOf = ({ run }) => (run?.failure ? run.failure.error : new Error(words.stuck));
 
 /** How it came to that, in paragraphs. @param {Verdict} verdict */
-function storyOf({ assumes, departures, run, replays, failedReplays }) {
+function storyOf({ assumes, departures, lateness, run, replays, failedReplays }) {
   const plainReply = assumes.find(({ kind }) => kind === 'network')?.text;
   return [
     ...(departures.length > 0
       ? section('It fails when:', departures)
       : ['It fails in the usual order, with nothing late.']),
+    ...(lateness > 0 ? [`That takes ${lateness} ms of lateness in all.`] : []),
     ...callsSection(run?.history ?? [], departures),
     ...section('That run printed:', run?.printed ?? []),
     ...(failedReplays < replays ? [words.seldom(failedReplays, replays)] : []),

@@ -198,7 +198,19 @@ static uint64_t samples_for(const EvInquiry *inquiry)
                               MOST_USUAL_RUNS);
 }
 
-static void search(EvInquiry *inquiry)
+/* A search gives the whole allowance to each event. Where no proof was asked for, a run that needs
+ * more than that in all is no failure, though it rules out a proof. */
+static void forgive_if_too_late(EvInquiry *inquiry, EvSim *sim)
+{
+    ev_run_schedule(sim, &inquiry->schedule);
+    if (sim->counters.lateness <= sim->world->late)
+        return;
+    inquiry->has_failed = inquiry->has_schedule = false;
+    inquiry->schedule.departures.count = 0;
+    inquiry->coverage.cut = EV_CUT_SAMPLED;
+}
+
+static void search(EvInquiry *inquiry, EvSim *sim)
 {
     const EvInquiryRequest *request = inquiry->request;
     EvSearchSettings *settings = &inquiry->settings;
@@ -209,8 +221,9 @@ static void search(EvInquiry *inquiry)
     ev_remote_need_closure(world, false);
     if (!inquiry->goal.is_done && inquiry->coverage.cut == EV_CUT_SAMPLED &&
         !request->is_in_suite && ev_remote_looseness(world).size == 0 &&
-        ev_remote_runs(world) <= samples / 2)
-        exhaust(inquiry, samples * STATES_PER_RUN);
+        ev_remote_runs(world) <= samples / 2 && exhaust(inquiry, samples * STATES_PER_RUN) &&
+        inquiry->has_failed)
+        forgive_if_too_late(inquiry, sim);
 }
 
 static void replay_failure(EvInquiry *inquiry, EvSim *sim)
@@ -252,7 +265,7 @@ static void try_orders(EvInquiry *inquiry, EvSim *sim)
     }
     inquiry->is_steady = has_one_order(inquiry, sim) && !inquiry->has_failed;
     if (!inquiry->is_steady && !inquiry->has_failed)
-        search(inquiry);
+        search(inquiry, sim);
     if (inquiry->has_failed)
         replay_failure(inquiry, sim);
     else if (inquiry->coverage.cut <= EV_CUT_SAMPLED &&

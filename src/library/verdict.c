@@ -85,6 +85,7 @@ static void write_run(EvJson *json, const EvInquiry *inquiry)
         narrative->tells_order = true;
         ev_narrative_take(narrative, schedule);
     }
+    ev_json_integer(json, "lateness", narrative != NULL ? narrative->sim->counters.lateness : 0);
     ev_json_begin_array(json, "departures");
     for (size_t i = 0; narrative != NULL && i < narrative->departures.count; i++)
         ev_json_string(json, NULL, narrative->departures.items[i]);

@@ -1,7 +1,7 @@
 // The host's rules for what comes from outside: lanes, cancelling, frames and lateness.
 'use strict';
 const assert = require('node:assert/strict');
-const { everyOrder, failure, test } = require('../harness/every-order');
+const { everyOrder, failure, sleep, test } = require('../harness/every-order');
 const { arrive, defer } = require('../../npm/guest/arrivals.js');
 const { currentRun } = require('../../npm/guest/patch.js');
 
@@ -117,6 +117,77 @@ test('a failure names an event as it is described', async () => {
     assert.deepEqual(order, [422, 200]);
   };
   const found = await failure(body);
-  assert.match(found.message, /PUT \/rating → 422.* after .*PUT \/rating → 200/);
+  assert.match(found.message, /PUT \/rating → 422 \S+ arrived after PUT \/rating → 200/);
+  assert.match(found.message, /takes 1 ms of lateness/);
   await failure(body, { schedule: found.schedule });
+});
+
+test('a late event is named though it waited behind another of its lane', async () => {
+  const body = async () => {
+    const event = (text) => arrival({ kind: 'socket', lane: 'a', describe: () => text });
+    const first = await Promise.race([Promise.all([event('head'), event('tail')]), sleep(70)]);
+    assert.ok(first);
+  };
+  const { message } = await failure(body, { jitter: 0, late: 2000, runs: 100, seed: 1 });
+  assert.match(message, /(head|tail) \S+ arrived after setTimeout \S+ fired/);
+  assert.match(message, /takes 71 ms of lateness/);
+});
+
+test('only a proof gives the whole allowance to each event', async () => {
+  const body = async () => {
+    const timer = setTimeout(() => assert.fail('too slow'), 1000);
+    await arrival({ kind: 'mock' });
+    await arrival({ kind: 'mock' });
+    clearTimeout(timer);
+  };
+  assert.equal((await everyOrder(body)).complete, false);
+  const { message, schedule } = await failure(body, { prove: true, jitter: 0 });
+  assert.match(message, /takes 1001 ms of lateness/);
+  await failure(body, { schedule, late: 0 });
+  await failure(body, { late: 1100 });
+  const proof = await everyOrder(body, { prove: true, late: 400 });
+  assert.equal(proof.complete, true);
+});
+
+test('a wrapped call may take any time, unless `late` is given', async () => {
+  const body = async (io) => {
+    const timer = setTimeout(() => assert.fail('too slow'), 5000);
+    await io.wrap({ async get() {} }).get();
+    clearTimeout(timer);
+  };
+  const { schedule } = await failure(body);
+  assert.equal((await everyOrder(body, { late: 800 })).complete, true);
+  await failure(body, { schedule, late: 800 });
+});
+
+test('a failure by chance says which events swapped', async () => {
+  const body = async () => {
+    const order = [];
+    await Promise.all([
+      new Promise((go) => setTimeout(go, Math.random() < 0.95 ? 5 : 50)).then(() => order.push(1)),
+      new Promise((go) => setTimeout(go, 20)).then(() => order.push(2)),
+    ]);
+    assert.deepEqual(order, [1, 2]);
+  };
+  const { message } = await failure(body);
+  const [, late, passed] =
+    /setTimeout \S+:(\d+)\) fired after setTimeout \S+:(\d+)\)\n.*Math.random/.exec(message);
+  assert.equal(passed - late, 1);
+});
+
+test('a failure by many stalls says which events swapped, and sums the stalls', async () => {
+  const body = async () => {
+    let isDone = false;
+    const steps = async () => {
+      for (let step = 0; step < 8; step++) await sleep(10);
+      isDone = true;
+    };
+    await Promise.all([
+      steps(),
+      new Promise((go) => setTimeout(go, 86)).then(() => assert.ok(isDone)),
+    ]);
+  };
+  const { message } = await failure(body);
+  assert.match(message, /the eighth setTimeout \S+ fired after setTimeout \S+\n/);
+  assert.match(message, /lost 1 ms .*, and \d ms more in \d later stalls\n\n/);
 });

@@ -46,7 +46,7 @@ async function replayAll(root, options) {
   console.log(JSON.stringify(replays));
 }
 
-for (const options of [{}]) {
+for (const options of [{}, { late: 5 }]) {
   const skip = node.needed.skip || needsWasm().skip;
   test(`everyOrder's, with ${JSON.stringify(options)}`, { skip }, () => {
     const given = JSON.stringify([path.join(__dirname, '../..'), options]);

@@ -16,6 +16,8 @@
 
 enum {
     MOST_RUNS = 300,
+    /* Where runs may differ, none can be answered from the memory of another. */
+    MOST_RUNS_THAT_MAY_DIFFER = 40,
     MOST_STEPS = 3000000
 };
 
@@ -134,7 +136,8 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
 
 static bool may_go_on(const Trimmer *trimmer)
 {
-    return trimmer->runs < MOST_RUNS && trimmer->steps < MOST_STEPS &&
+    uint64_t most = trimmer->goal->may_not_replay ? MOST_RUNS_THAT_MAY_DIFFER : MOST_RUNS;
+    return trimmer->runs < most && trimmer->steps < MOST_STEPS &&
            ev_reason_to_stop(&trimmer->sim->settings) == NULL;
 }
 
