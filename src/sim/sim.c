@@ -3,7 +3,6 @@
 #include <time.h>
 
 #include "sim/clock.h"
-#include "sim/escape.h"
 
 enum {
     STEPS_BETWEEN_CHECKS = 4096

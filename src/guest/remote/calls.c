@@ -250,8 +250,7 @@ static void serve(const Call *call)
     double a = call->head.a, b = call->head.b;
     switch (call->head.kind) {
     case EV_CALL_TIMER:
-        /* Real code may take far longer than any jitter, and no clock need be read to show it. */
-        if (!call->remote->session->is_test)
+        if (call->remote->session->manner.may_be_slow)
             ev_sim_take(call->sim, EV_TOOK_TIME, call->site.span);
         keep(call, id,
              ev_set_timer(loop, callback_for(call, id, EV_IS_TASK), a, b != 0, call->site));
@@ -305,8 +304,7 @@ static void serve(const Call *call)
         listen(call);
         break;
     case EV_CALL_LOG:
-        /* A test tells what it prints only in detail. */
-        if (!call->remote->session->is_test || call->text.size > 0)
+        if (call->remote->session->manner.tells_all || call->text.size > 0)
             ev_log(loop, call->text, call->site.span);
         break;
     case EV_CALL_FAIL:

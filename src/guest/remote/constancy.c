@@ -8,13 +8,21 @@ enum {
     LONGEST_QUOTE = 100
 };
 
+static bool is_same_place(const EvSession *session, const EvMessage *old, const EvMessage *new)
+{
+    const EvSite *sites = session->sites.items;
+    return old->head.place == new->head.place ||
+           (!session->manner.tells_all &&
+            strcmp(sites[old->head.place].name, sites[new->head.place].name) == 0);
+}
+
 static bool is_same(const EvSession *session, const EvMessage *old, const EvMessage *new)
 {
     /* Other texts are for people, and may name a temporary file or the time of day. */
-    bool text_counts =
-        old->head.kind == EV_CALL_FETCH || (old->head.kind == EV_CALL_LOG && !session->is_test);
+    bool text_counts = old->head.kind == EV_CALL_FETCH ||
+                       (old->head.kind == EV_CALL_LOG && session->manner.tells_all);
     return old->head.kind == new->head.kind && old->head.is_last == new->head.is_last &&
-           old->head.id == new->head.id && old->head.place == new->head.place &&
+           old->head.id == new->head.id &&is_same_place(session, old, new) &&
            old->head.a == new->head.a && old->head.b == new->head.b &&
            (old->text == new->text || !text_counts);
 }
@@ -68,7 +76,7 @@ static _Noreturn void refuse(EvSession *session, EvSim *sim, const EvMessage *ol
     } else {
         ev_appendf(out, "%s", runs_differ);
         say_difference(out, session, old, new);
-        if (!session->is_test)
+        if (!session->manner.shares_process)
             ev_appendf(out,
                        ". Each run must start alike: keep what evsim does not control, such as "
                        "process.pid or the time of a file, from steering it or being printed");

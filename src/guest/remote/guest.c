@@ -189,7 +189,7 @@ static void finish(EvGuest *base, EvLoop *loop)
 static void close_guest(EvGuest *base)
 {
     EvSession *session = ((EvRemote *)base)->session;
-    if (!session->is_test && !session->is_unused)
+    if (!session->manner.shares_process && !session->is_unused)
         ev_node_stop(session);
     free(base);
 }

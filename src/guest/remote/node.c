@@ -40,12 +40,13 @@ void ev_node_stop(EvSession *session)
 
 int ev_node_start(EvSession *session, const EvSettings *settings)
 {
-    if (session->channel != NULL && (session->is_test || session->is_unused))
+    if (session->channel != NULL && (session->manner.shares_process || session->is_unused))
         return 1;
     ev_node_stop(session);
     session->channel = session->spare != NULL ? session->spare : ev_channel_start();
     /* Starting takes most of a short run's time, so the next process gets ready meanwhile. */
-    session->spare = session->runs > 1 && !session->is_test ? ev_channel_start() : NULL;
+    session->spare =
+        session->runs > 1 && !session->manner.shares_process ? ev_channel_start() : NULL;
     session->is_unused = true;
     EV_PUSH(session->own_sites, 0);
     EvMessage hello;
@@ -68,7 +69,8 @@ static const char *wait_for_bytes(EvSession *session, const EvSettings *settings
             return reason;
         if (news == EV_CHANNEL_CLOSED)
             return "Node ended in the middle of a run: it was killed, or it aborted";
-        if (waited_ms > PATIENCE * INT64_C(1000) && !session->is_test && settings->max_steps != 0)
+        if (waited_ms > PATIENCE * INT64_C(1000) && !session->manner.shares_process &&
+            settings->max_steps != 0)
             return "a callback had not returned after 20 s of real time; if it is only slow, "
                    "`--max-steps 0` waits for it";
     }

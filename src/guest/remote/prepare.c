@@ -35,10 +35,10 @@ static void release(void *data)
     free(session);
 }
 
-static EvSession *open_session(EvWorld *world, bool is_test)
+static EvSession *open_session(EvWorld *world, EvManner manner)
 {
     EvSession *session = ev_alloc(sizeof *session);
-    *session = (EvSession){.world = world, .is_test = is_test};
+    *session = (EvSession){.world = world, .manner = manner};
     EV_PUSH(session->sites, ev_site("", (EvSpan){0}));
     ev_session_forget(session);
     world->guest_data = session;
@@ -55,7 +55,7 @@ static bool read_script(EvSession *session, EvDiags *diags)
     const EvFile *file = ev_sources_add(&world->sources, world->script, ev_buffer_str(&text));
     free(text.items);
     ev_session_add_file(session, file);
-    if (session->is_test)
+    if (session->manner.shares_process)
         return true;
     if (error != 0)
         ev_diag_error(diags, world->script_span, "cannot read `%s`: %s", world->script,
@@ -144,23 +144,24 @@ static void write_settings(EvSession *session)
     ev_appendf(&session->settings, "}");
 }
 
-static bool prepare(EvWorld *world, bool is_test, EvDiags *diags)
+static bool prepare(EvWorld *world, EvManner manner, EvDiags *diags)
 {
-    EvSession *session = open_session(world, is_test);
+    EvSession *session = open_session(world, manner);
     if (!read_script(session, diags) || !find_node(session, diags))
         return false;
     write_settings(session);
-    return is_test || examine_script(session, diags);
+    return true;
 }
 
 bool ev_remote_prepare(EvWorld *world, EvDiags *diags)
 {
-    return prepare(world, false, diags);
+    return prepare(world, (EvManner){.tells_all = true, .may_be_slow = true}, diags) &&
+           examine_script(world->guest_data, diags);
 }
 
 bool ev_remote_prepare_test(EvWorld *world, EvDiags *diags)
 {
-    return prepare(world, true, diags);
+    return prepare(world, (EvManner){.shares_process = true}, diags);
 }
 
 bool ev_remote_serves(const EvWorld *world)

@@ -28,9 +28,20 @@ typedef struct {
     EvMessage order;
 } EvStep;
 
+/* How a whole program and the body of a test differ. */
+typedef struct {
+    /* Every run is made in the engine's own process, which is never restarted, stopped or timed. */
+    bool shares_process;
+    /* What it prints is a result, and the lines of its calls are exact. Otherwise both are told
+     * only in detail. */
+    bool tells_all;
+    /* Its code may take far longer than any jitter, though it never reads a clock. */
+    bool may_be_slow;
+} EvManner;
+
 typedef struct {
     EvWorld *world;
-    bool is_test;
+    EvManner manner;
     EvBuffer settings; /* For EV_ORDER_BEGIN. */
 
     /* node.c */

@@ -55,7 +55,7 @@ static bool check_reply(EvSession *session, EvSim *sim, uint32_t step)
 /* The engine's own checks come too seldom for steps as slow as a process's. */
 static void check_for_stop(const EvSession *session, EvSim *sim)
 {
-    const char *reason = session->is_test ? NULL : ev_reason_to_stop(&sim->settings);
+    const char *reason = session->manner.shares_process ? NULL : ev_reason_to_stop(&sim->settings);
     if (reason != NULL)
         ev_sim_halt(sim, EV_END_LIMIT, (EvSpan){0}, "%s", reason);
 }
@@ -106,7 +106,7 @@ static void make_new_run(EvSession *session, EvSim *sim, uint32_t goal)
 {
     session->is_in_detail = session->is_repeating = false;
     /* What the first run leaves behind may hide all that a search would vary. */
-    if (session->runs++ == 1 && session->newest != EV_FIRST_STEP && !session->is_test)
+    if (session->runs++ == 1 && session->newest != EV_FIRST_STEP && !session->manner.shares_process)
         lead_to(session, sim, session->newest);
     lead_to(session, sim, goal);
 }
@@ -154,7 +154,7 @@ uint32_t ev_session_step(EvSession *session, EvSim *sim, uint32_t from, EvMessag
     EvStr key = {(const char *)&edge, sizeof edge};
     uint32_t known = ev_names_find(&session->edges, key);
     if (known != EV_NO_NAME && !session->is_repeating) {
-        if (++session->recalled % MOST_RECALLED == 0 && session->is_test)
+        if (++session->recalled % MOST_RECALLED == 0 && session->manner.shares_process)
             ev_channel_receive(session->channel, &session->received, 0);
         return known;
     }
