@@ -17,6 +17,7 @@ const { CALL, ID, ORDER } = require('./wire.js');
  * @property {number} faults How many calls of one run may fail.
  * @property {string[]} allow The hosts beyond this machine that it may reach.
  * @property {number} [late] In ms, if it was given.
+ * @property {boolean} [sparesSockets] Faults reset no connection.
  * @property {boolean} isSuite It is a test under `evsim test`, of which nothing is being proved.
  */
 
@@ -49,6 +50,10 @@ class Run {
   epoch = { date: Date.UTC(2025, 0, 1), uptime: 0 };
   /** Whether a file for import() is read as the program runs, and not as it is loaded. */
   hasLoaded = false;
+  /** As against a whole program. */
+  isTest = false;
+  /** Of a test: time has passed before its body ended. */
+  hasFiredTimer = false;
   lastReading = 0;
   /** Of the clocks that have fractions. */
   fineReadings = 0;
@@ -250,6 +255,9 @@ class Run {
 
   /** Stops at something that cannot be modelled. @param {string} _what */
   refuse(_what, _place = here()) {}
+
+  /** Ends the search with no verdict. @param {string} _text Why, with a remedy. */
+  stop(_text) {}
 
   /** @param {ReturnType<typeof import('./escapes.js').escapeBy>} escape */
   notice(escape) {

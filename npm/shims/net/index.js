@@ -3,6 +3,7 @@
 'use strict';
 const fs = require('node:fs');
 const { currentRun, perRun } = require('../../guest/patch.js');
+const { here, inBrackets } = require('../../guest/places.js');
 const { isRequest } = require('../../servers/http.js');
 const { isKnown } = require('../../servers/index.js');
 const { isSide } = require('../../servers/side.js');
@@ -193,6 +194,13 @@ const network = {
   },
 };
 
+/** @type {(run: Run, stream: object, place: import('../../guest/places.js').Place | undefined) => void} */
+function checkStream(run, stream, place) {
+  if (internals.isOnAdoptedSession(stream)) return;
+  const what = `it used a session of HTTP/2${inBrackets(place)} that was opened before the run`;
+  run.stop(`${what}.\nConnect within the test. The server may be started before it.`);
+}
+
 const RESOURCES = /^((TCP|PIPE)(SERVER)?WRAP|TLSWRAP|JSSTREAM|HTTP\w+|WRITEWRAP|SHUTDOWNWRAP)$/;
 
 /** What takes over a new resource, if it is one of a socket's. @type {(type: string, resource: any) => ((run: Run) => void) | undefined} */
@@ -201,6 +209,8 @@ function adopterOf(type, resource) {
   if (!internals.isSupported || !RESOURCES.test(type)) return undefined;
   return (run) => {
     if (type === 'HTTPINCOMINGMESSAGE') chores.dateResponses();
+    if (type === 'HTTP2SESSION') internals.adoptSession(resource, network);
+    if (type === 'HTTP2STREAM') process.nextTick(checkStream, run, resource, here());
     if (/^(TLS|HTTP2)/.test(type)) trafficOf(run).hasNativeWork = true;
   };
 }

@@ -126,7 +126,7 @@ class Plug {
   clearText;
   /** @type {Uint8Array | undefined} Where its owner wants the bytes. */
   userBuffer;
-  /** @type {any} What TLS reads from and writes to, in the place of the handle. */
+  /** @type {any} What TLS or HTTP/2 reads from and writes to, in the place of the handle. */
   twin;
   /** @type {any} The last stream whose real reads were taken. */
   #tapped;
@@ -175,9 +175,9 @@ class Plug {
     this.model = model;
     this.#context = new AsyncResource('evsim');
     /** @type {any} */ (this.#context)[OWNER] = undefined;
-    // Else the HTTP server and HTTP/2 would read it from C++. TLS insists, and gets a twin.
-    const get = () => callerInNode().includes('tls');
-    if (this.isVirtual || currentRun())
+    // Else the HTTP server would read it from C++. TLS and HTTP/2 do so, from a twin.
+    const get = () => callerInNode() !== 'node:_http_server';
+    if (this.isVirtual)
       Object.defineProperty(this.stream, 'isStreamBase', { get, configurable: true });
     for (const key of this.isVirtual ? /** @type {const} */ (['bytesRead', 'bytesWritten']) : [])
       Object.defineProperty(this.stream, key, { get: () => this.#counts[key], configurable: true });
@@ -206,7 +206,7 @@ class Plug {
     if (isBytes) this.#counts.bytesRead += news.length;
     this.inContext(() => {
       if (twin && isBytes) return twin.readBuffer(news);
-      if (twin && news === CODE.end) return twin.emitEOF();
+      if (twin?.reader && news === CODE.end) return twin.emitEOF();
       const reader = twin?.reader ?? stream;
       // The owner may keep the memory, or give it away.
       const room = isBytes ? (userBuffer ?? Buffer.allocUnsafeSlow(news.length)) : undefined;
@@ -418,14 +418,15 @@ function installHandles(network) {
     standIn(kinds, key, (plug, _values, real) => (plug?.isVirtual ? 0 : real()));
 }
 
-/** A stream of JavaScript's that does for TLS what the handle would. @param {Plug} plug @param {Network} network */
+/** A stream of JavaScript's that does for TLS or HTTP/2 what the handle would. @param {Plug} plug @param {Network} network */
 function twinOf(plug, network) {
   const twin = new (binding('js_stream').JSStream)();
-  /** TLS cannot be told within its call. @type {(finish: string, request: object) => Done} */
+  /** C++ cannot be told within its call. @type {(finish: string, request: object) => Done} */
   const ending = (finish, request) => (status) =>
     process.nextTick(() => twin[finish](request, status));
   return Object.assign(twin, {
     isClosing: () => false,
+    onread() {},
     onreadstart: () => (plug.handle.readStart(), 0),
     onreadstop: () => (plug.handle.readStop(), 0),
     onshutdown(/** @type {object} */ request) {
@@ -459,6 +460,27 @@ function installTls(tls, network) {
       return reader;
     },
   });
+}
+
+/** @type {WeakSet<object>} */
+const sessionsOfRuns = new WeakSet();
+
+/** Has a new session of HTTP/2 use a twin, unless TLS lies between. @param {any} session @param {Network} network */
+function adoptSession(session, network) {
+  const { consume } = session;
+  sessionsOfRuns.add(session);
+  shadow(session, 'consume', (/** @type {any} */ stream) => {
+    const plug = plugs.get(stream);
+    if (plug?.stream === stream) plug.twin = twinOf(plug, network);
+    return consume.call(session, plug?.stream === stream ? plug.twin : stream);
+  });
+}
+
+/** Whether a stream of HTTP/2 is on a session that began in a run. Any other is out of reach. @param {any} stream */
+function isOnAdoptedSession(stream) {
+  const session = bySymbol(stream, 'owner_symbol')?.session;
+  const handle = session && bySymbol(session, 'kHandle');
+  return !handle || sessionsOfRuns.has(handle);
 }
 
 /** @param {Network} network */
@@ -537,4 +559,4 @@ function* activePlugs() {
 const hasPlug = ({ _handle: handle, connecting }) =>
   !handle || connecting || !(handle instanceof Pipe) || plugs.has(handle);
 
-module.exports = { CODE, Plug, activePlugs, hasPlug, install, isSupported };
+module.exports = { CODE, Plug, activePlugs, adoptSession, hasPlug, install, isOnAdoptedSession, isSupported };

@@ -39,7 +39,11 @@ class Traffic {
   constructor(run) {
     this.run = run;
     run.afterDrain(() => this.#check());
-    run.atEnd(() => (this.pending.size + this.opened.size > 0 || this.visit) && this.#windDown());
+    run.atEnd(() => this.#isBusy && this.#windDown());
+  }
+
+  get #isBusy() {
+    return this.pending.size + this.opened.size > 0 || this.hasNativeWork || Boolean(this.visit);
   }
 
   /** Connections are numbered by first use, which is alike in every run. @param {object} connection */
@@ -106,6 +110,7 @@ class Traffic {
 
   /** What was on its way still arrives, so that no client is left in the middle of a request. */
   async #windDown() {
+    this.run.isHeld = true;
     for (let left = MOST_LEFTOVERS; left > 0; left--) {
       for (let work; (work = this.#check());) await work;
       const [next] = this.pending;
@@ -115,6 +120,8 @@ class Traffic {
     }
     if (this.opened.size > 0) await this.step(() => this.#closeAll());
     await this.visit?.end();
+    if (this.hasNativeWork) await this.#turn();
+    this.run.isHeld = false;
   }
 
   #closeAll() {
