@@ -140,12 +140,15 @@ function callerOf(place) {
   return places.find(({ path }) => path !== place.path);
 }
 
-/** The file of whoever called the shim. */
-function callerFile() {
+/** Whoever called the shim. */
+function nearestCaller() {
   /** @type {NodeJS.CallSite[]} */
-  const stack = capture(NEAR, false);
-  return stack.map((frame) => frame.getFileName()).find((name) => rankOf(name) !== RANK.own) ?? '';
+  const stack = capture(NEAR + 2, false);
+  return stack.find((frame) => rankOf(frame.getFileName()) !== RANK.own);
 }
+
+/** The file of whoever called the shim. */
+const callerFile = () => nearestCaller()?.getFileName() ?? '';
 
 /** The same if that is one of Node's own; else the empty string. */
 function callerInNode() {
@@ -168,6 +171,7 @@ module.exports = {
   here,
   inBrackets,
   isBookkeeping,
+  nearestCaller,
   placeAt,
   placeInStack,
   shownPaths,

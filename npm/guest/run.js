@@ -275,12 +275,11 @@ class Run {
     return source;
   }
 
-  /** Performs a request for real, if this kind of run does. @returns {Promise<Response> | undefined} */
-  fetch(
-    /** @type {string} */ _url,
-    /** @type {() => Promise<Response>} */ _request,
-    _isMock = false,
-  ) {
+  /**
+   * Has `request` made, through the run's sockets, if this kind of run does that for such a URL.
+   * @type {(url: string, request: () => Promise<Response>) => Promise<Response> | undefined}
+   */
+  fetch(_url, _request) {
     return undefined;
   }
 

@@ -8,6 +8,7 @@ const { FOR_A_RUNNER, noticeFile, runEntry, withEvsim } = require('./entry.js');
 const { aside } = require('../guest/patch.js');
 const { here, placeAt, placeInStack } = require('../guest/places.js');
 const { Run, describe } = require('../guest/run.js');
+const { isOwnServer } = require('../shims/net/listeners.js');
 const { CALL, ID } = require('../guest/wire.js');
 
 const RUNNER_GLOBAL = /^(afterAll|afterEach|beforeAll|beforeEach|describe|expect|it|jest|test|vi) is not defined$/; // prettier-ignore
@@ -137,6 +138,12 @@ class ProgramRun extends Run {
   refuse(what, place = here()) {
     const advice = 'in a test, everyOrder can run it through io.wrap';
     this.stop(`${what} is not modelled in a whole program; ${advice}`, place);
+  }
+
+  /** Its own servers come after the `network` lines. @type {Run['fetch']} */
+  fetch(url, request) {
+    const isOwn = isOwnServer(this, url) && !this.ask(CALL.routed, { text: url })?.a;
+    return isOwn ? request() : undefined;
   }
 
   /** Ends the run with no verdict. @param {string} text */

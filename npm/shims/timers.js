@@ -190,7 +190,7 @@ function install() {
       patch(owner, name, (run, [callback, delay, ...values], original) =>
         typeof callback === 'function' && !isLeft([callback, delay])
           ? new handles.Timeout(loopOf(run), name, callback, delay, values, name === 'setInterval')
-          : original(callback, delay),
+          : original(callback, delay, ...values),
       );
       patch(owner, name.replace('set', 'clear'), (run, [timer], original) => {
         if (!handles.clearTimeout(loopOf(run), timer)) original(timer);

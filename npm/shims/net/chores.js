@@ -1,11 +1,11 @@
-// What Node's HTTP keeps for the whole process, and must not make one run differ from another: the
-// cache of the `Date` header, a server's rounds, and the parser and the one timer of undici, which
-// is Node's `fetch`.
+// What is kept for the whole process, and must not make one run differ from another: the cache of
+// the `Date` header, a server's rounds, a pool's spare connections, and the parser and the one timer
+// of undici, which is Node's `fetch`.
 'use strict';
 const { performance } = require('node:perf_hooks');
 const timers = require('node:timers');
 const { OWNER, aside, currentRun, originalOf, outerGlobal, patch, realProcess } = require('../../guest/patch.js'); // prettier-ignore
-const { frames } = require('../../guest/places.js');
+const { frames, nearestCaller } = require('../../guest/places.js');
 const { leaveTimers, startTimer } = require('../timers.js');
 
 /** @typedef {(values: any[]) => boolean} Test */
@@ -13,6 +13,11 @@ const { leaveTimers, startTimer } = require('../timers.js');
 const MARK = Symbol.for('evsim.chores');
 /** They go by the real clock. */
 const HTTP_CHORES = /^(resetCache|bound checkConnections)$/;
+/** By who sets them, and their least length. @type {[file: RegExp, name: RegExp, ms: number][]} */
+const POOL_CHORES = [
+  [/node_modules[\\/]pg-pool[\\/]/, /^_release$/, 1000],
+  [/node_modules[\\/]postgres[\\/]/, /^/, 10 * 60000],
+];
 
 /**
  * Jest loads a copy of evsim for each file, and the latest has the runs.
@@ -29,6 +34,19 @@ const isTick = ([callback, ms]) =>
   (ms === 499 || ms === 1000) && /^on(Tick|Timeout)$/.test(callback?.name) && isUndici();
 /** @type {Test} */
 const isHttpChore = ([callback]) => HTTP_CHORES.test(callback?.name) && isCalledBy(/^node:.*http/);
+
+/** It would close a connection of a pool's once the body had ended, in every run. @type {Test} */
+const isPoolChore = ([, ms]) =>
+  ms >= 1000 && Boolean(currentRun()) && isPoolsCall(nearestCaller(), ms);
+
+/** @param {NodeJS.CallSite | undefined} frame @param {number} ms */
+const isPoolsCall = (frame, ms) =>
+  POOL_CHORES.some(
+    ([file, name, least]) =>
+      ms >= least &&
+      name.test(frame?.getFunctionName() ?? '') &&
+      file.test(frame?.getFileName() ?? ''),
+  );
 
 /** Goes under the shims. @type {(owners: any[], key: string, isMeant: Test, answer: (values: any[], original: any) => unknown) => void} */
 function underlay(owners, key, isMeant, answer) {
@@ -89,12 +107,15 @@ function install() {
     shared.ticks.set(tick, timer.unref());
   };
   const owners = [timers, globalThis, outerGlobal];
-  underlay(owners, 'setTimeout', isTick, ([tick, ms]) => {
+  const isSpecial = /** @type {Test} */ (values) => isTick(values) || isPoolChore(values);
+  underlay(owners, 'setTimeout', isSpecial, (values, real) => {
+    if (!isTick(values)) return aside(() => real(...values));
+    const [tick, ms] = values;
     const refresh = () => shared.start(tick, ms);
     return (refresh(), { refresh, unref() {} });
   });
   underlay(owners, 'setInterval', isHttpChore, (values, real) => aside(() => real(...values)));
-  leaveTimers((values) => isTick(values) || isHttpChore(values));
+  leaveTimers((values) => isSpecial(values) || isHttpChore(values));
 
   // Before version 7, undici compiles its parser on another thread as it loads.
   const { WebAssembly: wasm } = outerGlobal;

@@ -559,4 +559,13 @@ function* activePlugs() {
 const hasPlug = ({ _handle: handle, connecting }) =>
   !handle || connecting || !(handle instanceof Pipe) || plugs.has(handle);
 
-module.exports = { CODE, Plug, activePlugs, adoptSession, hasPlug, install, isOnAdoptedSession, isSupported };
+module.exports = {
+  CODE,
+  Plug,
+  activePlugs,
+  adoptSession,
+  hasPlug,
+  install,
+  isOnAdoptedSession,
+  isSupported,
+};

@@ -1,7 +1,7 @@
 // One direction of one connection. What is sent arrives in its order, each when the engine says.
 'use strict';
 const { currentRun } = require('../../guest/patch.js');
-const { here } = require('../../guest/places.js');
+const { here, inBrackets } = require('../../guest/places.js');
 const { CODE } = require('./internals.js');
 const { choose, post } = require('./traffic.js');
 
@@ -13,6 +13,7 @@ const { choose, post } = require('./traffic.js');
  * @property {string} name
  * @property {() => string} describe
  * @property {import('../../guest/places.js').Place} [place]
+ * @property {boolean} [isReply] It belongs in the story of a failure.
  * @property {() => void} [cancel] While it is on its way.
  *
  * @typedef {object} Reader
@@ -20,6 +21,14 @@ const { choose, post } = require('./traffic.js');
  * @property {number} room
  * @property {(news: News) => void} give
  */
+
+/** @param {Item} item */
+function record({ describe, place }) {
+  const run = /** @type {import('../../lib/test-run.js').TestRun | undefined} */ (currentRun());
+  if (!run?.isTest || !run.isInDetail || run.failure) return;
+  const text = describe() + inBrackets(place);
+  run.history.push({ call: text, key: undefined, text });
+}
 
 class Lane {
   /** How many bytes have been sent and not read. */
@@ -117,13 +126,14 @@ class Lane {
   #deliver(count) {
     const items = this.#queue.splice(0, count);
     for (const item of items) item.cancel?.();
+    for (const item of items) if (item.isReply) record(item);
     const [{ what }] = items;
     if (typeof what === 'function') return what();
     const reader = /** @type {Reader} */ (this.reader);
     if (typeof what === 'number') return reader.give(what);
     let bytes = count > 1 ? Buffer.concat(items.map((item) => /** @type {Buffer} */ (item.what))) : what; // prettier-ignore
     if (bytes.length > reader.room) {
-      this.#queue.unshift({ ...items[0], what: bytes.subarray(reader.room) });
+      this.#queue.unshift({ ...items[0], isReply: false, what: bytes.subarray(reader.room) });
       bytes = bytes.subarray(0, reader.room);
       this.#stall();
       this.resume();

@@ -4,7 +4,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { currentRun, perRun } = require('../../guest/patch.js');
-const { isOwnAddress } = require('./hosts.js');
+const { isOwnAddress, isThisMachine } = require('./hosts.js');
 const { CODE } = require('./internals.js');
 const { Connection, Lifeline } = require('./local.js');
 const { trafficOf } = require('./traffic.js');
@@ -122,4 +122,13 @@ const listenerAt = (to) => [...listeners].find(({ at }) => covers(at, to));
 /** Whether a server of the run's was there, so that nothing else can be. @param {Run} run @param {Address} to */
 const isVacated = (run, to) => stateOf(run).vacated.some((at) => covers(at, to));
 
-module.exports = { Listener, bind, isVacated, listenerAt };
+/** Whether the run has, or has had, a server for this URL. @param {Run} run @param {string} url */
+function isOwnServer(run, url) {
+  if (!URL.canParse(url)) return false;
+  const { hostname, port, protocol } = new URL(url);
+  const number = Number(port || (protocol === 'https:' ? 443 : 80));
+  const known = [...[...listeners].map(({ at }) => at), ...stateOf(run).vacated];
+  return isThisMachine(hostname) && known.some((at) => at.port === number);
+}
+
+module.exports = { Listener, bind, isOwnServer, isVacated, listenerAt };

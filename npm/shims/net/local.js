@@ -97,10 +97,12 @@ class End {
     if (bytes.length === 0) return 0;
     const text = this.#connection.exchanges.describe(this.#side, plug.clearText ?? bytes);
     plug.clearText = undefined;
-    const describe = () => text;
+    const isRequest = this.#side === 'client' && this.#connection.exchanges.isFresh;
+    const isReply = this.#side === 'server' && this.#connection.exchanges.isFresh;
+    const describe = () => (isRequest ? `the request ${text}` : text);
     const fault = faultAt(describe);
     if (fault !== FAULT.before)
-      peer.inbox.send({ what: bytes, name: `data for the ${peer.#side}`, describe });
+      peer.inbox.send({ what: bytes, name: `data for the ${peer.#side}`, describe, isReply });
     if (fault !== FAULT.none) for (const end of [this, peer]) end.#reset(0);
     if (!this.#isFull()) return 0;
     this.#waiting = { done };

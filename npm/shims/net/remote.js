@@ -115,7 +115,7 @@ class Remote {
       plug.realWrite(bytes, () => {});
       this.visit?.noteSent(this);
     };
-    const describe = () => request.text;
+    const describe = () => `the request ${request.text}`;
     const fault = this.isQuick ? FAULT.none : faultAt(describe);
     this.#place = run && here();
     if (fault !== FAULT.before)
@@ -204,7 +204,13 @@ class Remote {
     }
     const text = this.talk.receive(news);
     if (!this.#isUndoing)
-      return this.#take({ what: news, name: 'reply', describe: () => text, place: this.#place });
+      return this.#take({
+        what: news,
+        name: 'reply',
+        describe: () => text,
+        place: this.#place,
+        isReply: true,
+      });
     this.#isUndoing = this.talk.owes;
     this.visit?.noteNews();
   }
