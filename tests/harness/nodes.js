@@ -17,4 +17,10 @@ function nodeOf(major) {
 
 const ownNode = nodeOf(parseInt(process.versions.node));
 
-module.exports = { nodeOf, ownNode };
+const SUPPORTED = [20, 22, 24, 26];
+const takesEveryNode = Boolean(process.env.CI || process.env.EVSIM_EVERY_NODE);
+
+/** All that are supported, in CI or with EVSIM_EVERY_NODE=1; else only the usual one. */
+const comparedNodes = (usual = 24) => (takesEveryNode ? SUPPORTED : [usual]).map(nodeOf);
+
+module.exports = { comparedNodes, nodeOf, ownNode };

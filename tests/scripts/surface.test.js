@@ -39,7 +39,7 @@ async function probe(t, host, family, runReal) {
   for (const name of filesIn('tests/surface/probes').map((it) => path.basename(it))) {
     if (!name.startsWith('both-') && !name.startsWith(`${family}-`)) continue;
     const real = await runReal(programOf(name));
-    await t.test(name, () => assert.deepEqual(disagreements(host, programOf(name), real), []));
+    await t.test(name, () => assert.deepEqual(disagreements(['--host', host], programOf(name), real), []));
     texts.push(programOf(name) + real.join('\n'));
   }
   return texts;

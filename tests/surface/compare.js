@@ -26,13 +26,13 @@ async function inPage(page, program) {
 }
 
 /** Each line where evsim does not print `real`, unless it refused a loose probe. */
-function disagreements(host, program, real) {
+function disagreements(flags, program, real, env) {
   assert.equal(real.at(-1), 'the end');
   const found = [];
   for (let next = 0; next < real.length; next++) {
     const file = fileWith('probes.js', `globalThis.firstProbe = ${next}; ${program}`);
-    const args = ['run', '--host', host, '--max-steps', '0', file];
-    const { stdout, stderr, status } = evsim(args, '', { cwd: path.dirname(file) });
+    const args = ['run', ...flags, '--max-steps', '0', file];
+    const { stdout, stderr, status } = evsim(args, '', { cwd: path.dirname(file), env });
     for (const line of linesOf(stdout)) {
       if (line !== real[next]) found.push({ real: real[next], ours: line });
       next++;
