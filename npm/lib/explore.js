@@ -1,9 +1,17 @@
 // Runs a test's body in one order after another, and gives a verdict. everyOrder and `evsim test` share it.
 'use strict';
+const { aside } = require('../guest/patch.js');
+const { here, inBrackets } = require('../guest/places.js');
+const unordered = require('../shims/unordered.js');
 const { Session } = require('./session.js');
 const { surround } = require('./surroundings.js');
 const words = require('./words.js');
 const { writeWhole } = require('./write-whole.js');
+
+unordered.install((run, what, make) => {
+  run.loosen(`${what}${inBrackets(here())} is beyond evsim's control`);
+  return aside(make);
+});
 
 /**
  * @typedef {object} MoreOptions

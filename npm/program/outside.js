@@ -1,6 +1,5 @@
 // What a whole program does to the world around it: its output, its end, and what is refused.
 'use strict';
-const fs = require('node:fs');
 const { constants } = require('node:os');
 const { Writable } = require('node:stream');
 const vm = require('node:vm');
@@ -8,6 +7,7 @@ const { installDates } = require('../shims/clock.js');
 const { patch } = require('../guest/patch.js');
 const { callerInNode } = require('../guest/places.js');
 const random = require('../shims/random.js');
+const unordered = require('../shims/unordered.js');
 
 /** @typedef {import('./program.js').ProgramRun} ProgramRun */
 
@@ -68,19 +68,8 @@ function takeProcess(run) {
 
 /** What would escape the engine and make no async resource. Done before a run needs it. */
 function installRefusals() {
-  /** @type {[owner: any, keys: string, what?: string][]} */
-  const refused = [
-    [require('node:child_process'), 'execFileSync execSync spawnSync', 'a child process'],
-    [process, 'execve'],
-    [Atomics, 'waitAsync'],
-    [fs, 'openAsBlob'],
-    [WebAssembly, 'compileStreaming instantiateStreaming'],
-    [vm, 'measureMemory'],
-    [require('node:perf_hooks'), 'monitorEventLoopDelay timerify'],
-    [performance, 'timerify'],
-  ];
-  for (const [owner, keys, what] of refused)
-    for (const key of keys.split(' ')) patch(owner, key, (run) => run.refuse(what ?? `\`${key}\``));
+  unordered.install((run, what) => run.refuse(what));
+  patch(process, 'execve', (run) => run.refuse('`execve`'));
   const stamp = { get: Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp')?.get };
   // Node reads it to print an event.
   patch(stamp, 'get', (run) => (callerInNode() ? 0 : run.refuse("an event's `timeStamp`")));

@@ -144,6 +144,14 @@ test('anything unordered clears `complete`, in whichever order it shows', async 
   assert.equal((await everyOrder(late)).complete, false);
 });
 
+test('so does work that makes no async resource', async () => {
+  const cells = new Int32Array(new SharedArrayBuffer(4));
+  const waiting = () => void Atomics.waitAsync(cells, 0, 0, 5);
+  await refuses(waiting, [/`waitAsync` \(.*run-ends.*\) is beyond/], { prove: true });
+  const child = () => require('node:child_process').execFileSync(process.execPath, ['-v']);
+  assert.equal((await everyOrder(child, { runs: 1 })).complete, false);
+});
+
 test("the engine's own assumptions reach the result", async () => {
   const { assumes } = await everyOrder(() => require('node:fs/promises').stat(__filename));
   assert.match(assumes.find(({ kind }) => kind === 'disk').text, /at most 100 ms/);
