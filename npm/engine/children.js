@@ -12,8 +12,8 @@ let sources;
 
 /** src/guest/remote/channel_posix.c starts Node in the same way. */
 const FLAGS = ['--expose-internals', '--heapsnapshot-near-heap-limit=0'];
-/** With these, Node would write files before the shadow is there. */
-const UNSET = { NODE_COMPILE_CACHE: undefined, NODE_REDIRECT_WARNINGS: undefined, NODE_V8_COVERAGE: undefined }; // prettier-ignore
+/** With these, Node would write files before the shadow is there. For the last, see program/certificates.js. */
+const UNSET = { NODE_COMPILE_CACHE: undefined, NODE_REDIRECT_WARNINGS: undefined, NODE_V8_COVERAGE: undefined, NODE_EXTRA_CA_CERTS: undefined }; // prettier-ignore
 
 /** Windows ends a process's children with it. Elsewhere a shell does, once its input closes. */
 const NEEDS_REAPER = process.platform !== 'win32';
@@ -40,12 +40,23 @@ function tellReaper() {
   toReaper.write(`${[...live].join(' ')}\n`);
 }
 
+/** In bytes, or 0 where the system does not say. @param {number | undefined} pid */
+function memoryOf(pid) {
+  try {
+    const status = fs.readFileSync(`/proc/${pid}/status`, 'latin1');
+    return Number(/^VmRSS:\s*(\d+) kB/m.exec(status)?.[1] ?? 0) * 1024;
+  } catch {
+    return 0;
+  }
+}
+
 /** The peer is a new process of this Node. @type {import('./thread.js').Connect} */
 function connectToChild(engine) {
   if (!sources) sweepShadows();
   const [boot, program] = (sources ??= ['../program/boot.js', '../dist/program.js'].map(textOf));
   const shadow = makeShadow();
   const [command, ...args] = [...LAUNCHER, process.execPath, ...FLAGS, '-e', boot, shadow];
+  args.push(process.env.NODE_EXTRA_CA_CERTS ?? '');
   const child = spawn(command, args, {
     stdio: ['ignore', 'ignore', 2, 'pipe'],
     env: { ...process.env, ...UNSET },
@@ -65,6 +76,7 @@ function connectToChild(engine) {
   socket.write(`${program}\0`);
   return {
     send: (bytes) => void socket.write(bytes),
+    memory: () => memoryOf(pid),
     stop() {
       child.kill('SIGKILL');
       removeShadow(shadow);

@@ -29,6 +29,7 @@
  * @property {(bytes: Uint8Array) => void} send The bytes are only lent.
  * @property {(ms: number, most: number) => Uint8Array | 'silent' | 'closed' | 'suspend'} receive
  *   Blocks, or suspends the engine, which asks again once it is resumed. The bytes are only lent.
+ * @property {() => number} [memory]
  * @property {() => void} stop
  *
  * @typedef {{ dev: number, ino: number, mode: number, size: number }} FileFacts
@@ -163,6 +164,7 @@ function systemCalls(system, memory, channels) {
       channels.set(++channelCount, channel);
       return channelCount;
     },
+    channel_memory: (id) => channels.get(id)?.memory?.() ?? 0,
     channel_stop(id) {
       channels.get(id)?.stop();
       channels.delete(id);

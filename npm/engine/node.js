@@ -15,7 +15,7 @@ const STACK_SIZE = 8 << 20;
 const WORKER_LIMITS = { stackSizeMb: 64 };
 
 /** The places in the flags that thread.js shares with worker.js. */
-const FLAG = { defers: 0, interrupted: 1, deliveries: 2 };
+const FLAG = { defers: 0, interrupted: 1, deliveries: 2, mebibytes: 3 };
 
 /** The result can be sent to a Worker, and run any number of times. */
 function loadEngine() {

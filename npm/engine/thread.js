@@ -9,6 +9,7 @@ const { FLAG, WORKER_LIMITS, loadEngine } = require('./node.js');
 /**
  * @typedef {object} Peer Whoever runs the code for one of the engine's channels.
  * @property {(bytes: Uint8Array) => void} send Takes bytes from the engine.
+ * @property {() => number} [memory] In bytes.
  * @property {() => void} stop
  *
  * @typedef {object} EngineEnd
@@ -52,7 +53,10 @@ function startCommand({ args, module = loadEngine(), write, connect = connectToC
       peers.set(id, connect(end));
     },
     send: (id, bytes) => peers.get(id)?.send(bytes),
+    measure: (id) =>
+      Atomics.store(flags, FLAG.mebibytes, (peers.get(id)?.memory?.() ?? 0) / 2 ** 20),
     stop(id) {
+      Atomics.store(flags, FLAG.mebibytes, 0);
       peers.get(id)?.stop();
       peers.delete(id);
     },

@@ -41,6 +41,11 @@ function start() {
   return {
     send: (bytes) => ask('send', id, bytes.slice()),
     receive: (ms, most) => receive(queue, ms, most),
+    memory() {
+      // The answer takes a trip to the other thread, so this is the one before.
+      ask('measure', id);
+      return Atomics.exchange(flags, FLAG.mebibytes, 0) * 2 ** 20;
+    },
     stop() {
       unread.delete(id);
       ask('stop', id);

@@ -4,7 +4,6 @@ const { AsyncResource } = require('node:async_hooks');
 const { inspect, types } = require('node:util');
 const { aside, context } = require('./patch.js');
 const { here, placeInStack } = require('./places.js');
-const { poolOf } = require('../shims/fs/pool.js');
 const { CALL, ID, ORDER } = require('./wire.js');
 
 /** @typedef {import('./places.js').Place} Place */
@@ -54,6 +53,10 @@ class Run {
   isTest = false;
   /** Of a test: time has passed before its body ended. */
   hasFiredTimer = false;
+  /** @type {import('../shims/fs/pool.js').Pool | undefined} Once it has had work for the thread pool. */
+  pool;
+  /** Whether what it writes stays on the disk. */
+  hasRealFiles = true;
   lastReading = 0;
   /** Of the clocks that have fractions. */
   fineReadings = 0;
@@ -77,7 +80,7 @@ class Run {
   /** @param {Wire} wire @param {Order} begin */
   constructor(wire, begin) {
     this.wire = wire;
-    /** @type {{ script: string, filesInOneTrip: number, importsThroughPool: number, watchesFiles: number, allowsAddons: number }} */
+    /** @type {{ script: string, filesInOneTrip: number, importsThroughPool: number, watchesFiles: number }} */
     this.rules = JSON.parse(begin.text);
     this.isInDetail = begin.a !== 0;
     this.mostSteps = begin.b || Infinity;
@@ -106,7 +109,7 @@ class Run {
       if (order.kind === ORDER.answer) return order;
       if (order.kind !== ORDER.work) this.call({ ...order, b: 0 });
       else
-        this.wire.putLast(CALL.returned, { a: poolOf(this).trips.get(order.id)?.work() ? 1 : 0 });
+        this.wire.putLast(CALL.returned, { a: this.pool?.trips.get(order.id)?.work() ? 1 : 0 });
     }
   }
 
@@ -184,7 +187,7 @@ class Run {
 
   /** Ends a callback or a drain. @type {(kind: number, fields: Fields, isLast: boolean) => void} */
   endWith(kind, fields, isLast) {
-    poolOf(this).lookAtBuffers();
+    this.pool?.lookAtBuffers();
     if (this.isOver) return;
     if (isLast) this.wire.putLast(kind, fields);
     else this.wire.put(kind, fields);

@@ -1,5 +1,5 @@
 // What `node -e` runs: says which Node this is, then loads the bundle of main.js, which comes on
-// descriptor 3 and ends in a NUL. Its argument is the shadow's folder.
+// descriptor 3 and ends in a NUL. Its arguments are passed on to `serve`.
 // It must get as far as saying so on any Node, however old.
 'use strict';
 {
@@ -20,7 +20,7 @@
   }
   fs.writeSync(CHANNEL, hello);
 
-  if (parseInt(process.versions.node) >= 18) {
+  if (parseInt(process.versions.node) >= 20) {
     const loaded = { exports: /** @type {any} */ ({}) };
     const text = received.toString('utf8', 0, received.length - 1);
     const options = { filename: 'evsim:program.js' };
@@ -29,6 +29,6 @@
       loaded,
       'evsim:',
     );
-    loaded.exports.serve(CHANNEL, process.argv[1]);
+    loaded.exports.serve(CHANNEL, process.argv[1], process.argv[2]);
   }
 }

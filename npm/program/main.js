@@ -72,12 +72,17 @@ function examine(wire, file) {
   }
 }
 
-/** @param {number} fd @param {string} folder For the shadow. */
-function serve(fd, folder) {
+/**
+ * @param {number} fd
+ * @param {string} folder For the shadow.
+ * @param {string} certificates What NODE_EXTRA_CA_CERTS was.
+ */
+function serve(fd, folder, certificates) {
   const wire = new Wire(blocking(fd));
   // Node's own listener would print the process's id.
   process.removeAllListeners('warning');
   shadow.install(folder);
+  if (certificates) require('./certificates.js').install(certificates);
   require('../shims/index.js');
   require('../shims/random.js').installInCrypto();
   require('./assertions.js').install();

@@ -5,10 +5,12 @@ const path = require('node:path');
 const { types } = require('node:util');
 const { firstFailure } = require('./assertions.js');
 const { FOR_A_RUNNER, noticeFile, runEntry, withEvsim } = require('./entry.js');
+const { checkMemory } = require('./memory.js');
 const { aside } = require('../guest/patch.js');
 const { here, placeAt, placeInStack } = require('../guest/places.js');
 const { Run, describe } = require('../guest/run.js');
 const { isOwnServer } = require('../shims/net/listeners.js');
+const { masked } = require('../guest/secrets.js');
 const { CALL, ID } = require('../guest/wire.js');
 
 const RUNNER_GLOBAL = /^(afterAll|afterEach|beforeAll|beforeEach|describe|expect|it|jest|test|vi) is not defined$/; // prettier-ignore
@@ -25,6 +27,7 @@ class ProgramRun extends Run {
   /** @type {Promise<unknown> | null | undefined} The first of the run; null while it is looked for. */
   firstPromise;
   callbacksInStep = 0;
+  hasRealFiles = false;
 
   /** @type {Set<string>} */
   #toldFiles = new Set();
@@ -40,6 +43,13 @@ class ProgramRun extends Run {
   /** @param {import('../guest/wire.js').Wire} wire @param {import('../guest/wire.js').Order} begin */
   constructor(wire, begin) {
     super(wire, begin);
+    /** @type {{ allowsAddons: number, showsSecrets: number, mostMemory: number, realDate: number, scenario: string }} */
+    this.terms = JSON.parse(begin.text);
+    const { realDate, scenario, showsSecrets } = this.terms;
+    Object.assign(this.epoch, { realDate });
+    // A claim that names a secret must still see it.
+    wire.mask = showsSecrets ? (text) => text : (text) => masked(text, scenario);
+    checkMemory(this);
     this.enrol(() => this.#main(), ID.main);
     this.enrol(() => Reflect.apply(emit, process, ['uncaughtException', ...this.#uncaught]), ID.uncaught); // prettier-ignore
     this.enrol((code) => process.emit('beforeExit', code), ID.beforeExit);
@@ -172,6 +182,7 @@ class ProgramRun extends Run {
 
   /** Tells the engine of what has changed on `process`. */
   #catchUp() {
+    checkMemory(this);
     this.#tellFailure();
     const heard = {
       [ID.uncaught]: process.listenerCount('uncaughtException') > 0,

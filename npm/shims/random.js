@@ -9,13 +9,13 @@ const { CALL } = require('../guest/wire.js');
 /** @typedef {import('../guest/run.js').Run} Run */
 
 /** The usual numbers: multiples of the golden ratio, scrambled. @param {Run} run @param {string} name */
-function draw(run, name) {
+function draw(run, name, isSeed = false) {
   let bits = Math.imul(++run.draws, 0x9e3779b9);
   bits = Math.imul(bits ^ (bits >>> 16), 0x21f0aaad);
   bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
   const usual = ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
   if (isBookkeeping()) return usual;
-  return run.ask(CALL.random, { a: usual, place: run.site(name) })?.a ?? usual;
+  return run.ask(CALL.random, { a: usual, b: Number(isSeed), place: run.site(name) })?.a ?? usual;
 }
 
 /**
@@ -23,7 +23,7 @@ function draw(run, name) {
  * @type {(run: Run, name: string, size: number) => Buffer}
  */
 function drawBytes(run, name, size) {
-  const seed = `${draw(run, name)} ${run.draws}`;
+  const seed = `${draw(run, name, true)} ${run.draws}`;
   const { createCipheriv, createHash } = require('node:crypto');
   const key = createHash('sha256').update(seed).digest();
   return createCipheriv('aes-256-ctr', key, Buffer.alloc(16)).update(Buffer.alloc(size));

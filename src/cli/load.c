@@ -22,10 +22,23 @@ static bool runs_on_node(const EvOptions *options)
 #endif
 }
 
+static EvRemoteTerms terms_of(const EvOptions *options)
+{
+    /* These two show or compare what the program itself prints. */
+    bool shows_secrets =
+        options->command->run == ev_command_run || options->command->run == ev_command_match;
+    EvRemoteTerms terms = {options->allows_addons, shows_secrets, options->max_memory, 1};
+#ifdef __EMSCRIPTEN__
+    /* It has no threads to give -j, but the processes can start side by side. */
+    terms.spares = (size_t)options->jobs;
+#endif
+    return terms;
+}
+
 static void prepare_script(const EvOptions *options, EvWorld *world, EvDiags *diags)
 {
     if (runs_on_node(options)) {
-        ev_remote_prepare(world, diags);
+        ev_remote_prepare(world, terms_of(options), diags);
     } else if (is_typescript(world->script)) {
         ev_diag_help(ev_diag_error(diags, world->script_span,
                                    "cannot run `%s`: QuickJS runs only plain JavaScript",

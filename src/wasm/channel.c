@@ -11,8 +11,9 @@ struct EvChannel {
     int id;
 };
 
-EvChannel *ev_channel_start(void)
+EvChannel *ev_channel_start(bool may_write)
 {
+    (void)may_write;
     long id = ev_system_channel_start();
     if (id <= 0)
         return NULL;
@@ -34,6 +35,11 @@ EvChannelNews ev_channel_receive(EvChannel *channel, EvBuffer *bytes, int ms)
     if (size > 0)
         bytes->count += (size_t)size;
     return size > 0 ? EV_CHANNEL_GOT : size == 0 ? EV_CHANNEL_SILENT : EV_CHANNEL_CLOSED;
+}
+
+size_t ev_channel_memory(const EvChannel *channel)
+{
+    return (size_t)ev_system_channel_memory(channel->id);
 }
 
 void ev_channel_stop(EvChannel *channel)

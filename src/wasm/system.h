@@ -55,6 +55,7 @@ long EV_IMPORT(remove)(const char *path);
 long EV_IMPORT(channel_start)(void);
 void EV_IMPORT(channel_send)(int channel, uint32_t bytes, uint32_t size);
 int EV_IMPORT(channel_receive)(int channel, int ms, uint32_t room, uint32_t size);
+long EV_IMPORT(channel_memory)(long channel);
 long EV_IMPORT(channel_stop)(long channel);
 
 long EV_IMPORT(playground)(char **page);

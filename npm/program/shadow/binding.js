@@ -2,6 +2,7 @@
 // functions, once Node has checked the arguments, so mapping those maps the rest. Any other is refused.
 'use strict';
 const { getSystemErrorMap } = require('node:util');
+const { bindingOf } = require('../internals.js');
 const { chdir } = require('./calls.js');
 const { failure } = require('./inode.js');
 const { bytesOf, giveUp, refuse, store } = require('./store.js');
@@ -80,16 +81,13 @@ function mapWorkingFolder(methods) {
   };
 }
 
-/**
- * @param {(name: string) => any} internalBinding
- * @param {(bytes: Buffer) => void} print
- */
-function install(internalBinding, print) {
-  const files = internalBinding('fs');
+/** @param {(bytes: Buffer) => void} print */
+function install(print) {
+  const files = bindingOf('fs');
   const ways = waysOf(files, print);
   const isRequest = (/** @type {unknown} */ value) =>
     value === files.kUsePromises || value instanceof files.FSReqCallback;
-  for (const binding of [files, internalBinding('fs_dir')]) {
+  for (const binding of [files, bindingOf('fs_dir')]) {
     for (const key of Object.getOwnPropertyNames(binding)) {
       if (typeof binding[key] !== 'function' || CLASSES.test(key)) continue;
       // Some Nodes have a second function for the form that waits.
@@ -100,7 +98,7 @@ function install(internalBinding, print) {
       else map(binding, key, (...all) => (all.some(isRequest) ? bar() : ways[name](...all)), name);
     }
   }
-  mapWorkingFolder(internalBinding('process_methods'));
+  mapWorkingFolder(bindingOf('process_methods'));
 }
 
 module.exports = { install };

@@ -1,7 +1,9 @@
 // What else in Node can write a file, past `fs`. Each is refused, or else turned off where a program
 // cannot tell the difference.
 'use strict';
+const path = require('node:path');
 const v8 = require('node:v8');
+const { bindingOf, internal } = require('../internals.js');
 const { placeOf } = require('./packages.js');
 const { refuse, store } = require('./store.js');
 const { tree } = require('./tree.js');
@@ -29,10 +31,9 @@ function checkAddon(what) {
     );
 }
 
-/** @param {(name: string) => any} bindingOf */
-function barAddons(bindingOf) {
+function barAddons() {
   before(process, 'dlopen', (values) => {
-    checkAddon(`the native addon ${require('node:path').basename(String(values[1]))}`);
+    checkAddon(`the native addon ${path.basename(String(values[1]))}`);
     if (tree.isChanged) values[1] = placeOf(values[1]);
   });
   const ffi = bindingOf('ffi');
@@ -50,11 +51,7 @@ function turnOffReports(report) {
   }
 }
 
-/**
- * @param {(name: string) => any} bindingOf Gives nothing for one that this Node lacks.
- * @param {(name: string) => any} internal
- */
-function install(bindingOf, internal) {
+function install() {
   /** @type {[owner: any, key: string, what: string][]} */
   const refused = [
     [v8, 'writeHeapSnapshot', '`v8.writeHeapSnapshot`'],
@@ -81,7 +78,7 @@ function install(bindingOf, internal) {
   if (Module.enableCompileCache)
     Module.enableCompileCache = () => ({ status: Module.constants.compileCacheStatus.DISABLED });
   turnOffReports(bindingOf('report'));
-  barAddons(bindingOf);
+  barAddons();
 }
 
 module.exports = { checkAddon, install };

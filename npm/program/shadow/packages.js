@@ -2,6 +2,7 @@
 'use strict';
 const path = require('node:path');
 const { fileURLToPath, pathToFileURL } = require('node:url');
+const { bindingOf, internal } = require('../internals.js');
 const { bufferOf, bytesOf } = require('./store.js');
 const { seek, tree } = require('./tree.js');
 
@@ -100,12 +101,11 @@ function mapMain(reader) {
   });
 }
 
-/** @param {(name: string) => any} internalBinding @param {(name: string) => any} internal */
-function install(internalBinding, internal) {
+function install() {
   const reader = internal('modules/package_json_reader');
-  const files = internalBinding('fs');
+  const files = bindingOf('fs');
   if (files.internalModuleReadJSON) mapReader(reader, files);
-  else mapBinding(internalBinding('modules'));
+  else mapBinding(bindingOf('modules'));
   mapMain(reader);
 }
 

@@ -4,8 +4,10 @@ const { R_OK, S_IFREG, W_OK, X_OK } = require('node:fs').constants;
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
 const { currentRun } = require('../../guest/patch.js');
+const { bindingOf } = require('../internals.js');
 const { bodyOf } = require('./calls.js');
 const { Inode } = require('./inode.js');
+const { checkAddon } = require('./other-writers.js');
 const disk = require('./store.js');
 const { locate, tree } = require('./tree.js');
 
@@ -97,8 +99,8 @@ function around(owner, key, way) {
   });
 }
 
-/** @param {any} database The prototype. @param {(what: string) => void} checkAddon */
-function guard(database, checkAddon) {
+/** @param {any} database The prototype. */
+function guard(database) {
   for (const key of ['exec', 'prepare'])
     around(database, key, (call, [sql]) => (checkSql(sql), call()));
   around(database, 'location', (call) => {
@@ -118,8 +120,9 @@ function guard(database, checkAddon) {
   });
 }
 
-/** @param {any} binding @param {(what: string) => void} checkAddon */
-function install(binding, checkAddon) {
+function install() {
+  const binding = bindingOf('sqlite');
+  if (!binding) return;
   const Real = binding.Database ?? binding.DatabaseSync;
   let hasOpened = false;
   const Database = new Proxy(Real, {
@@ -135,7 +138,7 @@ function install(binding, checkAddon) {
   });
   for (const key of Object.keys(binding)) if (binding[key] === Real) binding[key] = Database;
   Real.prototype.constructor = Database;
-  guard(Real.prototype, checkAddon);
+  guard(Real.prototype);
   around(binding, 'backup', () => disk.refuse('`backup` of node:sqlite'));
 }
 

@@ -4,7 +4,7 @@
 const { executionAsyncResource } = require('node:async_hooks');
 const { alone } = require('../../../src/runtime/fs/file-steps.js');
 const { atOnce, inPool } = require('../../../src/runtime/fs/trips.js');
-const { aside, patch, perRun } = require('../../guest/patch.js');
+const { aside, patch } = require('../../guest/patch.js');
 const { bequeath, blame, callerInNode, here } = require('../../guest/places.js');
 const { fieldsOf, mayContend } = require('./touches.js');
 const { CALL } = require('../../guest/wire.js');
@@ -85,7 +85,8 @@ class Pool {
   }
 }
 
-const poolOf = perRun((run) => new Pool(run));
+/** @param {Run} run */
+const poolOf = (run) => (run.pool ??= new Pool(run));
 
 /** Lets the engine put the work of trips that are out before `touch`. @type {(run: Run, touch: Touch, name: string) => void} */
 const giveWay = (run, touch, name) => poolOf(run).giveWay(name, touch);
@@ -143,4 +144,4 @@ function install() {
   }
 }
 
-module.exports = { emptyTrip, giveWay, install, poolOf, promiseOf, stepThrough, travel };
+module.exports = { Pool, emptyTrip, giveWay, install, poolOf, promiseOf, stepThrough, travel };

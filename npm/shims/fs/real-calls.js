@@ -5,6 +5,7 @@ const path = require('node:path');
 const { fileURLToPath } = require('node:url');
 const steps = require('../../../src/runtime/fs/file-steps.js');
 const { aside, perRun } = require('../../guest/patch.js');
+const { watchLeftovers } = require('./leftovers.js');
 const { withTimes } = require('./times.js');
 const { abortError } = require('../timers.js');
 
@@ -89,6 +90,8 @@ function carryOut(run, name, values, call) {
   const { open, halfWritten } = stateOf(run);
   const touch = touchOf(run, name, values);
   if (touch.writes) halfWritten.get(touch.paths[0])?.();
+  // Of a suite's tests nothing is being proved.
+  if (run.hasRealFiles && !run.options.isSuite) watchLeftovers(run, touch);
   const result = run.workOnFiles(name, touch, () => withTimes(run, touch, values, call));
   if (name === 'open') open.set(result, touch.paths[0]);
   if (name === 'mkstemp') open.set(result.fd, pathOf(run, result.path));

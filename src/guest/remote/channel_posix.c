@@ -12,6 +12,7 @@
 #include <sys/prctl.h>
 #endif
 
+#include "base/source.h"
 #include "guest/remote/channel.h"
 #include "guest/remote/shadow.h"
 
@@ -37,9 +38,10 @@ struct EvChannel {
     char *shadow;
 };
 
-/* With these, Node would write files before the shadow is there. */
+/* With these, Node would write files before the shadow is there. For the last, see
+ * npm/program/certificates.js. */
 static const char *const unset[] = {
-    "NODE_COMPILE_CACHE=", "NODE_REDIRECT_WARNINGS=", "NODE_V8_COVERAGE="};
+    "NODE_COMPILE_CACHE=", "NODE_REDIRECT_WARNINGS=", "NODE_V8_COVERAGE=", "NODE_EXTRA_CA_CERTS="};
 
 /* The caller frees the array. */
 static char **child_environment(void)
@@ -68,8 +70,10 @@ static bool open_pair(int ends[2])
 }
 
 /* A byte on `report` says that it could not. */
-static _Noreturn void become_node(int end, int report, const char *shadow)
+static _Noreturn void become_node(int end, int report, const char *shadow, char **environment)
 {
+    const char *certificates = getenv("NODE_EXTRA_CA_CERTS");
+    environ = environment;
 #ifdef __linux__
     /* Elsewhere it ends when it next finds the channel closed. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -84,7 +88,7 @@ static _Noreturn void become_node(int end, int report, const char *shadow)
     dup2(end, CHILD_END);
     fcntl(CHILD_END, F_SETFD, 0);
     execlp("node", "node", "--expose-internals", "--heapsnapshot-near-heap-limit=0", "-e", boot,
-           shadow, (char *)NULL);
+           shadow, certificates != NULL ? certificates : "", (char *)NULL);
     _exit(write(report, "", 1) == 1 ? EXIT_NO_PROGRAM : EXIT_FAILURE);
 }
 
@@ -97,7 +101,7 @@ static ssize_t read_some(int from, char *bytes, size_t size)
     return count;
 }
 
-EvChannel *ev_channel_start(void)
+EvChannel *ev_channel_start(bool may_write)
 {
     ev_shadow_sweep();
     int ends[2], report[2];
@@ -108,12 +112,11 @@ EvChannel *ev_channel_start(void)
     bool has_started = false;
     if (open_pair(report)) {
         char **environment = child_environment();
-        int rules = ev_shadow_rules(channel->shadow);
+        int rules = may_write ? -1 : ev_shadow_rules(channel->shadow);
         channel->child = fork();
         if (channel->child == 0) {
-            environ = environment;
             ev_shadow_obey(rules);
-            become_node(ends[1], report[1], channel->shadow);
+            become_node(ends[1], report[1], channel->shadow, environment);
         }
         free(environment);
         if (rules >= 0)
@@ -127,6 +130,8 @@ EvChannel *ev_channel_start(void)
         ev_channel_stop(channel);
         return NULL;
     }
+    /* With room for all of it, we need not wait until Node has started. */
+    setsockopt(channel->socket, SOL_SOCKET, SO_SNDBUF, &(int){2 * sizeof program}, sizeof(int));
     ev_channel_send(channel, (EvStr){program, sizeof program});
     return channel;
 }
@@ -151,6 +156,20 @@ EvChannelNews ev_channel_receive(EvChannel *channel, EvBuffer *bytes, int ms)
         return EV_CHANNEL_CLOSED;
     bytes->count += (size_t)count;
     return EV_CHANNEL_GOT;
+}
+
+size_t ev_channel_memory(const EvChannel *channel)
+{
+    EvBuffer path = {0}, text = {0};
+    ev_appendf(&path, "/proc/%ld/statm", (long)channel->child);
+    size_t pages = 0;
+    if (ev_read_file(ev_buffer_text(&path), READ_SIZE, &text) == 0) {
+        const char *resident = strchr(ev_buffer_text(&text), ' ');
+        pages = resident != NULL ? strtoul(resident, NULL, 10) : 0;
+    }
+    free(path.items);
+    free(text.items);
+    return pages * (size_t)sysconf(_SC_PAGESIZE);
 }
 
 void ev_channel_stop(EvChannel *channel)

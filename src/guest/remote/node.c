@@ -4,8 +4,12 @@
 enum {
     MS_BETWEEN_CHECKS = 50,
     /* A process that says nothing for so many seconds is taken to hang. */
-    PATIENCE = 20
+    PATIENCE = 20,
+    /* What a Node takes by itself. */
+    BYTES_OF_NODE = 128 << 20
 };
+
+static const char too_large[] = "the program needs more memory than --max-memory allows";
 
 void ev_node_order(EvSession *session, const EvMessage *order)
 {
@@ -38,15 +42,38 @@ void ev_node_stop(EvSession *session)
     session->own_sites.count = 0;
 }
 
+/* Starting takes most of a short run's time, so in a search the next processes get ready meanwhile.
+ */
+static EvChannel *next_channel(EvSession *session)
+{
+    size_t wanted = 1 + (session->runs > 1 ? session->terms.spares : 0);
+    while (session->spares.count < wanted) {
+        EvChannel *new = ev_channel_start(session->terms.allows_addons);
+        if (new == NULL)
+            break;
+        EV_PUSH(session->spares, new);
+    }
+    if (session->spares.count == 0)
+        return NULL;
+    EvChannel **spares = session->spares.items, *oldest = spares[0];
+    memmove(spares, spares + 1, --session->spares.count * sizeof(EvChannel *));
+    return oldest;
+}
+
+/* Between callbacks Node measures what the program holds. Within one, it has room for garbage. */
+static bool is_too_large(const EvSession *session)
+{
+    size_t most = session->terms.max_memory;
+    return !session->manner.shares_process &&
+           ev_channel_memory(session->channel) > most + most / 2 + BYTES_OF_NODE;
+}
+
 int ev_node_start(EvSession *session, const EvSettings *settings)
 {
     if (session->channel != NULL && (session->manner.shares_process || session->is_unused))
         return 1;
     ev_node_stop(session);
-    session->channel = session->spare != NULL ? session->spare : ev_channel_start();
-    /* Starting takes most of a short run's time, so the next process gets ready meanwhile. */
-    session->spare =
-        session->runs > 1 && !session->manner.shares_process ? ev_channel_start() : NULL;
+    session->channel = next_channel(session);
     session->is_unused = true;
     EV_PUSH(session->own_sites, 0);
     EvMessage hello;
@@ -68,7 +95,10 @@ static const char *wait_for_bytes(EvSession *session, const EvSettings *settings
         if (reason != NULL)
             return reason;
         if (news == EV_CHANNEL_CLOSED)
-            return "Node ended in the middle of a run: it was killed, or it aborted";
+            return "Node ended in the middle of a run: it was killed, or it aborted, as it does "
+                   "when its heap is full";
+        if (is_too_large(session))
+            return too_large;
         if (waited_ms > PATIENCE * INT64_C(1000) && !session->manner.shares_process &&
             settings->max_steps != 0)
             return "a callback had not returned after 20 s of real time; if it is only slow, "
@@ -88,6 +118,8 @@ const char *ev_node_receive(EvSession *session, const EvSettings *settings, EvMe
         } else if (call->head.kind >= EV_CALL_KINDS ||
                    call->head.place >= session->own_sites.count) {
             failure = "the program wrote to descriptor 3, which is evsim's";
+        } else if (call->head.kind == EV_CALL_FULL) {
+            failure = too_large;
         } else if (call->head.kind == EV_CALL_PLACE) {
             uint32_t site = ev_session_site(session, call);
             EV_PUSH(session->own_sites, site);

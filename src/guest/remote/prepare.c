@@ -1,11 +1,13 @@
 /* prepare.c: a session's life, and what is settled about the code before it runs. */
 #include <errno.h>
+#include <inttypes.h>
+#include <time.h>
 
 #include "guest/remote/remote.h"
 #include "guest/remote/session.h"
 
 enum {
-    OLDEST_NODE = 18
+    OLDEST_NODE = 20
 };
 
 static const char needs_quickjs[] = "a browser's script needs QuickJS, which the native evsim has";
@@ -14,8 +16,9 @@ static void release(void *data)
 {
     EvSession *session = data;
     ev_node_stop(session);
-    if (session->spare != NULL)
-        ev_channel_stop(session->spare);
+    for (size_t i = 0; i < session->spares.count; i++)
+        ev_channel_stop(session->spares.items[i]);
+    free(session->spares.items);
     ev_names_free(&session->places);
     ev_names_free(&session->paths);
     ev_names_free(&session->texts);
@@ -132,6 +135,21 @@ static bool examine_script(EvSession *session, EvDiags *diags)
     return false;
 }
 
+static void write_terms(EvSession *session)
+{
+    const EvRemoteTerms *terms = &session->terms;
+    const EvFile *first = session->world->sources.files.items[0];
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    ev_appendf(&session->settings,
+               ",\"allowsAddons\":%d,\"showsSecrets\":%d,\"mostMemory\":%zu,\"realDate\":%" PRId64
+               ",\"scenario\":",
+               terms->allows_addons, terms->shows_secrets, terms->max_memory,
+               (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000);
+    ev_append_quoted(&session->settings,
+                     first != session->files.items[0] ? first->text : ev_str(""));
+}
+
 static void write_settings(EvSession *session)
 {
     const EvGuard *guard = session->world->sources.guard;
@@ -141,27 +159,29 @@ static void write_settings(EvSession *session)
                version->files_in_one_trip, version->module_in_poll,
                guard != NULL && guard->is_watching);
     ev_append_quoted(&session->settings, ev_str(session->world->script));
+    if (!session->manner.shares_process)
+        write_terms(session);
     ev_appendf(&session->settings, "}");
 }
 
-static bool prepare(EvWorld *world, EvManner manner, EvDiags *diags)
+static bool prepare(EvSession *session, EvDiags *diags)
 {
-    EvSession *session = open_session(world, manner);
     if (!read_script(session, diags) || !find_node(session, diags))
         return false;
     write_settings(session);
     return true;
 }
 
-bool ev_remote_prepare(EvWorld *world, EvDiags *diags)
+bool ev_remote_prepare(EvWorld *world, EvRemoteTerms terms, EvDiags *diags)
 {
-    return prepare(world, (EvManner){.tells_all = true, .may_be_slow = true}, diags) &&
-           examine_script(world->guest_data, diags);
+    EvSession *session = open_session(world, (EvManner){.tells_all = true, .may_be_slow = true});
+    session->terms = terms;
+    return prepare(session, diags) && examine_script(session, diags);
 }
 
 bool ev_remote_prepare_test(EvWorld *world, EvDiags *diags)
 {
-    return prepare(world, (EvManner){.shares_process = true}, diags);
+    return prepare(open_session(world, (EvManner){.shares_process = true}), diags);
 }
 
 bool ev_remote_serves(const EvWorld *world)

@@ -6,9 +6,17 @@
 
 #include "sim/sim.h"
 
+/* How a whole program is run. */
+typedef struct {
+    bool allows_addons;
+    bool shows_secrets; /* Those of the environment are not masked in what it prints. */
+    size_t max_memory;
+    size_t spares; /* Processes that get ready while one runs. */
+} EvRemoteTerms;
+
 /* Readies a world whose `script` is to run as a process: reads that file into its sources, finds
  * Node, and settles the host and `module`. Returns false after adding an error. */
-bool ev_remote_prepare(EvWorld *world, EvDiags *diags);
+bool ev_remote_prepare(EvWorld *world, EvRemoteTerms terms, EvDiags *diags);
 
 /* The same for the body of a test in `script`, which the Node behind the channel runs again and
  * again in one process. */

@@ -8,6 +8,7 @@
 #define EV_REMOTE_SESSION_H
 
 #include "guest/remote/channel.h"
+#include "guest/remote/remote.h"
 #include "guest/remote/wire.h"
 #include "sim/sim.h"
 
@@ -42,11 +43,13 @@ typedef struct {
 typedef struct {
     EvWorld *world;
     EvManner manner;
+    EvRemoteTerms terms;
     EvBuffer settings; /* For EV_ORDER_BEGIN. */
 
     /* node.c */
-    EvChannel *channel, *spare;
-    bool is_unused; /* The channel's process has not begun a run. */
+    EvChannel *channel;
+    EV_VEC(EvChannel *) spares; /* The oldest first. */
+    bool is_unused;             /* The channel's process has not begun a run. */
     EvBuffer sending, received;
     size_t read;                /* Of `received`. */
     EV_VEC(uint32_t) own_sites; /* By the channel's own number for a place. */
@@ -84,7 +87,6 @@ static inline EvStr ev_message_text(const EvMessage *message)
 /* Gives the session a channel whose Node can begin a run, and returns that Node's major version if
  * it is new. Returns 0 if none starts. */
 int ev_node_start(EvSession *session, const EvSettings *settings);
-/* A program's files are first put back. If that fails, `inconstancy` says so. */
 void ev_node_stop(EvSession *session);
 /* Orders are sent when a call is next waited for. */
 void ev_node_order(EvSession *session, const EvMessage *order);
