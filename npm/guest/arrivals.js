@@ -1,7 +1,10 @@
 // Events that come to a run from outside: over a socket, from a mock or another process, or as a
 // page's frame. The engine decides when each comes. Its rules are in src/host/lanes.c and lateness.c.
 'use strict';
+const { withoutCredentials } = require('./credentials.js');
+const { record } = require('./history.js');
 const { aside, perRun } = require('./patch.js');
+const { callerOf } = require('./places.js');
 const { CALL } = require('./wire.js');
 
 /**
@@ -13,6 +16,7 @@ const { CALL } = require('./wire.js');
  *   the display's beat, so ask for one frame at a time.
  * @property {string} [lane] Events of one lane keep their order. Traces show its name.
  * @property {string} name The same in every run.
+ * @property {import('./places.js').Place} [caller] The line in another file that led to `place`.
  * @property {() => string} [describe] The event in the user's terms. It is called at once, and only
  *   in a run that is told in detail.
  * @property {import('./places.js').Place} [place] Where it is put down to, if not the caller.
@@ -26,11 +30,13 @@ const { CALL } = require('./wire.js');
 /** As EvArrivalKind in src/host/calls.h. */
 const KINDS = { socket: 1, mock: 2, frame: 3, process: 4 };
 
+/** The names of events that seldom matter to a story. */
+const DETAILS = /^(accept|connect|end of .*|frame|look-up)$/;
+
 const stateOf = perRun(() => ({
   /** Numbered from 1, by first use. @type {Map<string, number>} */
   lanes: new Map(),
   lastLane: 0,
-  pending: 0,
 }));
 
 /** @type {(state: ReturnType<typeof stateOf>, lane: string | undefined) => number} */
@@ -59,6 +65,16 @@ const controls = (run, id, isOpen, close) => ({
   unref: () => void (isOpen() && run.tell(CALL.reference, { id })),
 });
 
+/** @type {(run: Run, event: Event, description: string) => import('./history.js').Entry} */
+function entryFor(run, event, description) {
+  const what = withoutCredentials(description);
+  const place = 'place' in event ? event.place : run.placeOf(event.name);
+  const caller = event.caller ?? callerOf(place);
+  // The path of a request, or the key of a command.
+  const key = what.split(/[ ?]/)[1];
+  return { what, place, caller, key, kind: DETAILS.test(event.name) ? 'detail' : 'event' };
+}
+
 /**
  * Has the engine call `callback` as a task of a poll phase, in the present async context.
  * @type {(run: Run, event: Event, callback: () => void) => Arrival}
@@ -67,16 +83,19 @@ function arrive(run, event, callback) {
   const { kind, lane, describe } = event;
   const state = stateOf(run);
   let isPending = true;
-  const settle = () => ((isPending = false), state.pending--);
-  const id = run.enrolOnce(() => (settle(), callback()));
-  const description = run.isInDetail && describe ? aside(describe) : '';
-  state.pending++;
+  const settle = () => (isPending = false);
+  const entry = run.isInDetail && describe ? entryFor(run, event, aside(describe)) : undefined;
+  const id = run.enrolOnce(() => {
+    settle();
+    if (entry?.what) record(run, entry);
+    callback();
+  });
   run.tell(CALL.arrive, {
     id,
     a: KINDS[kind],
     b: numberOf(state, lane),
     place: siteOf(run, event),
-    text: joined([description, lane ?? '']),
+    text: joined([entry?.what ?? '', lane ?? '']),
   });
   return controls(run, id, () => isPending, settle);
 }
@@ -107,7 +126,4 @@ function defer(run, phase, source, callback) {
   run.tell(CALL.defer, { id, a: Number(phase === 'close'), place: siteOf(run, source) });
 }
 
-/** How many of the run's events are on their way. @param {Run} run */
-const pendingArrivals = (run) => stateOf(run).pending;
-
-module.exports = { arrive, defer, keepOpen, pendingArrivals };
+module.exports = { KINDS, arrive, defer, keepOpen };

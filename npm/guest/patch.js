@@ -20,6 +20,9 @@ const outerGlobal = vm.runInThisContext('globalThis');
 /** On a resource: the run that made it, or null if evsim made it on the side during a step. */
 const OWNER = Symbol('evsim');
 
+/** On the promise that a wrapped call returns: its operation. */
+const PROMISED = Symbol('evsim.operation');
+
 const context = {
   /** The run whose step is in progress. @type {Run | undefined} */
   stepping: undefined,
@@ -115,6 +118,7 @@ function mendPatches() {
 
 module.exports = {
   OWNER,
+  PROMISED,
   aside,
   context,
   currentRun,

@@ -156,8 +156,12 @@ function callerInNode() {
   return rankOf(file) === RANK.node ? file : '';
 }
 
+/** A stack costs too much to take unless such a package is loaded. */
+let hasBookkeepers = false;
+const expectBookkeeping = () => void (hasBookkeepers = true);
+
 /** Whether the caller wants a time or a random number only for a log or an id, which no order hangs on. */
-const isBookkeeping = () => BOOKKEEPERS.test(callerFile());
+const isBookkeeping = () => hasBookkeepers && BOOKKEEPERS.test(callerFile());
 
 /** " (cart.js:4)", or nothing. @param {Place | undefined} place */
 const inBrackets = (place) => (place ? ` (${place.path}:${place.line})` : '');
@@ -167,6 +171,7 @@ module.exports = {
   blame,
   callerInNode,
   callerOf,
+  expectBookkeeping,
   frames,
   here,
   inBrackets,

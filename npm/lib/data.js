@@ -1,11 +1,14 @@
 // Looks at the plain data that passes through wrapped calls, and runs none of the user's code.
 'use strict';
 const { inspect, types } = require('node:util');
+const { withoutCredentials } = require('../guest/credentials.js');
 
 /** So that a large result costs no more than a small one. */
 const MOST_PARTS = 50;
 const MOST_MEMBERS = 100;
 const LONGEST_SHOWN = 80;
+/** More than is shown, since half a credential might not be known for one. */
+const LONGEST_STRING = 400;
 
 /** Objects of classes are handles, such as a connection, whose insides are their own business. @param {any} value */
 function isData(value) {
@@ -50,12 +53,13 @@ const hasChanged = (part, contents) =>
 const outlineOf = (value) =>
   value == null ? 'nothing' : [...partsOf(value).values()].map(([size]) => size).join();
 
-/** A value on one short line. @param {unknown} value */
-function show(value) {
-  if (types.isNativeError(value)) return Error.prototype.toString.call(value).split('\n')[0];
+/** A value on one short line. @type {(value: unknown, mask: (text: string) => string) => string} */
+function show(value, mask) {
+  if (types.isNativeError(value))
+    return withoutCredentials(Error.prototype.toString.call(value).split('\n')[0]);
   const isHandle = typeof value === 'object' && !isData(value) && !types.isDate(value);
-  const limits = { depth: isHandle ? -1 : 2, maxArrayLength: 5, maxStringLength: 40 };
-  const text = inspect(value, { ...limits, breakLength: Infinity, customInspect: false });
+  const limits = { depth: isHandle ? -1 : 2, maxArrayLength: 5, maxStringLength: LONGEST_STRING };
+  const text = mask(inspect(value, { ...limits, breakLength: Infinity, customInspect: false }));
   return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN - 1)}…` : text;
 }
 

@@ -7,6 +7,7 @@ const { explore } = require('./explore.js');
 const { currentWork } = require('./operation.js');
 const { checkOptions, isCount, isTime } = require('./options.js');
 const { failureOf } = require('./report.js');
+const { settled } = require('./settled.js');
 const words = require('./words.js');
 const { wrap } = require('./wrap.js');
 
@@ -51,7 +52,7 @@ async function everyOrder(body, options = {}) {
       'it was called within a run. Call it from a test that Node runs directly.',
     );
   calls.publish({});
-  const io = /** @type {import('./index.js').Io} */ ({ wrap, choose });
+  const io = /** @type {import('./index.js').Io} */ ({ wrap, choose, settled });
   const caller = { stack: '' };
   Error.captureStackTrace(caller, everyOrder);
   const faults = options.faults ?? USUAL_FAULTS;

@@ -22,6 +22,11 @@ export interface Io {
    */
   wrap<T extends object>(this: void, target: T, options?: WrapOptions): T;
   choose: typeof choose;
+  /**
+   * Waits until no request, reply, wrapped call or work on a file is on its way, nor anything that they
+   * queued for the next turn. It does not wait for frames, or for timers of more than 1 ms.
+   */
+  settled(this: void): Promise<void>;
 }
 
 export interface Options {
@@ -64,6 +69,7 @@ export interface Assumption {
     | 'unordered'
     | 'faults'
     | 'jitter'
+    | 'mocks'
     | 'network'
     | 'pending'
     | 'random'

@@ -1,6 +1,6 @@
 // Two ways in which a stand-in for a store hides a race, though every call is wrapped.
 'use strict';
-const { hasChanged, isData, outlineOf, partsOf, show } = require('./data.js');
+const { hasChanged, isData, outlineOf, partsOf } = require('./data.js');
 
 /** @typedef {import('./operation.js').Operation} Operation */
 
@@ -32,7 +32,7 @@ class Precedent {
   /** Returns both results in words, if they differ. @param {Operation} operation @param {unknown} result */
   compare(operation, result) {
     if (this.#isRecording)
-      this.#events.push({ operation, outline: outlineOf(result), shown: show(result) });
+      this.#events.push({ operation, outline: outlineOf(result), shown: operation.show(result) });
     if (this.#isRecording || this.#at < 0) return undefined;
     const first = this.#events[this.#at++];
     const { name, place } = operation;
@@ -42,7 +42,7 @@ class Precedent {
       first.operation.place !== place
     )
       return void (this.#at = -1);
-    return first.outline === outlineOf(result) ? undefined : [first.shown, show(result)];
+    return first.outline === outlineOf(result) ? undefined : [first.shown, operation.show(result)];
   }
 }
 

@@ -5,9 +5,12 @@
 'use strict';
 const { executionAsyncResource } = require('node:async_hooks');
 const { inspect } = require('node:util');
-const { aside, context } = require('../guest/patch.js');
-const { frames, here, inBrackets } = require('../guest/places.js');
+const { callWithoutCredentials } = require('../guest/credentials.js');
+const { record } = require('../guest/history.js');
+const { PROMISED, aside, context } = require('../guest/patch.js');
+const { callerOf, frames, here } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
+const { abortable, isSignal } = require('../shims/abortable.js');
 const { show } = require('./data.js');
 const words = require('./words.js');
 
@@ -26,19 +29,24 @@ const words = require('./words.js');
 
 /** On a resource: the operation whose work made it. */
 const WORK = Symbol('evsim.work');
-/** On the promise that a caller gets: its operation. */
-const PROMISED = Symbol('evsim.operation');
 
 const FAULT = { none: 0, requestLost: 1, replyLost: 2 };
 const LONGEST_ARGUMENTS = 40;
 const IN_MEMORY = /^(PROMISE|TickObject|Microtask)$/;
 const FRAMES_OF_OTHERS = /^node:|[\\/]npm[\\/](lib|guest|shims)[\\/]/;
 
+/** @param {unknown} value */
+const showArgument = (value) =>
+  Object(value) === value ? '…' : inspect(value, { breakLength: Infinity });
+
 /** `db.get('tea')`, if the arguments are short enough to tell calls apart by. @param {Request} request */
 function spell({ name, values }) {
-  const shown = values.map((value) => (Object(value) === value ? '…' : inspect(value))).join(', ');
+  const shown = callWithoutCredentials(name, values.map(showArgument)).join(', ');
   return /[^…, ]/.test(shown) && shown.length <= LONGEST_ARGUMENTS ? `${name}(${shown})` : '';
 }
+
+/** The signal that a call was given, by itself or among its options. @param {any[]} values */
+const signalAmong = (values) => values.flatMap((value) => [value, value?.signal]).find(isSignal);
 
 /** Directly, and not by a package. */
 function isCalledByUser() {
@@ -79,6 +87,7 @@ class Operation {
     this.run = run;
     this.name = request.name;
     this.place = run.placeOf(request.name);
+    this.caller = run.isInDetail ? callerOf(this.place) : undefined;
     this.#request = request;
   }
 
@@ -109,7 +118,17 @@ class Operation {
       run.waiting.add(this);
       run.tell(CALL.operation, { id, place, a: takes[0], b: takes[1], text });
     });
-    return Object.defineProperty(promise, PROMISED, { value: this });
+    const heard = abortable(promise, signalAmong(this.#request.values));
+    return Object.defineProperty(heard, PROMISED, { value: this });
+  }
+
+  /** What it gave or threw, on one short line. @param {unknown} result */
+  show(result) {
+    const shown = this.#request.values.map(showArgument);
+    return show(
+      result,
+      (text) => callWithoutCredentials(this.name, [...shown, text])[shown.length],
+    );
   }
 
   /** Its caller is to hear of a failure, and not wait for work that may never end. */
@@ -149,11 +168,8 @@ class Operation {
       if (isHeard) this.#outcome = [failed, result];
       this.#record(() => {
         if (!isHeard) return 'took effect, but its reply was lost';
-        return failed
-          ? `threw ${show(result)}`
-          : result === undefined
-            ? ''
-            : `gave ${show(result)}`;
+        if (!failed && result === undefined) return '';
+        return `${failed ? 'threw' : 'gave'} ${this.show(result)}`;
       });
       this.#checkTimers();
       if (!failed) run.noteResult(this, result, changed);
@@ -178,10 +194,10 @@ class Operation {
 
   /** Adds to the history that a failure shows. @param {() => string} say */
   #record(say) {
-    if (!this.run.isInDetail || this.run.failure) return;
-    const call = (this.#spelt || this.name) + inBrackets(this.place);
-    const key = this.#request.values[0];
-    this.run.history.push({ call, key, text: `${call} ${say()}`.trimEnd() });
+    if (!this.run.isInDetail) return;
+    const { place, caller } = this;
+    const [what, [key]] = [this.#spelt || this.name, this.#request.values];
+    record(this.run, { what, place, caller, key, kind: 'call', outcome: say() });
   }
 
   /** A real timer never keeps step with the run's. A driver's own, for idle sockets, need not. */
@@ -199,4 +215,4 @@ class Operation {
   }
 }
 
-module.exports = { Operation, PROMISED, currentWork, isCalledByUser };
+module.exports = { Operation, currentWork, isCalledByUser };

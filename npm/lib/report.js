@@ -1,39 +1,18 @@
 // A failure, in words.
 'use strict';
+const { withoutCredentials } = require('../guest/credentials.js');
+const { historyOf } = require('../guest/history.js');
 const { describe } = require('../guest/run.js');
+const { shortened, tell } = require('./story.js');
 const words = require('./words.js');
 
 /** @typedef {import('./explore.js').Verdict} Verdict */
 
-const MOST_LINES = 12;
 const HOW = { body: '', uncaught: 'uncaught ', rejection: 'unhandled rejection: ' };
 
 /** @type {(heading: string, lines: string[]) => string[]} */
-function section(heading, lines) {
-  if (lines.length === 0) return [];
-  const more = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more`] : [];
-  const shown = [...lines.slice(0, MOST_LINES), ...more];
-  return [[heading, ...shown.map((line) => line.replace(/^/gm, '  '))].join('\n')];
-}
-
-/**
- * All the wrapped calls if they are few, or else those with the first argument of one that is blamed.
- * @type {(history: import('./test-run.js').TestRun['history'], departures: string[]) => string[]}
- */
-function callsSection(history, departures) {
-  const heading = 'The wrapped calls of that run, as they took effect';
-  const textOf = (/** @type {{ text: string }} */ { text }) => text;
-  if (history.length <= MOST_LINES) return section(`${heading}:`, history.map(textOf));
-  const blamed = history.filter(({ call }) => departures.some((line) => line.includes(call)));
-  const keys = new Set(blamed.map(({ key }) => key));
-  keys.delete(undefined);
-  const related = history.filter(({ key }) => keys.has(key));
-  const others = history.length - related.length;
-  return section(
-    `${heading}${others > 0 ? `, less ${others} with other arguments` : ''}:`,
-    related.map(textOf),
-  );
-}
+const section = (heading, lines) =>
+  lines.length > 0 ? [[heading, ...lines.map((line) => line.replace(/^/gm, '  '))].join('\n')] : [];
 
 /** What the failed run threw. @type {(verdict: Verdict) => unknown} */
 const errorOf = ({ run }) => (run?.failure ? run.failure.error : new Error(words.stuck));
@@ -41,15 +20,20 @@ const errorOf = ({ run }) => (run?.failure ? run.failure.error : new Error(words
 /** How it came to that, in paragraphs. @param {Verdict} verdict */
 function storyOf({ assumes, departures, lateness, run, replays, failedReplays }) {
   const plainReply = assumes.find(({ kind }) => kind === 'network')?.text;
+  const story = tell(run ? historyOf(run) : [], departures);
+  const heading = story.hasOnlyCalls
+    ? 'The wrapped calls of that run, as they took effect:'
+    : 'The requests and replies of that run, as they arrived:';
+  const printed = (run?.printed ?? []).map((text) => ({ text: withoutCredentials(text) }));
   return [
     ...(departures.length > 0
-      ? section('It fails when:', departures)
+      ? section('It fails when:', story.departures)
       : ['It fails in the usual order, with nothing late.']),
     ...(lateness > 0 ? [`That takes ${lateness} ms of lateness in all.`] : []),
-    ...callsSection(run?.history ?? [], departures),
-    ...section('That run printed:', run?.printed ?? []),
+    ...section(heading, story.events),
+    ...section('That run printed:', shortened(printed)),
     ...(failedReplays < replays ? [words.seldom(failedReplays, replays)] : []),
-    ...(plainReply ? [`Note: ${plainReply}.`] : []),
+    ...(plainReply ? [`Note: ${withoutCredentials(plainReply)}.`] : []),
   ].join('\n\n');
 }
 

@@ -2,7 +2,7 @@
 'use strict';
 const frames = require('../mocks/frames.js');
 const mocks = require('../mocks/index.js');
-const { mendImports } = require('./sandbox.js');
+const { canImport, mendImports } = require('./sandbox.js');
 const { vitestsTest, watchSoftAssertions } = require('./soft-assertions.js');
 
 /**
@@ -13,7 +13,7 @@ const { vitestsTest, watchSoftAssertions } = require('./soft-assertions.js');
 async function surround(file) {
   const test = vitestsTest();
   await mendImports();
-  const enterMocks = await mocks.prepare(file);
+  const enterMocks = await mocks.prepare(file, canImport);
   return (run) => {
     enterMocks(run);
     frames.enter();

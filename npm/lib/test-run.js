@@ -9,7 +9,7 @@ const { nameFor } = require('../shims/fetch.js');
 const { isReachable } = require('../shims/net/hosts.js');
 const { FAULT } = require('../shims/net/traffic.js');
 const { OWNER, aside } = require('../guest/patch.js');
-const { frames, here } = require('../guest/places.js');
+const { here } = require('../guest/places.js');
 const { Run } = require('../guest/run.js');
 const { CALL, ID } = require('../guest/wire.js');
 const { partsOf } = require('./data.js');
@@ -49,8 +49,6 @@ class TestRun extends Run {
   isTest = true;
   /** @type {string[]} In detail: what it has printed. */
   printed = [];
-  /** @type {{ call: string, key: unknown, text: string }[]} In detail: the wrapped calls that took effect. */
-  history = [];
   /** @type {Set<Operation>} Those that have not taken effect. */
   waiting = new Set();
   /** @type {Operation | undefined} The latest to take effect. */
@@ -113,6 +111,11 @@ class TestRun extends Run {
       () => ((this.#hasReturned = true), this.#settle()),
       (error) => ((this.#hasReturned = true), this.fail(error, 'body')),
     );
+  }
+
+  /** Whether a callback is still to come for a call of which `test` is true. @param {(call: import('./outstanding.js').Call) => boolean} test */
+  awaitsAny(test) {
+    return [...this.#outstanding].some(test);
   }
 
   /** Whether the engine has left it with work to do. */
@@ -319,8 +322,7 @@ class TestRun extends Run {
   /** @param {string} what */
   refuse(what, place = here()) {
     if (this.#isPassed) return;
-    const files = frames().map((frame) => frame.getFileName() ?? '');
-    this.session.refuse(words.escaped(what, place, files));
+    this.session.refuse(words.escaped(what, place));
   }
 
   /** @param {string} text */

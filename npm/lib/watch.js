@@ -6,10 +6,10 @@ const net = require('node:net');
 const { promiseHooks } = require('node:v8');
 const vm = require('node:vm');
 const { escapeBy } = require('../guest/escapes.js');
-const { OWNER, aside, context, currentRun, realProcess } = require('../guest/patch.js');
+const { OWNER, PROMISED, aside, context, currentRun, realProcess } = require('../guest/patch.js');
 const { callerInNode } = require('../guest/places.js');
 const { isOrdered } = require('../shims/net/index.js');
-const { PROMISED, currentWork, isCalledByUser } = require('./operation.js');
+const { currentWork, isCalledByUser } = require('./operation.js');
 
 /** @typedef {import('./test-run.js').TestRun} TestRun */
 /** @typedef {(run: TestRun, values: any[], callThrough: () => any) => any} Handler */

@@ -12,29 +12,14 @@ const called = ({ name, place }) => name + inBrackets(place);
 
 const REGISTER =
   'A function that was saved before evsim was loaded is still the real one. Import evsim first, or preload evsim/register (node --import evsim/register; setupFiles in Vitest and Jest).';
-/** Packages that keep real timers, whenever evsim is loaded. @type {[RegExp, string][]} */
-const KEEPERS = [
-  [
-    /node_modules[\\/]vitest[\\/]/,
-    'Vitest uses real timers for vi.waitFor, expect.poll and import(). Await the work itself or poll with setTimeout, and import at the top of the file.',
-  ],
-  [
-    /node_modules[\\/]jsdom[\\/]/,
-    'jsdom uses real timers for requestAnimationFrame, postMessage and the like. Put a setTimeout in the place of the one that you use.',
-  ],
-];
 const WRAP =
   'Make the call through io.wrap, so that evsim decides when it takes effect and when it answers, or make it before everyOrder.';
 const SMALLER =
   'To make the search smaller, start fewer calls at once, and give each io.wrap a `takes`. Without `prove`, everyOrder only samples.';
 const UNWRAP = 'Leave a lock, a queue or a long poll unwrapped, and wrap what lies beneath it.';
 
-/** @type {(what: string, stack: string[]) => string} */
-function remedyFor(what, stack) {
-  if (what.endsWith('on a file')) return `${REGISTER}\nElse: ${WRAP}`;
-  if (what !== 'a real timer') return WRAP;
-  return KEEPERS.find(([pattern]) => stack.some((file) => pattern.test(file)))?.[1] ?? REGISTER;
-}
+/** @param {string} what */
+const remedyFor = (what) => (/on a file|a worker/.test(what) ? `${REGISTER}\nElse: ${WRAP}` : WRAP);
 
 module.exports = {
   /** The code's own failure is not what stopped it. @param {string} message */
@@ -45,9 +30,9 @@ module.exports = {
   faultIn: (name) =>
     Object.assign(new Error(`${name} failed: evsim injected this fault`), { code: 'EVSIM_FAULT' }),
 
-  /** @type {(what: string, place: Place, stack: string[]) => string} */
-  escaped: (what, place, stack) =>
-    `the body started ${what}${inBrackets(place)}, which evsim does not control.\n${remedyFor(what, stack)}`,
+  /** @type {(what: string, place: Place) => string} */
+  escaped: (what, place) =>
+    `the body started ${what}${inBrackets(place)}, which evsim does not control.\n${remedyFor(what)}`,
 
   /** @param {Place} place */
   resumed: (place) =>

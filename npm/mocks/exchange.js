@@ -2,7 +2,7 @@
 'use strict';
 const { arrive } = require('../guest/arrivals.js');
 const { perRun } = require('../guest/patch.js');
-const { here, inBrackets } = require('../guest/places.js');
+const { callerOf, inBrackets } = require('../guest/places.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
 
@@ -38,8 +38,11 @@ class Exchange {
     this.request = requestOf(method, url);
     this.title = detail ? `${this.request} (${detail})` : this.request;
     this.mayPassOn = isStub;
+    const above = isStub ? undefined : takeOver(run, this.request);
     /** @type {import('../guest/places.js').Place | undefined} */
-    this.place = (isStub ? undefined : takeOver(run, this.request)?.place) ?? here();
+    this.place = above ? above.place : run.placeOf('mocked request');
+    /** @type {import('../guest/places.js').Place | undefined} */
+    this.caller = above || !run.isInDetail ? above?.caller : callerOf(this.place);
     openIn(run).add(this);
     run.assume('faults', () => 'no mocked request was made to fail');
   }
@@ -53,10 +56,10 @@ class Exchange {
 
   /** Settles once the request has reached the mock. @returns {Promise<void>} */
   reach() {
-    const describe = () => `the request ${this.title}`;
-    const { place } = this;
+    const describe = () => this.title;
+    const { place, caller } = this;
     return new Promise((resolve) => {
-      arrive(this.#run, { kind: 'mock', name: 'mocked request', describe, place }, resolve);
+      arrive(this.#run, { kind: 'mock', name: 'mocked request', describe, place, caller }, resolve);
     });
   }
 
@@ -68,12 +71,16 @@ class Exchange {
   reply(status, deliver) {
     const outcome = typeof status === 'number' ? status : status === undefined ? 'reply' : 'error';
     const describe = () => `${this.title} → ${outcome}`;
-    const { place } = this;
+    const { place, caller } = this;
     this.mayPassOn = false;
-    this.#reply = arrive(this.#run, { kind: 'mock', name: 'mocked reply', describe, place }, () => {
-      this.close();
-      deliver();
-    });
+    this.#reply = arrive(
+      this.#run,
+      { kind: 'mock', name: 'mocked reply', describe, place, caller },
+      () => {
+        this.close();
+        deliver();
+      },
+    );
   }
 
   /**

@@ -7,7 +7,7 @@ const { existsSync, realpathSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { canImport } = require('../lib/sandbox.js');
+const { expectBookkeeping } = require('../guest/places.js');
 const stubs = require('./stubs.js');
 
 /**
@@ -24,6 +24,12 @@ const LIBRARIES = [require('./msw.js'), require('./nock.js'), require('./undici.
 /** The files that have been hooked, or looked at. @type {Set<string>} */
 const seen = new Set();
 
+/** @type {(library: Library, exported: unknown) => void} */
+function hook(library, exported) {
+  library.hook(exported);
+  expectBookkeeping();
+}
+
 /** Hooks what `require` has loaded since the last time. Returns the name of a library, if it found one. */
 function hookScripts() {
   let found;
@@ -32,14 +38,15 @@ function hookScripts() {
     const library = LIBRARIES.find(({ script }) => script.test(file.replaceAll(path.sep, '/')));
     if (library && !require.cache[file]?.loaded) continue;
     seen.add(file);
-    library?.hook(require.cache[file]?.exports);
+    if (library) hook(library, require.cache[file]?.exports);
     found ??= library?.name;
   }
   return found;
 }
 
 /** Nothing lists the ES modules that are loaded, so this imports the one that `file` would get. @type {(library: Library, file: string) => Promise<void>} */
-async function hookModule({ name, modules, hook }, file) {
+async function hookModule(library, file) {
+  const { name, modules } = library;
   const folders = createRequire(file).resolve.paths(name) ?? [];
   const root = folders.map((folder) => path.join(folder, name)).find((each) => existsSync(each));
   const module =
@@ -48,14 +55,14 @@ async function hookModule({ name, modules, hook }, file) {
   seen.add(module);
   // A library that cannot be imported here is not one that the test has imported.
   const exported = await import(pathToFileURL(realpathSync(module)).href).catch(() => undefined);
-  if (exported) hook(exported);
+  if (exported) hook(library, exported);
 }
 
 /** By the file of a test. @type {Map<string, Promise<unknown>>} */
 const importing = new Map();
 
-/** Hooks what the test in `file` may use. Gives what each of its runs is to call first. @param {string} file */
-async function prepare(file) {
+/** Hooks what the test in `file` may use. Gives what each of its runs is to call first. @param {string} file @param {boolean} canImport */
+async function prepare(file, canImport) {
   hookScripts();
   if (canImport && !importing.has(file))
     importing.set(file, Promise.all(LIBRARIES.map((each) => hookModule(each, path.resolve(file)))));

@@ -3,9 +3,15 @@
 // During a run the global is an accessor, which hands the run a proxy and anyone else the stub itself.
 // Each accessor is bound to one value, so whoever saved the property can put it back at any time.
 'use strict';
-const { aside, currentRun, outerGlobal, realProcess, replace } = require('../guest/patch.js');
-const { abortable } = require('../lib/abortable.js');
-const { PROMISED } = require('../lib/operation.js');
+const {
+  PROMISED,
+  aside,
+  currentRun,
+  outerGlobal,
+  realProcess,
+  replace,
+} = require('../guest/patch.js');
+const { abortable } = require('../shims/abortable.js');
 
 const { isNodesFetch } = require('../shims/fetch.js');
 const { Exchange } = require('./exchange.js');

@@ -10,7 +10,7 @@ const {
   realProcess,
   replace,
 } = require('../guest/patch.js');
-const { callerInNode } = require('../guest/places.js');
+const { callerInNode, isBookkeeping } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
@@ -25,7 +25,8 @@ const timekeeper = () => currentRun() ?? context.clockOf?.();
 const patchClock = (owner, key, shim) => patch(owner, key, shim, timekeeper);
 
 /** @param {Run} run */
-const date = (run, name = 'Date.now') => run.epoch.date + Math.floor(run.readClock(name, true));
+const date = (run, name = 'Date.now') =>
+  run.epoch.date + Math.floor(isBookkeeping() ? run.lastReading : run.readClock(name, true));
 
 /**
  * The engine counts whole milliseconds, but no real reading is whole, or equal to the one before.

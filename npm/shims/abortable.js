@@ -1,20 +1,23 @@
 // A reply that is on its way is lost to an abort, whatever the mock or the fake that gave it does.
 'use strict';
-const { onAbort } = require('../shims/timers.js');
+const { onAbort } = require('./timers.js');
+
+/** A page has a class of its own for them. @param {any} value */
+const isSignal = (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function';
 
 /**
  * Settles as `reply` does, unless `signal` is aborted first.
  * @template T
  * @param {Promise<T>} reply
  * @param {any} signal Anything that is no signal is ignored.
- * @param {() => void} onLost
+ * @param {() => void} [onLost]
  * @returns {Promise<T>}
  */
 function abortable(reply, signal, onLost) {
-  if (typeof signal?.aborted !== 'boolean' || !signal.addEventListener) return reply;
+  if (!isSignal(signal)) return reply;
   return new Promise((resolve, reject) => {
     const abort = () => {
-      onLost();
+      onLost?.();
       reject(signal.reason ?? new DOMException('This operation was aborted', 'AbortError'));
     };
     if (signal.aborted) abort();
@@ -22,4 +25,4 @@ function abortable(reply, signal, onLost) {
   });
 }
 
-module.exports = { abortable };
+module.exports = { abortable, isSignal };
