@@ -85,7 +85,11 @@ typedef enum {
     X(LOOSEN,    "")                        /* the text says why runs may differ, and nothing be proved */ \
     X(REAL,      NULL)                      /* used a value that differs between real runs */ \
     X(MARK,      "changed a file")          /* the present moment is number a, counted from 1 */ \
-    X(MARKED,    NULL)                      /* a question: when was moment a? With 0, now */
+    X(MARKED,    NULL)                      /* a question: when was moment a? With 0, now */ \
+    X(NOTE,      "ran a microtask")         /* see notes.h */ \
+    /* Only a realm makes these; guest/realm/guest.h explains them. */ \
+    X(VALUE,     "passed on a value") \
+    X(HOST,      "called")
 
 #define EV_CALL_ID(id, did) EV_CALL_##id,
 typedef enum { EV_WIRE_CALLS(EV_CALL_ID) EV_CALL_KINDS } EvCallKind;
