@@ -40,8 +40,6 @@ const fix = (name, get) =>
   Object.defineProperty(globalThis, name, { get, enumerable: true, configurable: true });
 
 require('./language');
-require('../guest/quickjs/runtime/v8');
-defineLazily(globalThis, 'evsim$Loop', () => require('../guest/quickjs/runtime/for-await').Loop);
 
 offer(() => require('./web/console'), 'console');
 offer(() => require('./web/clock'), 'performance');
@@ -62,7 +60,7 @@ offer(() => require('./web/url'), 'URL URLSearchParams');
 offer(() => require('./web/text'), 'TextDecoder TextEncoder');
 offer(() => require('./web/base64'), 'atob btoa');
 if (host.hasGlobal('crypto')) fix('crypto', () => require('./web/crypto').crypto);
-offer(() => require('../guest/quickjs/runtime/weak'), 'FinalizationRegistry WeakRef');
+offer(() => require('./weak'), 'FinalizationRegistry WeakRef');
 
 if (host.isNode) {
   Object.assign(globalThis, { global: globalThis });
@@ -107,7 +105,8 @@ if (host.isNode) {
   offer(() => require('./dom/observers'), 'MutationObserver MutationRecord');
 }
 
-Object.setPrototypeOf(host.backstop, Object.prototype);
+// In a worker these two are so for good, and cannot be set.
+Reflect.setPrototypeOf(host.backstop, Object.prototype);
 Object.setPrototypeOf(globalThis, host.backstop);
 Object.defineProperty(globalThis, Symbol.toStringTag, {
   value: host.isNode ? 'global' : 'Window',

@@ -109,7 +109,11 @@ async function main(rowsFile, licencesFile) {
   fs.writeFileSync(rowsFile, rows.join(''));
 }
 
-main(process.argv[2], process.argv[3]).catch((error) => {
-  console.error(`cannot bundle the libraries for scripts: ${error.message}`);
-  process.exitCode = 1;
-});
+if (require.main === module) {
+  main(process.argv[2], process.argv[3]).catch((error) => {
+    console.error(`cannot bundle the libraries for scripts: ${error.message}`);
+    process.exitCode = 1;
+  });
+}
+
+module.exports = { UNITS, bundle };

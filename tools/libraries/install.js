@@ -6,7 +6,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 
 const WANTED =
-  'acorn acorn-walk buffer cjs-module-lexer esbuild path-browserify whatwg-url @exodus/bytes'.split(
+  'acorn acorn-walk buffer cjs-module-lexer esbuild magic-string path-browserify whatwg-url @exodus/bytes'.split(
     ' ',
   );
 const checkout = path.join(__dirname, '../..');

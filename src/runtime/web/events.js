@@ -255,7 +255,18 @@ class EventTarget {
 }
 completeClass(EventTarget);
 // The window is one.
-if (!host.isNode) Object.setPrototypeOf(host.backstop, EventTarget.prototype);
+if (!host.isNode && !Reflect.setPrototypeOf(host.backstop, EventTarget.prototype)) {
+  // A worker's global object keeps the prototypes that it has.
+  Object.defineProperty(EventTarget, Symbol.hasInstance, {
+    /** @type {(this: unknown, value: unknown) => boolean} */
+    value(value) {
+      return (
+        (this === EventTarget && value === globalThis) ||
+        Reflect.apply(Function.prototype[Symbol.hasInstance], this, [value])
+      );
+    },
+  });
+}
 
 /** @type {(target: object, type: string) => unknown} */
 const handlerOf = (target, type) => stateOf(target).handlers.get(type)?.handler ?? null;
@@ -319,7 +330,7 @@ function eventFor(facts) {
     return new kinds.PromiseRejectionEvent(type, { promise, reason: value, cancelable: true });
   if (type === 'message') return require('./ports').messageEvent(value, facts.cell);
   if (type !== 'error') return new Event(type);
-  const message = `Uncaught ${require('../../guest/quickjs/runtime/boot').describe(value)}`;
+  const message = `Uncaught ${require('../hooks').describe(value)}`;
   return new ErrorEvent(type, { error: value, message, cancelable: true });
 }
 

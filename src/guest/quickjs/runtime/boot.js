@@ -2,6 +2,14 @@
 'use strict';
 
 require('../../../runtime/globals');
+require('./v8');
+require('../../../runtime/unmodelled').defineLazily(
+  globalThis,
+  'evsim$Loop',
+  () => require('./for-await').Loop,
+);
+
+const { describe, event } = require('../../../runtime/hooks');
 
 const { getOwnPropertyDescriptor } = Object;
 
@@ -22,14 +30,6 @@ function locate(callback) {
   return [typeof name === 'string' ? name : '', ...place];
 }
 
-/** @param {any} value */
-function describe(value) {
-  if (value instanceof Error) return Error.prototype.toString.call(value);
-  return typeof value === 'string'
-    ? value
-    : require('../../../runtime/node/inspect').inspect(value, { breakLength: Infinity });
-}
-
 module.exports = {
   locate,
   describe,
@@ -37,13 +37,7 @@ module.exports = {
     host.isEntryCommon()
       ? require('../../../runtime/loader/modules').runCommonEntry()
       : host.runEntry(),
-  /** @type {Callback} */
-  event(cell, type, value, promise, element, isInput, isFromRejection) {
-    const facts = { cell, type, value, promise, element, isInput, isFromRejection };
-    return host.isNode && type !== 'message' && type !== 'close'
-      ? facts
-      : require('../../../runtime/web/events').fromHost(facts);
-  },
+  event,
   /** @type {Callback} */
   resolve: (specifier, importer) =>
     require('../../../runtime/loader/imports').nameOf(specifier, importer),

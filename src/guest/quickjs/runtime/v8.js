@@ -1,7 +1,7 @@
 // Where V8 has more of the language than QuickJS, or has it otherwise.
 'use strict';
 
-const { complete, put, refuse, refuseUse } = require('../../../runtime/unmodelled');
+const { put, refuseUse } = require('../../../runtime/unmodelled');
 
 const { defineProperty, setPrototypeOf } = Object;
 const { apply, construct } = Reflect;
@@ -88,25 +88,6 @@ standIn(Array.prototype, 'toSorted', (real, list, values) =>
   sort(realSort, apply(Object(Array.prototype).toSpliced, list, []), values),
 );
 
-if (host.isNode) delete globals.Math.sumPrecise;
-
-// No other thread could end the wait.
-delete globals.Atomics.wait;
-
-// The owners in which some host differs from QuickJS.
-for (const name of 'Array Atomics Error Iterator JSON Map Math Object Promise RegExp Uint8Array'.split(
-  ' ',
-))
-  complete(globals[name], name);
-for (const name of 'Date Iterator Map Set Uint8Array WeakMap'.split(' '))
-  complete(globals[name].prototype, `${name}.prototype`);
-for (const name of ['Float16Array', 'InternalError', 'Iterator'])
-  if (!host.hasGlobal(name)) delete globals[name];
-
-defineProperty(Error, 'prepareStackTrace', {
-  get: () => undefined,
-  set: (hook) => hook === undefined || refuse('Error.prepareStackTrace'),
-  configurable: true,
-});
+require('../../../runtime/versions');
 
 module.exports = {};

@@ -1,7 +1,8 @@
-// QuickJS frees an object at once, which no host does. Never freeing it is always allowed.
+// When an object is freed is up to each engine, and would differ from run to run. Never freeing it
+// is always allowed.
 'use strict';
 
-const { completeClass } = require('../../../runtime/unmodelled');
+const { completeClass } = require('./unmodelled');
 
 /** @param {unknown} value */
 function needWeakKey(value) {
