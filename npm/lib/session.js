@@ -148,6 +148,7 @@ class Session {
 
   /** Returns a promise unless the next run can begin at once. */
   #prepare() {
+    if (this.options.direct?.hasLearnt) this.refuse('the search has to start again');
     const work = this.#endRun() ?? this.#callHook() ?? sockets.prepare();
     this.#interlude = work?.catch((error) => this.#stop({ error }));
     return this.#interlude;

@@ -10,7 +10,7 @@ const { checkOptions, isTime } = require('./options.js');
 const words = require('./words.js');
 
 /** @typedef {import('./test-run.js').TestRun} TestRun */
-/** @typedef {{ takes: [number, number], mayFail: boolean, session?: TestRun['session'] }} Manner */
+/** @typedef {{ takes: [number, number], mayFail: boolean, origin: string, session?: TestRun['session'] }} Manner */
 
 /** @type {import('./options.js').Rules} */
 const RULES = {
@@ -92,8 +92,9 @@ function wrap(target, options = {}) {
   checkOptions('io.wrap', options, RULES);
   const kind = typeof target === 'function' ? target.name || 'call' : target.constructor?.name;
   const { name = kind === 'Object' ? '' : kind, takes = [0, Infinity], mayFail = false } = options;
+  const origin = Object.values(here() ?? {}).join(':');
   const session = /** @type {TestRun | undefined} */ (currentRun())?.session;
-  return standIn(target, undefined, name, { takes, mayFail, session });
+  return standIn(target, undefined, name, { takes, mayFail, origin, session });
 }
 
 module.exports = { wrap };

@@ -1,5 +1,6 @@
 // Which hosts a run may reach: this machine, and those that `allow` names.
 'use strict';
+const { AsyncLocalStorage } = require('node:async_hooks');
 const os = require('node:os');
 const { aside, perRun } = require('../../guest/patch.js');
 const { here, inBrackets } = require('../../guest/places.js');
@@ -32,14 +33,22 @@ function isThisMachine(host) {
   return /(^|\.)localhost$/.test(plain) || isOwnAddress(plain) || plain === plainly(os.hostname());
 }
 
+/** @type {(run: Run) => AsyncLocalStorage<boolean>} */
+const licenceOf = perRun((run) => {
+  const licence = new AsyncLocalStorage();
+  run.atEnd(() => licence.disable());
+  return licence;
+});
+
+/** Calls the target of `io.wrap`, which may reach any host. @type {<T>(run: Run, work: () => T) => T} */
+const withAnyHost = (run, work) => licenceOf(run).run(true, work);
+
 /** @param {Run} run @param {string} host A name or an address. */
 const isReachable = (run, host) =>
   isThisMachine(host) ||
   foundBy(run).has(host) ||
+  (Boolean(licenceOf(run).getStore()) && Boolean(foundBy(run).add(host))) ||
   run.options.allow.some((allowed) => plainly(allowed) === plainly(host));
-
-/** Lets the run reach a host for the rest of its life. @param {Run} run @param {string} host */
-const admit = (run, host) => void foundBy(run).add(host);
 
 /** Ends the run, which has tried to reach `host`. @param {Run} run @param {string} host */
 function refuseHost(run, host) {
@@ -58,7 +67,7 @@ function lookUp(run, name, key, ask, done) {
   const traffic = trafficOf(run);
   const answer = () => {
     const [status, found] = /** @type {[number, string[]?]} */ (answers.get(key));
-    for (const address of found ?? []) admit(run, address);
+    for (const address of found ?? []) foundBy(run).add(address);
     done(status, found);
   };
   if (!answers.has(key)) {
@@ -99,7 +108,6 @@ function watchHosts(allow) {
 }
 
 module.exports = {
-  admit,
   isOwnAddress,
   isThisMachine,
   isReachable,
@@ -107,4 +115,5 @@ module.exports = {
   noteReached,
   refuseHost,
   watchHosts,
+  withAnyHost,
 };

@@ -114,6 +114,8 @@ function connect(plug, to, done) {
   const run = currentRun();
   if (!run) {
     if (to.port !== -1 && !hosts.isOwnAddress(to.address)) hosts.noteReached(plug.host);
+    // Something else may really have that port.
+    if (listenerAt(to)?.plug.isVirtual) return CODE.refused;
     if (!isSide(plug.owner)) real.made.add(plug);
     return plug.realConnect(done);
   }

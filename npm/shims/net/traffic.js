@@ -3,7 +3,7 @@
 const { AsyncResource } = require('node:async_hooks');
 const timers = require('node:timers');
 const { arrive, defer } = require('../../guest/arrivals.js');
-const { aside, context, currentRun, originalOf, perRun } = require('../../guest/patch.js');
+const { OWNER, aside, context, currentRun, originalOf, perRun } = require('../../guest/patch.js');
 const { CALL } = require('../../guest/wire.js');
 
 /** @typedef {import('../../guest/run.js').Run} Run */
@@ -69,7 +69,7 @@ class Traffic {
           realImmediate(() => {
             context.stepping = run;
             try {
-              new AsyncResource('evsim').runInAsyncScope(work);
+              Object.assign(new AsyncResource('evsim'), { [OWNER]: run }).runInAsyncScope(work);
             } catch (error) {
               run.survives(error);
             }
