@@ -15,7 +15,7 @@
 
 enum {
     EV_MOMENTS_PER_MARK = 1 << 20,
-    EV_NOTE_KINDS = 8
+    EV_NOTE_KINDS = 16
 };
 
 /* A note's `a` is one of these, plus EV_NOTE_KINDS times the place of its site's origin in the
