@@ -70,8 +70,10 @@ const framesOf = perRun((run) => new Frames(run));
 function hasOwnFrames(window) {
   const request = window?.requestAnimationFrame;
   if (typeof request !== 'function' || originalOf(request) !== request || request.mock || request.clock) return false; // prettier-ignore
-  if (window.happyDOM) return /^(bound )*requestAnimationFrame$/.test(request.name);
-  return /animationFrameCallbackId/.test(Function.prototype.toString.call(request));
+  const source = Function.prototype.toString.call(request);
+  // Vitest binds them to the page.
+  if (request.name.startsWith('bound ')) return Boolean(window.happyDOM ?? window.jsdom);
+  return /animationFrameCallbackId|asyncTaskManager/.test(source);
 }
 
 /** The page may be newer than evsim, so this is done for each run. */

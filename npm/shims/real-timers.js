@@ -9,8 +9,6 @@ const { startImmediate, startTimer } = require('./timers.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
 
-/** jsdom makes its frames of an interval of this length. */
-const JSDOM_FRAME = 1000 / 60;
 const RUNNER = /^node:internal\/test_runner|node_modules[\\/]((@vitest[\\/]runner|jest-circus|mocha)[\\/]|vitest[\\/]dist[\\/]chunks[\\/]run\.)/; // prettier-ignore
 
 const nextTick = originalOf(realProcess.nextTick);
@@ -48,7 +46,7 @@ function adoptTimeout(run, real) {
   const values = real._timerArgs ?? [];
   const fire = () => {
     real._destroyed = !real._repeat;
-    Reflect.apply(callback, real, values);
+    if (callback) Reflect.apply(callback, real, values);
   };
   const name = real._repeat ? 'setInterval' : 'setTimeout';
   const twin = startTimer(run, name, fire, real._idleTimeout, Boolean(real._repeat));
@@ -89,8 +87,6 @@ function adoptTimeout(run, real) {
     unref.call(real);
     Object.assign(real, { _destroyed, _idleTimeout });
   });
-  // jsdom would never start another frame while it believed this one to be on its way.
-  if (real._repeat === JSDOM_FRAME) run.atEnd(() => callback && fire());
 }
 
 /**

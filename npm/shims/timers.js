@@ -7,7 +7,7 @@ const promises = require('node:timers/promises');
 const handles = require('../../src/runtime/node/timer-handles.js');
 const waits = require('../../src/runtime/node/timer-waits.js');
 const { aside, currentRun, patch, perRun, realProcess } = require('../guest/patch.js');
-const { callerInNode } = require('../guest/places.js');
+const { callerInNode, frames } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
@@ -26,6 +26,11 @@ const { CALL } = require('../guest/wire.js');
 const nodeMajor = parseInt(process.versions.node);
 /** Far from the numbers of Node's own timers, which are async ids. */
 const FIRST_NUMBER = 2 ** 30;
+
+/** jsdom makes its frames of an interval of this length. A run meets it through a saved `requestAnimationFrame`. */
+const JSDOM_FRAME = 1000 / 60;
+const isJsdoms = () =>
+  frames().some((frame) => /jsdom[\\/]browser[\\/]Window/.test(`${frame.getFileName()}`));
 
 /** @param {unknown} callback */
 function nameOf(callback) {
@@ -53,6 +58,9 @@ function onAbort(
 /** @type {(task: Task, fire: Callable) => Task} */
 function hand(task, fire) {
   const { run, timer, fields } = task;
+  // jsdom would never start another frame while it believed this one to be on its way.
+  if (timer?._repeat === JSDOM_FRAME && isJsdoms())
+    run.atEnd(/** @type {Callable} */ (timer._onTimeout));
   if (timer && !run.admits(timer)) return task;
   task.id = fields.id = run.enrol(fire);
   run.tell(timer ? CALL.timer : CALL.immediate, fields);
