@@ -63,6 +63,7 @@ static void record(EvTracer *tracer, const EvRecord *record)
             count_stall(narrative, record))
             return;
         EV_PUSH(narrative->departures, ev_str_copy(&narrative->arena, record->text));
+        EV_PUSH(narrative->subjects, record->id);
         narrative->wants_place =
             record->span.start == 0 && record->choice == EV_CHOICE_STALL && record->answer > 0;
     } else if (record->kind == EV_RECORD_BEGAN && narrative->wants_place &&
@@ -89,6 +90,7 @@ void ev_narrative_free(EvNarrative *narrative)
     free(narrative->lines.items);
     free(narrative->line_times_us.items);
     free(narrative->departures.items);
+    free(narrative->subjects.items);
     free(narrative->shown.items);
     free(narrative);
 }
@@ -114,6 +116,13 @@ static void record_usual(EvTracer *tracer, const EvRecord *record)
     ev_overtakings_note(&((UsualRun *)tracer)->order, record, 0);
 }
 
+#define PUT_FIRST(vec, item)                                                                       \
+    do {                                                                                           \
+        EV_PUSH(vec, item);                                                                        \
+        memmove((vec).items + 1, (vec).items, ((vec).count - 1) * sizeof *(vec).items);            \
+        (vec).items[0] = (item);                                                                   \
+    } while (0)
+
 /* They go before the departures, which say how they came about. */
 static void tell_swaps(EvNarrative *narrative)
 {
@@ -122,14 +131,14 @@ static void tell_swaps(EvNarrative *narrative)
     sim->tracer = &usual.tracer;
     ev_run_schedule(sim, NULL);
     EvStr swaps[MOST_SWAPS];
+    uint64_t tasks[MOST_SWAPS];
     size_t count =
         ev_overtakings_compare(&narrative->overtakings, &usual.order, &sim->world->sources,
-                               &narrative->arena, swaps, MOST_SWAPS);
-    EvLines *lines = &narrative->departures;
-    EV_RESERVE(*lines, lines->count + count);
-    memmove(lines->items + count, lines->items, lines->count * sizeof *lines->items);
-    memcpy(lines->items, swaps, count * sizeof *swaps);
-    lines->count += count;
+                               &narrative->arena, swaps, tasks, MOST_SWAPS);
+    while (count-- > 0) {
+        PUT_FIRST(narrative->departures, swaps[count]);
+        PUT_FIRST(narrative->subjects, tasks[count]);
+    }
     ev_sim_free(sim);
     ev_overtakings_clear(&usual.order);
 }
@@ -150,7 +159,7 @@ void ev_narrative_take(EvNarrative *narrative, const EvSchedule *schedule)
     EvSim *sim = narrative->sim;
     ev_arena_free(&narrative->arena);
     narrative->lines.count = narrative->line_times_us.count = 0;
-    narrative->departures.count = narrative->shown.count = 0;
+    narrative->departures.count = narrative->subjects.count = narrative->shown.count = 0;
     narrative->longest_task.us = -1;
     narrative->wants_place = narrative->has_shifted = false;
     narrative->first_stall = narrative->later_stalls = 0;

@@ -17,7 +17,8 @@ typedef struct {
     EvArena arena;
     EvLines lines;
     EV_VEC(int64_t) line_times_us;
-    EvLines departures; /* A sentence for each. */
+    EvLines departures;        /* A sentence for each. */
+    EV_VEC(uint64_t) subjects; /* The record that each is about: a CHOSE, or a task. */
     /* Set it, and the departures are told by the events that changed places. Stalls after the first
      * are then only counted. */
     bool tells_order;

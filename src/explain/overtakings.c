@@ -46,7 +46,9 @@ static void add(EvOvertakings *overtakings, const EvRecord *record)
                          .parent = overtakings->running};
     while (awaited.site >= overtakings->site_counts.count)
         EV_PUSH(overtakings->site_counts, 0);
-    awaited.number = ++overtakings->site_counts.items[awaited.site];
+    uint32_t *count = &overtakings->site_counts.items[awaited.site];
+    awaited.number = record->number > 0 ? record->number : *count + 1;
+    *count = (uint32_t)ev_max(*count, awaited.number);
     set_time(overtakings, &awaited, record);
     EV_PUSH(overtakings->awaited, awaited);
     free(key.items);
@@ -233,14 +235,17 @@ static const EvAwaited *find_overtaker(const EvOvertakings *overtakings, const E
 }
 
 size_t ev_overtakings_compare(const EvOvertakings *overtakings, const EvOvertakings *usual,
-                              const EvSources *sources, EvArena *arena, EvStr *swaps, size_t most)
+                              const EvSources *sources, EvArena *arena, EvStr *swaps,
+                              uint64_t *tasks, size_t most)
 {
     size_t told = 0, count = (size_t)ev_min((int64_t)overtakings->awaited.count, MOST_COMPARED);
     for (size_t i = 0; i < count && told < most; i++) {
         const EvAwaited *held = &overtakings->awaited.items[i];
         const EvAwaited *overtaker = find_overtaker(overtakings, usual, held, count);
-        if (overtaker != NULL)
-            swaps[told++] = say_swap(overtakings, sources, arena, held, overtaker);
+        if (overtaker == NULL)
+            continue;
+        tasks[told] = held->task;
+        swaps[told++] = say_swap(overtakings, sources, arena, held, overtaker);
     }
     return told;
 }

@@ -40,8 +40,9 @@ bool ev_overtakings_tell(const EvOvertakings *overtakings, const EvSources *sour
                          EvStr *departures);
 
 /* For a run that chance or a stall has changed: a sentence for each of the first events that came
- * in another order than in the usual run. Returns how many, up to `most`. */
+ * in another order than in the usual run, with its task. Returns how many, up to `most`. */
 size_t ev_overtakings_compare(const EvOvertakings *overtakings, const EvOvertakings *usual,
-                              const EvSources *sources, EvArena *arena, EvStr *swaps, size_t most);
+                              const EvSources *sources, EvArena *arena, EvStr *swaps,
+                              uint64_t *tasks, size_t most);
 
 #endif

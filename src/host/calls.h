@@ -275,7 +275,9 @@ enum {
     EV_READS_NAME = 1,
     EV_READS_CONTENTS = 2,
     EV_WRITES_NAME = 4,
-    EV_WRITES_CONTENTS = 8
+    EV_WRITES_CONTENTS = 8,
+    EV_GOES_ON =
+        16 /* Of a trip, for traces: it goes on with the work of the one that is running. */
 };
 
 /* Paths are absolute and have no links in them. A folder's covers all that is below it, and a

@@ -78,7 +78,7 @@ void ev_task_queued(EvLoop *loop, EvTask *task, EvQueue queue)
     loop->rule = EV_RULE_NONE;
     record.subject = task;
     record.lane = ev_lane_name(task);
-    if (task->kind == EV_TASK_REQUEST && task->is_flagged)
+    if (task->site.origin == EV_FROM_LATER_PART)
         record.first_part = loop->running->id;
     if (task->has_reply) {
         record.text = ev_reply_remark(sim, task);

@@ -141,11 +141,11 @@ static void request(EvLoop *loop, EvTask *task, EvWindow window)
     ev_node_await(loop, task);
 }
 
-/* The rest is flagged, so that its record can name the first part. */
 void ev_request_rest(EvLoop *loop, EvHandle callback, EvTime began, EvWindow window, EvSite site)
 {
     EvSim *sim = loop->sim;
     EvTime now = loop->clock->now;
+    site.origin = EV_FROM_LATER_PART;
     EvLeeway leeway = {
         .kind = EV_CHOICE_ARRIVAL, .site = site, .from = now, .earliest = now, .latest = EV_NEVER};
     if (window.least > 0)
@@ -153,7 +153,6 @@ void ev_request_rest(EvLoop *loop, EvHandle callback, EvTime began, EvWindow win
     if (window.most != EV_FOREVER)
         leeway.latest = ev_latest(sim, now, ev_after(began, window.most));
     EvTask *task = ev_link_new(loop, EV_TASK_REQUEST, callback, site);
-    task->is_flagged = true;
     time_request(loop, task, leeway);
     ev_arrivals_add(sim, &ev_node(loop)->requests, task, task->due);
 }

@@ -186,17 +186,20 @@ void ev_pool_trip(EvLoop *loop, EvHandle callback, const EvTouch *touch, EvSite 
 {
     EvSim *sim = loop->sim;
     ev_sim_take(sim, EV_TOOK_TRIP, site.span);
+    if (touch != NULL && (touch->uses & EV_GOES_ON) != 0)
+        site.origin = EV_FROM_LATER_PART;
+    unsigned uses = touch != NULL ? touch->uses & ~(unsigned)EV_GOES_ON : 0;
     EvTask *trip = ev_link_new(loop, EV_TASK_REQUEST, callback, site);
     trip->source = EV_ARRIVES_FROM_POOL;
     ev_rules(loop)->request(loop, trip, (EvWindow){0, LONGEST_TRIP});
-    if (touch == NULL || touch->uses == 0 || sim->chooser == NULL)
+    if (uses == 0 || sim->chooser == NULL)
         return;
     note_move(loop, touch);
     Work *work = trip->link = ev_heap_new(
         &sim->heap, EV_TIMELESS_SHAPE(Work, EV_CELL_OTHER, offsetof(Work, uses), sizeof(Work)));
     for (size_t i = 0; i < EV_COUNT(work->paths) && touch->paths[i].size > 0; i++)
         work->paths[i] = ev_text_new(&sim->heap, touch->paths[i]);
-    work->uses = touch->uses;
+    work->uses = uses;
 }
 
 void ev_pool_give_way(EvLoop *loop, const EvTouch *touch, EvSite site, EvPoolWorker *work,

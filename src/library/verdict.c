@@ -3,7 +3,7 @@
 #include "explain/narrative.h"
 #include "guest/remote/remote.h"
 #include "library/inquiry.h"
-#include "trace/formats.h"
+#include "trace/html.h"
 
 static void write_place(EvJson *json, const EvWorld *world, EvSpan span)
 {
@@ -50,15 +50,22 @@ static void write_profile(EvJson *json, const EvProfile *profile)
     free(digits.items);
 }
 
-static void write_page(EvJson *json, EvSim *sim, const EvSchedule *schedule, const char *word)
+static void write_page(EvJson *json, const EvNarrative *narrative, const EvSchedule *schedule,
+                       const char *word)
 {
+    EvSim *sim = narrative->sim;
+    EvStory story = {narrative->departures.items, narrative->subjects.items,
+                     narrative->departures.count};
+    bool has_failed = sim->result.end == EV_END_FAILED || sim->result.stuck;
     char *html = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&html, &size);
     if (out == NULL)
         return;
-    EvReport *page = ev_html_open(&(EvReportSetup){
-        .world = sim->world, .host = sim->settings.host, .schedule = word, .out = out});
+    EvReport *page = ev_html_open_on_story(
+        &(EvReportSetup){
+            .world = sim->world, .host = sim->settings.host, .schedule = word, .out = out},
+        has_failed ? &story : NULL);
     sim->watcher = NULL;
     sim->tracer = &page->tracer;
     ev_run_schedule(sim, schedule);
@@ -91,7 +98,7 @@ static void write_run(EvJson *json, const EvInquiry *inquiry)
         ev_json_string(json, NULL, narrative->departures.items[i]);
     ev_json_end_array(json);
     if (wants_page)
-        write_page(json, narrative->sim, schedule, schedule != NULL ? ev_buffer_text(&word) : NULL);
+        write_page(json, narrative, schedule, schedule != NULL ? ev_buffer_text(&word) : NULL);
     if (narrative != NULL)
         ev_narrative_free(narrative);
     free(word.items);

@@ -33,6 +33,7 @@ void ev_sim_free(EvSim *sim)
     free(sim->causes.items);
     ev_names_free(&sim->urls);
     free(sim->url_counts.items);
+    ev_numbering_free(&sim->numbering);
     free(sim->options.items);
     free(sim->scratch.items);
     free(sim->result.detail.items);
@@ -53,6 +54,8 @@ void ev_sim_reset(EvSim *sim, bool is_search)
     ev_sim_plan_check(sim);
     sim->causes.count = 0;
     sim->ending = (EvSite){0};
+    if (sim->numbering.counts.count > 0)
+        ev_numbering_free(&sim->numbering);
     for (size_t i = 0; i < sim->url_counts.count; i++)
         sim->url_counts.items[i] = 0;
     sim->has_met_anytime = false;
@@ -155,6 +158,7 @@ uint64_t ev_emit(EvSim *sim, EvRecord record)
         record.due_us = -1;
     record.name.bytes = record.name.bytes != NULL ? record.name.bytes : "";
     record.text.bytes = record.text.bytes != NULL ? record.text.bytes : "";
+    ev_numbering_see(&sim->numbering, &sim->world->sources, &record);
     sim->tracer->record(sim->tracer, &record);
     return record.id;
 }

@@ -9,6 +9,7 @@
 #include "model/world.h"
 #include "sim/escape.h"
 #include "sim/guest.h"
+#include "sim/numbering.h"
 #include "sim/trace.h"
 #include "sim/zone.h"
 
@@ -157,6 +158,7 @@ struct EvSim {
 
     EvNames urls; /* When tracing: those asked for in this run, and how often each was. */
     EV_VEC(uint32_t) url_counts;
+    EvNumbering numbering; /* When tracing. */
 
     EV_VEC(EvOption) options; /* Of the pick in hand. */
     EvBuffer scratch;

@@ -51,6 +51,8 @@ typedef enum {
     EV_FROM_REJECTION,
     EV_FROM_FULFILMENT,
     EV_FROM_WORKER_OUTPUT, /* The message that brings a worker's line to the main thread. */
+    EV_FROM_LATER_PART,    /* A wrapped call's answer, or the next trip of some work on a file. */
+    EV_FROM_RESULT,        /* What a wrapped call gave, as it settled. */
     EV_FROM_BAD_INPUT      /* The end at a syntax error, or at something that is refused. */
 } EvOrigin;
 

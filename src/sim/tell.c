@@ -9,20 +9,40 @@ enum {
 
 typedef struct {
     EvBuffer text;
-    const EvSim *sim;
+    EvSim *sim;
     const EvChoice *choice;
     int64_t answer;
     const char *verb;
 } Telling;
 
-static void say_site(Telling *telling, EvSite site)
+static void say_numbered(Telling *telling, EvSite site, uint32_t number)
 {
     ev_appendf(&telling->text, "the ");
+    if (number > 0) {
+        ev_append_ordinal(&telling->text, number);
+        ev_appendf(&telling->text, " ");
+    }
     ev_append_visible(&telling->text, ev_str(site.name));
     if (site.span.start != 0) {
         ev_appendf(&telling->text, " at ");
         ev_append_line(&telling->text, &telling->sim->world->sources, site.span);
     }
+}
+
+static void say_site(Telling *telling, EvSite site)
+{
+    say_numbered(telling, site, 0);
+}
+
+static uint32_t number_of(const Telling *telling, const EvOption *option)
+{
+    bool is_task = telling->choice->kind != EV_CHOICE_THREAD;
+    return is_task ? ev_number_of_task(&telling->sim->numbering, option->id) : 0;
+}
+
+static void say_option(Telling *telling, const EvOption *option)
+{
+    say_numbered(telling, option->site, number_of(telling, option));
 }
 
 static void tell_stall(Telling *telling)
@@ -39,7 +59,12 @@ static void tell_stall(Telling *telling)
 
 static void tell_length(Telling *telling)
 {
-    say_site(telling, telling->choice->site);
+    EvSim *sim = telling->sim;
+    EvSite site = telling->choice->site;
+    say_numbered(telling, site,
+                 telling->choice->kind == EV_CHOICE_ARRIVAL
+                     ? ev_number_of_next(&sim->numbering, &sim->world->sources, site)
+                     : 0);
     ev_appendf(&telling->text, " %s %" PRId64 " ms", telling->verb, telling->answer);
 }
 
@@ -58,13 +83,14 @@ static void tell_pick(Telling *telling)
     if (taken->id == EV_OPTION_SLEEP || taken->id == EV_OPTION_AWAIT_FRAME) {
         ev_appendf(&telling->text, "the browser waited, and put off ");
     } else {
-        say_site(telling, taken->site);
+        say_option(telling, taken);
         ev_appendf(&telling->text, " %s ", telling->verb);
     }
-    if (taken->site.span.start == usual->site.span.start && taken->site.name == usual->site.name)
+    if (taken->site.span.start == usual->site.span.start && taken->site.name == usual->site.name &&
+        number_of(telling, usual) == 0)
         ev_appendf(&telling->text, "another from that line");
     else
-        say_site(telling, usual->site);
+        say_option(telling, usual);
 }
 
 static void tell_engine(Telling *telling)
@@ -125,19 +151,30 @@ static void tell_fault(Telling *telling)
     say_place_of_subject(telling);
 }
 
+static void say_running_twin(Telling *telling)
+{
+    uint32_t number = telling->sim->numbering.running;
+    if (number > 0)
+        say_numbered(telling, telling->choice->site, number);
+    else
+        ev_appendf(&telling->text, "another from that line");
+}
+
 /* The site is what came upon the rivals' work. With no rivals, it is a write of a buffer. */
 static void tell_effect(Telling *telling)
 {
     const EvChoice *choice = telling->choice;
-    say_site(telling,
-             choice->rivals != NULL ? choice->rivals[telling->answer - 1].site : choice->site);
+    if (choice->rivals != NULL)
+        say_option(telling, &choice->rivals[telling->answer - 1]);
+    else
+        say_site(telling, choice->site);
     ev_appendf(&telling->text, " %s before ", telling->verb);
     if (choice->rivals == NULL && telling->answer == 1)
         ev_appendf(&telling->text, "the last change to its buffer");
     else if (choice->rivals == NULL)
         ev_appendf(&telling->text, "the last %" PRId64 " changes to its buffer", telling->answer);
     else if (choice->rivals[telling->answer - 1].site.span.start == choice->site.span.start)
-        ev_appendf(&telling->text, "another from that line");
+        say_running_twin(telling);
     else
         say_site(telling, choice->site);
 }

@@ -107,7 +107,8 @@ typedef struct {
     bool handled;
     int status; /* Of a QUEUED request that will get a response; else 0. */
     EvStr lane; /* Of a QUEUED event: the name of the lane in which it keeps its order, if any. */
-    uint64_t first_part; /* Of the QUEUED answer to a wrapped call: the task of its effect. */
+    uint64_t first_part; /* Of a QUEUED request that goes on with a call: the part before it. */
+    uint32_t number;     /* Of a QUEUED request: among those of its line and name (numbering.h). */
     int exit_code;
     EvStr breach; /* Of END, if whoever made the run judged it: "breaks the claim at line 3". */
     EvEnd end;    /* Of END. */

@@ -33,6 +33,18 @@ static const char controls_css[] = {
 static const char narrow_css[] = {
 #include "viewer/narrow.css.inc"
 };
+static const char story_css[] = {
+#include "viewer/story.css.inc"
+};
+static const char calls_js[] = {
+#include "viewer/calls.js.inc"
+};
+static const char story_js[] = {
+#include "viewer/story.js.inc"
+};
+static const char lanes_js[] = {
+#include "viewer/lanes.js.inc"
+};
 static const char run_js[] = {
 #include "viewer/run.js.inc"
 };
@@ -64,8 +76,9 @@ static const char main_js[] = {
 #include "viewer/main.js.inc"
 };
 
-static const char *const scripts[] = {run_js,      words_js,    dom_js,      source_js,   panels_js,
-                                      timeline_js, overview_js, outcomes_js, controls_js, main_js};
+static const char *const scripts[] = {calls_js,    story_js,    lanes_js,  run_js,      words_js,
+                                      dom_js,      source_js,   panels_js, timeline_js, overview_js,
+                                      outcomes_js, controls_js, main_js};
 
 /* Those that the viewer tells apart. */
 static const struct {
@@ -74,6 +87,9 @@ static const struct {
 } origins[] = {
     {EV_FROM_MAIN_SCRIPT, "mainScript"},
     {EV_FROM_CHOOSE, "choose"},
+    {EV_FROM_EFFECT, "effect"},
+    {EV_FROM_OUTSIDE, "outside"},
+    {EV_FROM_RESULT, "result"},
     {EV_FROM_FAILED_REQUEST, "failedRequest"},
     {EV_FROM_AWAIT, "await"},
     {EV_FROM_FOR_AWAIT, "forAwait"},
@@ -109,6 +125,7 @@ struct EvPage {
     EvRecording recording;
     EvReport *diagnosis; /* NULL between runs. */
     EvDiags diags;
+    const EvStory *story;
 };
 
 static void write_up_to(EvPage *page, const char *slot)
@@ -175,12 +192,27 @@ static void write_moments(EvJson *json, const EvRecording *recording)
     WRITE_COLUMN(json, recording->moments, label);
     WRITE_COLUMN(json, recording->moments, text);
     WRITE_COLUMN(json, recording->moments, task);
+    WRITE_COLUMN(json, recording->moments, first_part);
+    WRITE_COLUMN(json, recording->moments, lane);
+    WRITE_COLUMN(json, recording->moments, number_in_line);
     WRITE_COLUMN(json, recording->moments, within);
     ev_json_begin_array(json, "strings");
     for (size_t i = 0; i < recording->strings.list.count; i++)
         ev_json_string(json, NULL, recording->strings.list.items[i]);
     ev_json_end_array(json);
     ev_json_integer(json, "threads", (int64_t)recording->threads.count);
+}
+
+static void write_story(EvJson *json, const EvRecording *recording, const EvStory *story)
+{
+    ev_json_begin_array(json, "story");
+    for (size_t i = 0; i < story->count; i++) {
+        ev_json_begin_object(json, NULL);
+        ev_json_string(json, "text", story->sentences[i]);
+        ev_json_integer(json, "moment", ev_recording_find(recording, story->subjects[i]));
+        ev_json_end_object(json);
+    }
+    ev_json_end_array(json);
 }
 
 static void end_run(EvPage *page)
@@ -199,6 +231,8 @@ static void end_run(EvPage *page)
     ev_json_string(json, "cut", ev_buffer_str(&words));
     ev_json_integer(json, "missingLines",
                     (int64_t)(page->recording.lines - page->recording.lines_kept));
+    if (page->story != NULL)
+        write_story(json, &page->recording, page->story);
     write_moments(json, &page->recording);
     write_file_and_line(page);
     write_timeline(json, &page->recording);
@@ -276,8 +310,8 @@ EvPage *ev_page_open(const EvReportSetup *setup)
     page->unwritten = page_html;
     page->json = (EvJson){.out = setup->out, .in_html = true};
     write_up_to(page, "/* style */");
-    fprintf(setup->out, "%s\n%s\n%s\n%s\n%s", theme_css, page_css, panels_css, controls_css,
-            narrow_css);
+    fprintf(setup->out, "%s\n%s\n%s\n%s\n%s\n%s", theme_css, page_css, panels_css, controls_css,
+            story_css, narrow_css);
     write_up_to(page, "/* data */");
     ev_json_begin_object(&page->json, NULL);
     ev_json_integer(&page->json, "version", PAGE_VERSION);
@@ -333,4 +367,11 @@ EvReport *ev_html_open(const EvReportSetup *setup)
     EvPage *page = ev_page_open(setup);
     ev_page_add_run(page, &(EvPageRun){1, setup->schedule, ev_str(""), 1});
     return &page->report;
+}
+
+EvReport *ev_html_open_on_story(const EvReportSetup *setup, const EvStory *story)
+{
+    EvReport *report = ev_html_open(setup);
+    ((EvPage *)report)->story = story;
+    return report;
 }

@@ -32,4 +32,14 @@ typedef struct {
 /* Writes what is left and frees the page. `search` is NULL if there was none. */
 void ev_page_close(EvPage *page, const EvPageSearch *search);
 
+/* Why a test's run fails. Each sentence is about a record: a CHOSE, or the QUEUED of a task. */
+typedef struct {
+    const EvStr *sentences;
+    const uint64_t *subjects;
+    size_t count;
+} EvStory;
+
+/* The page of one run, which opens on `story` unless that is NULL. It is read at the close. */
+EvReport *ev_html_open_on_story(const EvReportSetup *setup, const EvStory *story);
+
 #endif

@@ -93,6 +93,10 @@ static void write_record(EvTracer *tracer, const EvRecord *record)
         ev_json_string(json, "breach", record->breach);
     if (record->rule != EV_RULE_NONE && kind == EV_RECORD_QUEUED)
         ev_json_text(json, "rule", ev_rule_info[record->rule].sentence);
+    if (record->number > 1)
+        ev_json_integer(json, "number", record->number);
+    if (record->first_part != 0)
+        ev_json_integer(json, "follows", (int64_t)record->first_part);
     if (record->lane.size > 0)
         ev_json_string(json, "lane", record->lane);
     if (record->origin == EV_FROM_EXIT_CALL)

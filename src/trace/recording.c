@@ -31,7 +31,7 @@ static uint32_t keep(EvRecording *recording, EvStr text)
     return keep_words(recording);
 }
 
-static int32_t find_moment(const EvRecording *recording, uint64_t id)
+int32_t ev_recording_find(const EvRecording *recording, uint64_t id)
 {
     size_t low = 0, high = recording->moments.count;
     while (low < high) {
@@ -56,13 +56,14 @@ static EvRecordingThread *thread_of(EvRecording *recording, uint32_t thread)
  * if there is one. */
 static int32_t find_rejection(const EvRecording *recording, const EvRecord *threw)
 {
-    int32_t began = find_moment(recording, threw->cause), found = EV_NO_MOMENT;
+    int32_t began = ev_recording_find(recording, threw->cause), found = EV_NO_MOMENT;
     if (began == EV_NO_MOMENT)
         return EV_NO_MOMENT;
     const EvMoment *moments = recording->moments.items;
     int32_t end = (int32_t)ev_min(moments[began].end, (int64_t)recording->moments.count - 1);
     for (int32_t i = (int32_t)ev_min(end, began + REJECTION_REACH); i > began; i--) {
-        if (moments[i].kind != EV_RECORD_SETTLED || moments[i].thread != threw->thread)
+        if (moments[i].kind != EV_RECORD_SETTLED || moments[i].origin == EV_FROM_RESULT ||
+            moments[i].thread != threw->thread)
             continue;
         if (moments[i].span.start == threw->span.start)
             return i;
@@ -86,6 +87,9 @@ static void describe(EvRecording *recording, const EvRecord *record, EvMoment *m
         moment->task = (int32_t)recording->moments.count;
         moment->text = keep(recording, record->name);
         moment->amount = record->due_us;
+        moment->first_part = ev_recording_find(recording, record->first_part);
+        moment->lane = keep(recording, record->lane);
+        moment->number_in_line = record->number;
         ev_say_call(words, ev_ledger_find(ledger, record->id));
         moment->label = keep_words(recording);
         break;
@@ -153,7 +157,7 @@ static void add_moment(EvRecording *recording, const EvRecord *record)
     EvMoment moment = {
         .id = record->id,
         .time_us = record->time_us,
-        .task = record->task != 0 ? find_moment(recording, record->task) : EV_NO_MOMENT,
+        .task = record->task != 0 ? ev_recording_find(recording, record->task) : EV_NO_MOMENT,
         .within = thread->innermost,
         .end = INT32_MAX,
         .thread = actor,
@@ -182,7 +186,7 @@ static void add_moment(EvRecording *recording, const EvRecord *record)
 static void add_long_turn(EvRecording *recording, uint32_t thread, const EvTurn *turn,
                           int64_t length_us)
 {
-    int32_t first = turn != NULL ? find_moment(recording, turn->task.id) : EV_NO_MOMENT;
+    int32_t first = turn != NULL ? ev_recording_find(recording, turn->task.id) : EV_NO_MOMENT;
     if (first == EV_NO_MOMENT)
         return;
     int32_t last = length_us < 0 ? INT32_MAX : thread_of(recording, thread)->latest;
@@ -200,7 +204,7 @@ static void notice_long_turn(EvRecording *recording, uint32_t thread, const EvRe
  * run before in the turn, so a long queue of different microtasks is kept. */
 static void shorten_starved_turn(EvRecording *recording, const EvTurn *turn)
 {
-    int32_t first = find_moment(recording, turn->task.id);
+    int32_t first = ev_recording_find(recording, turn->task.id);
     if (first == EV_NO_MOMENT)
         return;
     EvNames seen = {0};
@@ -260,7 +264,7 @@ void ev_recording_add(EvRecording *recording, const EvRecord *record)
         add_end(recording, record);
         return;
     }
-    if (record->kind == EV_RECORD_SETTLED && record->origin != EV_FROM_REJECTION)
+    if (record->kind == EV_RECORD_SETTLED && record->origin == EV_FROM_FULFILMENT)
         return;
     notice_long_turn(recording, record->thread, record);
     recording->callbacks += record->kind == EV_RECORD_BEGAN;

@@ -25,6 +25,9 @@ typedef struct {
     int32_t end;     /* For BEGAN and CALLED, the moment that closes it. */
     uint32_t thread; /* The one that acted. */
     uint32_t home;   /* The one on which `task` waits. */
+    /* Of a QUEUED request, as in its record. `first_part` is a moment, and `lane` a string. */
+    int32_t first_part;
+    uint32_t lane, number_in_line;
     EvSpan span;
     uint8_t kind, queue, origin, rule; /* An EvRecordKind, an EvQueue, an EvOrigin, an EvRule. */
 } EvMoment;
@@ -57,6 +60,8 @@ typedef struct {
 } EvRecording;
 
 void ev_recording_add(EvRecording *recording, const EvRecord *record);
+/* The moment of the record with that id, or EV_NO_MOMENT. */
+int32_t ev_recording_find(const EvRecording *recording, uint64_t id);
 void ev_recording_free(EvRecording *recording);
 
 /* For a recording that is cut: "Only the start of the run is shown: 500 of 1,000 callbacks." It

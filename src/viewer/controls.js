@@ -18,7 +18,7 @@ function listenToButtons(viewer) {
   onClick('go-to-fate', () => viewer.goTo(Infinity));
   onClick('parting', () => viewer.goToMoment(viewer.parting.moment));
   onClick('close-causes', () => viewer.closeCauses());
-  for (const list of ['console', 'causes']) {
+  for (const list of ['console', 'causes', 'story']) {
     onClick(list, (event) => {
       const moment = /** @type {Element} */ (event.target).closest('button')?.dataset.moment;
       if (event.target === byId('earlier')) viewer.listEarlierLines();

@@ -2,6 +2,7 @@
 /* global NONE, OutcomeList, Run, SourceView, TimelineView, byId, countUpTo, fitTallest, hueOf */
 /* global listenToControls, partingOf, sayCount, sayFate, sayParting, sayThread, sayTime */
 /* global sayWhat, sayWhy, showCauses, showConsole, showPage, showPhases, showQueues, showStack */
+/* global markStory, showStory */
 
 /** Browsers refuse to change the address more often than about a hundred times in ten seconds. */
 const ADDRESS_PAUSE_MS = 150;
@@ -15,7 +16,7 @@ const LINES_LISTED = 100;
  * address and the theme.
  * @typedef {object} Embedder
  * @property {string} address Such as "step=3".
- * @property {(state: { address: string, line: number }) => void} shown Called after each move.
+ * @property {(state: { address: string, file: string, line: number }) => void} shown Called after each move.
  * @property {(text: string) => void} [picked] Called when a printed line is picked.
  */
 const embedder = /** @type {{ embedder?: Embedder } | null} */ (frameElement)?.embedder;
@@ -81,7 +82,8 @@ class Viewer {
     byId('cut').hidden = cut === '';
     byId('cut').textContent = `${cut} The last step is its end.`;
     byId('fate-text').textContent = sayFate(run);
-    byId('fate').hidden = sayFate(run) === '';
+    byId('fate').hidden = sayFate(run) === '' || run.data.story !== undefined;
+    showStory(run);
     // The source panel shows the line, so the excerpt and its caret are left out.
     byId('diagnosis').textContent = diagnosis.replace(/^ *\d* \|.*\n/gm, '');
     byId('parting').hidden = this.parting.moment === NONE;
@@ -287,6 +289,7 @@ class Viewer {
     for (const id of ['next', 'last'])
       byId(id).setAttribute('aria-disabled', String(moment === run.last));
 
+    markStory(moment);
     showStack(run, moment);
     showPhases(run, moment);
     showPage(run, moment);
@@ -296,7 +299,11 @@ class Viewer {
     this.timeline.show(moment, mayScroll);
     const place = run.place(step);
     this.source.show(place);
-    embedder?.shown({ address: this.address(), line: place.isMarked ? place.line : 0 });
+    embedder?.shown({
+      address: this.address(),
+      file: run.page.files[place.file]?.name ?? '',
+      line: place.isMarked ? place.line : 0,
+    });
   }
 }
 

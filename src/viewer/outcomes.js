@@ -67,7 +67,7 @@ function partingOf(run, other) {
     const moment = it.steps[step];
     const { thread, file, line, time_us: time } = it.data;
     const place = [thread[moment], file[moment], line[moment], time[moment]];
-    return [it.kind(moment), it.label(moment), it.text(moment), ...place].join();
+    return [it.kind(moment), it.plainLabel(moment), it.text(moment), ...place].join();
   };
   const step = run.steps.findIndex((_, i) => signature(run, i) !== signature(other, i));
   if (step === NONE) return { moment: NONE, reasons: [] };

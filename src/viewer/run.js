@@ -1,14 +1,16 @@
 // A run, and questions about it. Nothing here keeps a current step: each question names a moment
 // and is answered from indexes made once, so a jump costs the same as a step.
+/* global Calls */
 /* exported Run, countUpTo, NONE */
 
 /**
  * One run as src/trace/html.c writes it. The arrays of numbers have an item for each moment;
  * EvMoment in src/trace/recording.h says what they mean.
  * @typedef {Record<'kind' | 'queue' | 'origin' | 'rule' | 'thread' | 'home' | 'time_us' | 'amount' | 'label' | 'text' |
- *   'task' | 'within' | 'file' | 'line' | 'position', number[]> & {
+ *   'task' | 'first_part' | 'lane' | 'number_in_line' | 'within' | 'file' | 'line' | 'position', number[]> & {
  *   number: number, failure: string, breach?: string, missingLines: number,
  *   schedule: string | null, diagnosis: string, cut: string, strings: string[], threads: number,
+ *   story?: { text: string, moment: number }[],
  *   folds: Record<'from' | 'to', number[]>,
  *   longTurns: Record<'first' | 'last' | 'length_us', number[]> }} RunData
  *
@@ -94,6 +96,7 @@ class Run {
     this.threads = Array.from({ length: data.threads }, () => ({ moments: [], phases: [] }));
     const entryOf = new Int32Array(data.kind.length);
     for (let moment = 0; moment <= this.last; moment++) this.index(moment, entryOf);
+    this.calls = new Calls(this);
   }
 
   /**
@@ -134,8 +137,9 @@ class Run {
         this.paints.push(moment);
         break;
       case 'changed':
-        if (!this.changes.has(this.label(moment))) this.changes.set(this.label(moment), []);
-        this.changes.get(this.label(moment))?.push(moment);
+        if (!this.changes.has(this.plainLabel(moment)))
+          this.changes.set(this.plainLabel(moment), []);
+        this.changes.get(this.plainLabel(moment))?.push(moment);
         break;
       case 'phase':
         this.threads[thread[moment]].phases.push(moment);
@@ -157,8 +161,13 @@ class Run {
   }
 
   /** @param {number} moment */
-  label(moment) {
+  plainLabel(moment) {
     return this.data.strings[this.data.label[moment]];
+  }
+
+  /** With the number that tells a call from others of its line. @param {number} moment */
+  label(moment) {
+    return this.calls.prefix(this.data.task[moment]) + this.plainLabel(moment);
   }
 
   /** @param {number} moment */

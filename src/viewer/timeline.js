@@ -1,7 +1,7 @@
 // The timeline: a lane for each thread, on the axis that src/trace/timeline.c lays out. It shows one
 // stretch at a time, which can be zoomed, and which follows the current step.
 /* global NONE, Overview, byId, countUpTo, draw, hueOf, sayCount, sayLine, sayNamed, sayThread */
-/* global sayTime */
+/* global CallLanes, sayTime */
 /* exported TimelineView */
 
 /** In rem. */
@@ -23,6 +23,8 @@ class TimelineView {
   tops = [];
   /** @type {Map<string, number>} How far to the right each row of boxes has been drawn. */
   drawnTo = new Map();
+  /** Of the lanes of calls, which lie under the threads'. */
+  bottom = 0;
   moment = 0;
   /** @type {number | undefined} The length of the stretch in positions, once it has been zoomed. */
   zoomed = undefined;
@@ -35,6 +37,7 @@ class TimelineView {
     this.run = run;
     this.parting = parting;
     this.overview = new Overview(run);
+    this.callLanes = new CallLanes(run);
     this.rowOf = new Uint8Array(run.last + 1);
     this.rows = run.threads.slice(0, LANES_DRAWN).map(() => 1);
     for (const callback of run.callbacks) {
@@ -47,7 +50,13 @@ class TimelineView {
     const [threads, drawn] = [run.threads.length, this.rows.length];
     const leftOut =
       threads > drawn ? `, of which the last ${sayCount(threads - drawn)} are not drawn` : '';
-    byId('lanes').textContent = threads > 1 ? `${sayCount(threads)} threads${leftOut}` : '';
+    const hidden = this.callLanes.leftOut.size;
+    byId('lanes').textContent = [
+      threads > 1 && `${sayCount(threads)} threads${leftOut}`,
+      hidden > 0 && `${sayCount(hidden)} more lanes are not drawn`,
+    ]
+      .filter(Boolean)
+      .join('; ');
   }
 
   /** @param {number} position */
@@ -75,7 +84,7 @@ class TimelineView {
     const position = this.run.data.position[this.moment];
     const thread = this.run.data.thread[this.moment];
     const isShown = thread < this.rows.length && this.isInView(position, position);
-    const path = `M${this.x(position)} ${this.tops[thread] + 6}l-4 -6h8l-4 6V${this.tops[thread + 1]}`;
+    const path = `M${this.x(position)} ${this.tops[thread] + 6}l-4 -6h8l-4 6V${this.rows.length > 1 ? this.tops[thread + 1] : this.bottom}`;
     this.cursor.setAttribute('d', isShown ? path : '');
     this.overview.show(this.view, position);
   }
@@ -162,7 +171,8 @@ class TimelineView {
   drawFrom(position, share) {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     const width = this.svg.clientWidth;
-    const left = this.rows.length > 1 || width > 40 * rem ? LANE.left * rem : 4;
+    const left =
+      this.rows.length + this.callLanes.lanes.size > 1 || width > 40 * rem ? LANE.left * rem : 4;
     const room = Math.max(width - left - 6, 1);
     const wanted = this.zoomed ?? room / (rem * REM_PER_POSITION.first);
     const least = room / (rem * REM_PER_POSITION.most);
@@ -174,8 +184,9 @@ class TimelineView {
     this.rows.forEach((rows, i) =>
       this.tops.push(this.tops[i] + (LANE.marks + rows * LANE.row + LANE.output) * rem),
     );
-    this.svg.style.height = `${this.tops[this.rows.length]}px`;
     this.svg.replaceChildren();
+    this.bottom = this.callLanes.drawFrom(this, this.tops[this.rows.length]);
+    this.svg.style.height = `${this.bottom}px`;
     this.drawAxis();
     this.rows.forEach((_, thread) => this.drawLane(thread));
     this.drawLongTurns();

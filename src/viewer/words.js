@@ -92,6 +92,32 @@ function sayNamed(run, moment) {
   return `${run.label(moment) || 'a block'}${line && ` (${line})`}`;
 }
 
+/** What is said of each part of a call: as it is queued, as it begins, and of why it does then. */
+const ASKED = {
+  '': 'starts a request outside the loop',
+  event: 'is sent, and is on its way',
+  effect: 'is called, and has yet to take effect',
+  answer: 'now has an answer on its way back',
+  first: 'starts its work in the thread pool',
+  middle: 'goes back to the thread pool, for the next part of its work',
+  last: 'goes back to the thread pool, for the last part of its work',
+};
+const BEGUN = {
+  '': 'starts',
+  event: 'arrives',
+  effect: 'takes effect',
+  answer: 'answers its caller',
+  first: 'is back from the thread pool, with more to do',
+  middle: 'is back from the thread pool, with more to do',
+  last: 'is back from the thread pool, and is finished',
+};
+/** @type {Record<string, string | undefined>} */
+const BEGUN_BECAUSE = {
+  event: 'What is sent along one lane arrives in order, and the poll phase delivers it.',
+  effect: 'A wrapped call does its work at some moment between being called and answering.',
+  answer: 'Its answer has come back, and the poll phase delivers it.',
+};
+
 /**
  * @param {Run} run
  * @param {number} moment A `queued` or a `moved`.
@@ -113,7 +139,7 @@ function sayEntry(run, moment) {
     case 'timer':
       return `${name} ${task[moment] === moment ? 'starts a' : 'restarts its'} timer, ${due}.`;
     case 'requests':
-      return `${name} starts a request outside the loop.`;
+      return `${name} ${task[moment] === moment ? ASKED[run.calls.roleOf(moment)] : 'is now next in its lane'}.`;
     case 'workers':
       return `${name} asks for a new thread.`;
     case 'vsync':
@@ -151,6 +177,9 @@ function sayEnded(run, moment) {
   const rest = run.data.within[callback] === NONE ? ', and the stack is empty' : '';
   const long =
     turn === NONE ? '' : ` This long task has held the thread for ${sayTime(length[turn])}.`;
+  const role = run.calls.roleOf(run.data.task[callback]);
+  if (['effect', 'first', 'middle'].includes(role))
+    return `That part of ${sayNamed(run, callback)} is over${rest}.${long}`;
   const how = Object.keys(STOPS).find((origin) => run.isFrom(moment, origin));
   const stop = how ? STOPS[how] + sayAt(run, moment) : 'is done';
   return `${sayNamed(run, callback)} ${stop}${rest}.${long}`;
@@ -166,7 +195,7 @@ function sayWhat(run, moment) {
   const text = run.text(moment);
   switch (run.kind(moment)) {
     case 'began':
-      return `${sayNamed(run, moment)} starts.`;
+      return `${sayNamed(run, moment)} ${BEGUN[run.calls.roleOf(run.data.task[moment])]}.`;
     case 'ended':
       return sayEnded(run, moment);
     case 'queued':
@@ -177,6 +206,7 @@ function sayWhat(run, moment) {
     case 'called':
       return `Calls ${sayNamed(run, moment)}${text && `, which gives ${text}`}.`;
     case 'settled':
+      if (run.isFrom(moment, 'result')) return `${sayNamed(run, moment)} ${text}.`;
       return `A promise is rejected${sayAt(run, moment)}${text && `, with ${quote(text)}`}.`;
     case 'logged':
       return `Prints ${quote(text)}.`;
@@ -280,6 +310,8 @@ function explainCallback(run, callback) {
   const queue = run.queue(callback);
   if (run.isFrom(callback, 'failedRequest'))
     return 'Its request has failed with no response, and the loop now delivers that error.';
+  const because = BEGUN_BECAUSE[run.calls.roleOf(run.data.task[callback])];
+  if (because) return because;
   switch (queue) {
     case 'script':
     case 'workers':
@@ -359,6 +391,7 @@ function sayWhy(run, moment) {
   if (run.kind(moment) === 'queued' && run.rule(moment)) return run.rule(moment);
   const callback = run.callbackAt(moment);
   if (callback !== NONE) return explainCallback(run, callback);
+  if (run.isFrom(moment, 'result')) return 'Its caller hears of that only when the answer arrives.';
   if (run.kind(moment) === 'chose')
     return 'The rules leave this open, and the default schedule goes the other way.';
   if (run.kind(moment) === 'threw')

@@ -45,15 +45,16 @@ class Pool {
     this.#run.ask(CALL.effect, { place, ...fieldsOf(this.#run, touch, touches) });
   }
 
-  /** @param {Site} site @param {Call} touch @param {(isAhead?: true) => any} go */
-  trip({ place, origin }, touch, go) {
+  /** @param {Site} site @param {Call} touch @param {(isAhead?: true) => any} go @param {number} mark */
+  trip({ place, origin }, touch, go, mark) {
     const run = this.#run;
     const id = run.enrolOnce(() => {
       bequeath(executionAsyncResource(), (this.lastOrigin = origin));
       this.trips.delete(id);
       go();
     });
-    run.tell(CALL.trip, { id, place, ...fieldsOf(run, touch, this.touches) });
+    const { b = 0, text } = fieldsOf(run, touch, this.touches);
+    run.tell(CALL.trip, { id, place, b: b | mark, text });
     this.trips.set(id, { touch, work: () => go(true) || !this.trips.delete(id) });
   }
 

@@ -18,8 +18,8 @@ const { refuseUse } = require('../unmodelled');
 /** @type {import('./trips').Pool<Call, Site>} */
 const pool = {
   giveWay: ({ where }, { uses, path, to = '' }) => host.giveWay(...where, uses, path, to),
-  trip: ({ where, shown }, { uses, covers = uses, path, to = '', isLast }, run) =>
-    host.trip(run, isLast ? shown : undefined, ...where, covers, path, to),
+  trip: ({ where, shown }, { uses, covers = uses, path, to = '', isLast }, run, mark) =>
+    host.trip(run, isLast ? shown : undefined, ...where, covers | mark, path, to),
   watchBuffers: (look) => host.watchBuffers(look),
   missedChanges: ({ where }, changes) => host.missedChanges(...where, changes),
   areEqual: (bytes, others) => host.areEqual(bytes, others),

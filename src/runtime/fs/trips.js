@@ -24,14 +24,17 @@
  * @template S
  * @typedef {object} Pool
  * @property {(site: S, call: C) => void} giveWay Lets trips that are out do their work before `call`.
- * @property {(site: S, call: C, run: (isAhead?: true) => any) => void} trip Sends off a trip that
- *   begins with `call`. `run(true)` makes its next call and says whether it has more; `run()` ends it.
+ * @property {(site: S, call: C, run: (isAhead?: true) => any, mark: number) => void} trip Sends off a trip that
+ *   begins with `call`, with `mark` among its uses. `run(true)` makes its next call and says whether it has more; `run()` ends it.
  * @property {(look: () => void) => void} watchBuffers Calls `look` once, when the script has next run.
  * @property {(site: S, changes: number) => number} missedChanges How many came after the write.
  * @property {(bytes: Uint8Array, others: Uint8Array) => boolean} areEqual
  * @property {(what: string) => void} refuse
  * @property {Set<Loan>} loans Empty at first.
  */
+
+/** As in src/host/calls.h. */
+const GOES_ON = 16;
 
 /** A buffer of the script's that a write will read at some moment, and what it has held so far. */
 class Loan {
@@ -123,16 +126,21 @@ class Operation {
   }
 
   /** @param {(...outcome: Outcome) => unknown} callback */
-  depart(callback) {
+  depart(callback, mark = 0) {
     const call = /** @type {C} */ (this.call);
     let isWorking = true;
     if (call.isLent && call.bytes) this.#loan = new Loan(this.pool, call.bytes);
-    this.pool.trip(this.site, call, (isAhead) => {
-      if (isAhead) return (isWorking = this.#advance());
-      if (isWorking) this.finishTrip();
-      this.#loan = void this.#loan?.end();
-      return this.call ? this.depart(callback) : callback(...this.outcome);
-    });
+    this.pool.trip(
+      this.site,
+      call,
+      (isAhead) => {
+        if (isAhead) return (isWorking = this.#advance());
+        if (isWorking) this.finishTrip();
+        this.#loan = void this.#loan?.end();
+        return this.call ? this.depart(callback, GOES_ON) : callback(...this.outcome);
+      },
+      mark,
+    );
   }
 }
 
