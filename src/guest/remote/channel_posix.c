@@ -131,7 +131,7 @@ EvChannel *ev_channel_start(bool may_write)
         return NULL;
     }
     /* With room for all of it, we need not wait until Node has started. */
-    setsockopt(channel->socket, SOL_SOCKET, SO_SNDBUF, &(int){2 * sizeof program}, sizeof(int));
+    setsockopt(channel->socket, SOL_SOCKET, SO_SNDBUF, &(int){4 * sizeof program}, sizeof(int));
     ev_channel_send(channel, (EvStr){program, sizeof program});
     return channel;
 }

@@ -42,6 +42,17 @@ void ev_node_stop(EvSession *session)
     session->own_sites.count = 0;
 }
 
+/* A search starts many processes, and one compiles the shims for the rest: see npm/program/boot.js.
+ */
+static void send_compiled(const EvSession *session, EvChannel *channel)
+{
+    size_t size = session->compiled.count;
+    EvWireHeader head = {.size = (uint32_t)size, .a = size == 0 && session->runs > 0};
+    ev_channel_send(channel, (EvStr){(const char *)&head, sizeof head});
+    if (size > 0)
+        ev_channel_send(channel, ev_buffer_str(&session->compiled));
+}
+
 /* Starting takes most of a short run's time, so in a search the next processes get ready meanwhile.
  */
 static EvChannel *next_channel(EvSession *session)
@@ -51,6 +62,8 @@ static EvChannel *next_channel(EvSession *session)
         EvChannel *new = ev_channel_start(session->terms.allows_addons);
         if (new == NULL)
             break;
+        if (!session->manner.shares_process)
+            send_compiled(session, new);
         EV_PUSH(session->spares, new);
     }
     if (session->spares.count == 0)
@@ -118,6 +131,9 @@ const char *ev_node_receive(EvSession *session, const EvSettings *settings, EvMe
         } else if (call->head.kind >= EV_CALL_KINDS ||
                    call->head.place >= session->own_sites.count) {
             failure = "the program wrote to descriptor 3, which is evsim's";
+        } else if (call->head.kind == EV_CALL_HELLO && call->head.size > 0) {
+            session->compiled.count = 0;
+            ev_append(&session->compiled, ev_message_text(call));
         } else if (call->head.kind == EV_CALL_FULL) {
             failure = too_large;
         } else if (call->head.kind == EV_CALL_PLACE) {

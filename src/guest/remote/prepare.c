@@ -19,6 +19,7 @@ static void release(void *data)
     for (size_t i = 0; i < session->spares.count; i++)
         ev_channel_stop(session->spares.items[i]);
     free(session->spares.items);
+    free(session->compiled.items);
     ev_names_free(&session->places);
     ev_names_free(&session->paths);
     ev_names_free(&session->texts);

@@ -50,6 +50,7 @@ typedef struct {
     EvChannel *channel;
     EV_VEC(EvChannel *) spares; /* The oldest first. */
     bool is_unused;             /* The channel's process has not begun a run. */
+    EvBuffer compiled;          /* V8's form of the shims, once a process has given it. */
     EvBuffer sending, received;
     size_t read;                /* Of `received`. */
     EV_VEC(uint32_t) own_sites; /* By the channel's own number for a place. */

@@ -28,4 +28,5 @@ const codeOf = (work) => (async () => work())().then(() => 'fine', (error) => er
   console.log(await codeOf(() => handle.readableWebStream()));
   console.log((await reader.read()).value.byteLength > 100, (await reader.read()).done);
   await handle.close();
+  console.log('done');
 })();
