@@ -4,6 +4,9 @@ const { types } = require('node:util');
 const { currentRun } = require('../guest/patch.js');
 const { CALL } = require('../guest/wire.js');
 
+/** In virtual milliseconds. Even with no limit, a test that is stuck must get to its hooks. */
+const NEVER = 3600000;
+
 /** Runs a test between its hooks. All that come after run, and the first error wins. @type {(steps: (() => unknown)[], after: (() => unknown)[]) => Promise<void>} */
 async function inTurn(steps, after) {
   const errors = [];
@@ -25,17 +28,19 @@ async function inTurn(steps, after) {
 /**
  * A runner's time limit, on the clock of the run. Returns what clears it. The run is not told of it
  * as the test's own work, or it would skip ahead to it while the test waits for something real.
- * @type {(ms: number | null | undefined, onPassed: () => void) => () => void}
+ * @type {(ms: number | null | undefined, onPassed: (error: Error) => void) => () => void}
  */
 function startLimit(ms, onPassed) {
   const run = currentRun();
-  if (!run || !ms || ms >= 2 ** 31) return () => {};
+  if (!run) return () => {};
+  const limit = Math.min(ms || NEVER, NEVER);
+  const message = limit < NEVER ? `It timed out after ${ms} ms.` : 'It never finished.';
   const { Run } = require('../guest/run.js');
   const { tell } = Run.prototype;
   const { wire } = run;
   let isPending = true;
-  const id = run.enrolOnce(() => ((isPending = false), onPassed()));
-  tell.call(run, CALL.timer, { id, a: ms });
+  const id = run.enrolOnce(() => ((isPending = false), onPassed(new Error(message))));
+  tell.call(run, CALL.timer, { id, a: limit });
   return () => {
     if (isPending && !run.isOver && run.wire === wire) tell.call(run, CALL.cancel, { id });
     isPending = false;
@@ -45,7 +50,7 @@ function startLimit(ms, onPassed) {
 /** @type {(ms: number | null | undefined, work: Promise<unknown>) => Promise<unknown>} */
 function limited(ms, work) {
   return new Promise((resolve, reject) => {
-    const clear = startLimit(ms, () => reject(new Error(`It timed out after ${ms} ms.`)));
+    const clear = startLimit(ms, reject);
     work.finally(clear).then(resolve, reject);
   });
 }

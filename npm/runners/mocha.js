@@ -20,7 +20,7 @@ const runner = {
     commandLine({
       first: ['--require', path.join(__dirname, 'entries/mocha.js')],
       // What a failed run leaves open must not keep it going.
-      last: ['--exit', '--no-watch'],
+      last: ['--exit', '--watch=false'],
       without: /^(--watch|-w|--exit|--no-exit)$/,
     }),
 };
@@ -35,8 +35,10 @@ function runCopy(runnable, test) {
       clearTimeout: () => copy.timer?.(),
       resetTimeout() {
         copy.clearTimeout();
-        const ms = copy.timeout();
-        copy.timer = startLimit(ms, () => copy.callback(copy._timeoutError(ms)));
+        copy.timer = startLimit(copy.timeout(), (error) => {
+          copy.callback(error);
+          copy.timedOut = true;
+        });
       },
       // A second call of `done` comes too late for the promise.
       emit: (/** @type {string} */ _name, /** @type {unknown} */ error) => Promise.reject(error),

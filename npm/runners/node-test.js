@@ -5,7 +5,7 @@
 const { createHook } = require('node:async_hooks');
 const path = require('node:path');
 const { CurrentPass } = require('../suite/pass.js');
-const { forgetCoverage, isCountingCoverage, limited, surround } = require('./attempt.js');
+const { forgetCoverage, isCountingCoverage, startLimit, surround } = require('./attempt.js');
 
 /** In real milliseconds after the last test: how long what a failed run left open may keep it going. */
 const LINGER = 10000;
@@ -50,13 +50,18 @@ async function attempt(test, run) {
   const copy = new test.constructor({ name, fn, parent, only, plan });
   Object.assign(copy, { timeout: null, reporter: DEAF_REPORTER, isClearToSend: () => false });
   surround(copy, 'postRun', (postRun) => {
-    parent.activeSubtests--;
     copy.parent = { ...DEAF_PARENT };
     postRun();
   });
   // Before Node 22, a hook that has failed once stays failed.
   for (const hook of [...parent.hooks.beforeEach, ...parent.hooks.afterEach]) hook.error = null;
-  await limited(test.timeout, run.call(copy));
+  const clear = startLimit(
+    test.timeout,
+    (error) => (copy.fail(error), copy.abortController.abort()),
+  );
+  const running = run.call(copy);
+  parent.activeSubtests--;
+  await running.finally(clear);
   if (!copy.passed) throw errorOf(copy);
 }
 
