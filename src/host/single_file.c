@@ -115,10 +115,12 @@ bool ev_runs_in_single_file(EvSim *sim)
     EvWatcher *watcher = sim->watcher;
     EvChooser *chooser = sim->chooser;
     sim->tracer = &usher.tracer;
+    sim->is_traced_live = true;
     sim->chooser = &usher.chooser;
     sim->watcher = &usher.watcher;
     EvEnd end = ev_run(sim)->end;
     sim->tracer = NULL;
+    sim->is_traced_live = false;
     sim->chooser = chooser;
     sim->watcher = watcher;
     if (end != EV_END_FINISHED || usher.is_out_of_line || usher.waiting > 0 ||

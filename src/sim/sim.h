@@ -142,6 +142,8 @@ struct EvSim {
     EvTracer *tracer;
     EvWatcher *watcher;
     EvJournal *journal;
+    /* The tracer looks at the simulation as each record comes, and needs none of microtasks. */
+    bool is_traced_live;
 
     EvZone zone; /* Has unknowns only in a search. */
     bool decides_late;

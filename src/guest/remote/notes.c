@@ -105,7 +105,7 @@ static void take_record(EvTracer *tracer, const EvRecord *record)
 bool ev_notes_start(EvNotes *notes, EvSim *sim)
 {
     ev_notes_free(notes);
-    if (sim->tracer == NULL)
+    if (sim->tracer == NULL || sim->is_traced_live)
         return false;
     *notes = (EvNotes){.tracer = {.record = take_record},
                        .reader = sim->tracer,
