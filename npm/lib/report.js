@@ -4,6 +4,7 @@ const { withoutCredentials } = require('../guest/credentials.js');
 const { historyOf } = require('../guest/history.js');
 const { describe } = require('../guest/run.js');
 const { shortened, tell } = require('./story.js');
+const { masked } = require('../guest/secrets.js');
 const words = require('./words.js');
 
 /** @typedef {import('./explore.js').Verdict} Verdict */
@@ -25,7 +26,7 @@ function storyOf({ assumes, departures, lateness, run, replays, failedReplays })
     ? 'The wrapped calls of that run, as they took effect:'
     : 'The requests and replies of that run, as they arrived:';
   const printed = (run?.printed ?? []).map((text) => ({ text: withoutCredentials(text) }));
-  return [
+  const paragraphs = [
     ...(departures.length > 0
       ? section('It fails when:', story.departures)
       : ['It fails in the usual order, with nothing late.']),
@@ -34,7 +35,8 @@ function storyOf({ assumes, departures, lateness, run, replays, failedReplays })
     ...section('That run printed:', shortened(printed)),
     ...(failedReplays < replays ? [words.seldom(failedReplays, replays)] : []),
     ...(plainReply ? [`Note: ${withoutCredentials(plainReply)}.`] : []),
-  ].join('\n\n');
+  ];
+  return masked(paragraphs.join('\n\n'));
 }
 
 /** @type {(verdict: Verdict, options: import('./index.js').Options) => Error} */
@@ -44,7 +46,7 @@ function failureOf(verdict, options) {
   const cause = errorOf(verdict);
   const replay = `schedule: '${schedule}'`;
   const message = [
-    failure ? HOW[failure.how] + describe(cause).trimEnd() : words.stuck,
+    failure ? HOW[failure.how] + masked(describe(cause)).trimEnd() : words.stuck,
     storyOf(verdict),
     [
       options.schedule

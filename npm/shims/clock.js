@@ -16,7 +16,6 @@ const { CALL } = require('../guest/wire.js');
 /** @typedef {import('../guest/run.js').Run} Run */
 
 const NS_PER_MS = 1e6;
-const IS_NODE_18 = parseInt(process.versions.node) === 18;
 
 /** The run whose clock the calling code sees. */
 const timekeeper = () => currentRun() ?? context.clockOf?.();
@@ -130,9 +129,8 @@ function install() {
     patchClock(owner, 'uptime', (run) => uptime(run, 'process.uptime') / 1000);
     patchClock(originalOf(owner.hrtime), 'bigint', (run) => BigInt(nanoseconds(run, 'hrtime')));
     patchClock(owner, 'hrtime', (run, [since = [0, 0]], original) => {
-      // It checks the argument. Node 18 counts its own readings from its real start.
-      const real = original(since);
-      if (IS_NODE_18 && callerInNode().includes('/perf/')) return real;
+      // It checks the argument.
+      original(since);
       const ns = nanoseconds(run, 'hrtime') - since[0] * 1e9 - since[1];
       const seconds = Math.floor(ns / 1e9);
       return [seconds, ns - seconds * 1e9];

@@ -3,6 +3,7 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { stripVTControlCharacters } = require('node:util');
+const { masked } = require('../guest/secrets.js');
 const { idOf, keyOfFile } = require('./names.js');
 const { writeRecord } = require('./records.js');
 const { REASONS } = require('./words.js');
@@ -55,7 +56,7 @@ class CurrentPass {
 
   /** @param {unknown} error */
   describe(error) {
-    return wordsOf(error, this.settings.root);
+    return masked(wordsOf(error, this.settings.root));
   }
 
   /**

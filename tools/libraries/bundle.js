@@ -7,6 +7,7 @@ const fs = require('node:fs');
 const { createRequire } = require('node:module');
 const path = require('node:path');
 const { installed } = require('./install');
+const { licencesOf, packagesIn } = require('./licences');
 
 /**
  * Each becomes a unit, which the files of runtime/ load by that name. `given` stands in for globals.
@@ -69,10 +70,7 @@ async function bundle(root, { entry, given = '' }) {
     metafile: true,
     write: false,
   });
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (file) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [],
-  );
-  return [outputFiles[0].text, folders.map((folder) => path.join(root, folder))];
+  return [outputFiles[0].text, packagesIn(metafile, root)];
 }
 
 /** @param {string} text */
@@ -81,14 +79,6 @@ function inC(text) {
     .toString('latin1')
     .replace(/[^ -~]|["?\\]/g, (it) => `\\${it.charCodeAt(0).toString(8).padStart(3, '0')}`);
   return `"${escaped}"`;
-}
-
-/** @param {string} folder */
-function licenceOf(folder) {
-  const { name, version } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8'));
-  const file = fs.readdirSync(folder).find((it) => /^licen[cs]e/i.test(it));
-  if (file === undefined) throw new Error(`${name} comes with no licence file`);
-  return `==== ${name} ${version} ====\n\n${fs.readFileSync(path.join(folder, file), 'utf8').trim()}\n\n`;
 }
 
 /** @type {(rowsFile: string, licencesFile: string) => Promise<void>} */
@@ -101,7 +91,7 @@ async function main(rowsFile, licencesFile) {
     rows.push(`{"${name}", ${inC(text)}},\n`);
     for (const folder of used) folders.add(folder);
   }
-  const licences = [...folders].sort().map(licenceOf).join('');
+  const licences = licencesOf(folders);
   fs.writeFileSync(
     licencesFile,
     `The evsim program holds copies of these packages.\n\n${licences}`,
