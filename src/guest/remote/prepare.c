@@ -10,7 +10,7 @@ enum {
     OLDEST_NODE = 20
 };
 
-static const char needs_quickjs[] = "a browser's script needs QuickJS, which the native evsim has";
+static const char needs_browser[] = "a browser's script runs without `--runtime node`";
 
 static void release(void *data)
 {
@@ -39,7 +39,7 @@ static void release(void *data)
     free(session);
 }
 
-static EvSession *open_session(EvWorld *world, EvManner manner)
+EvSession *ev_session_open(EvWorld *world, EvManner manner)
 {
     EvSession *session = ev_alloc(sizeof *session);
     *session = (EvSession){.world = world, .manner = manner};
@@ -81,13 +81,13 @@ static bool settle_host(EvWorld *world, int major, EvDiags *diags)
             world->script, major, ev_host_name(host), ev_host_name(world->hosts[0]));
         ev_diag_help(diag, "%s",
                      (wanted & EV_ON_NODE) != 0 ? "put that version of Node first on PATH"
-                                                : needs_quickjs);
+                                                : needs_browser);
         return false;
     }
     if (world->elements.count > 0) {
         ev_diag_help(ev_diag_error(diags, world->script_span,
                                    "`%s` would run on Node, which has no elements", world->script),
-                     "%s", needs_quickjs);
+                     "%s", needs_browser);
         return false;
     }
     if (!is_modelled)
@@ -117,12 +117,11 @@ static bool find_node(EvSession *session, EvDiags *diags)
     return false;
 }
 
-static bool examine_script(EvSession *session, EvDiags *diags)
+bool ev_session_examine(EvSession *session, EvStr question, EvDiags *diags)
 {
     EvWorld *world = session->world;
-    ev_node_order(session,
-                  &(EvMessage){{.kind = EV_ORDER_EXAMINE, .size = (uint32_t)strlen(world->script)},
-                               world->script});
+    ev_node_order(session, &(EvMessage){{.kind = EV_ORDER_EXAMINE, .size = (uint32_t)question.size},
+                                        question.bytes});
     EvMessage reply;
     const char *failure =
         ev_node_receive(session, &(EvSettings){.max_steps = EV_DEFAULT_MAX_STEPS}, &reply);
@@ -175,14 +174,14 @@ static bool prepare(EvSession *session, EvDiags *diags)
 
 bool ev_remote_prepare(EvWorld *world, EvRemoteTerms terms, EvDiags *diags)
 {
-    EvSession *session = open_session(world, (EvManner){.tells_all = true, .may_be_slow = true});
+    EvSession *session = ev_session_open(world, (EvManner){.tells_all = true, .may_be_slow = true});
     session->terms = terms;
-    return prepare(session, diags) && examine_script(session, diags);
+    return prepare(session, diags) && ev_session_examine(session, ev_str(world->script), diags);
 }
 
 bool ev_remote_prepare_test(EvWorld *world, EvDiags *diags)
 {
-    return prepare(open_session(world, (EvManner){.shares_process = true}), diags);
+    return prepare(ev_session_open(world, (EvManner){.shares_process = true}), diags);
 }
 
 bool ev_remote_serves(const EvWorld *world)

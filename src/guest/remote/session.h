@@ -38,6 +38,8 @@ typedef struct {
     bool tells_all;
     /* Its code may take far longer than any jitter, though it never reads a clock. */
     bool may_be_slow;
+    /* It is no Node, but a realm of guest/realm/. */
+    bool is_realm;
 } EvManner;
 
 typedef struct {
@@ -82,6 +84,13 @@ static inline EvStr ev_message_text(const EvMessage *message)
 {
     return (EvStr){message->text != NULL ? message->text : "", message->head.size};
 }
+
+/* ---- prepare.c ---- */
+
+/* Gives the world a session, which has no channel yet. */
+EvSession *ev_session_open(EvWorld *world, EvManner manner);
+/* Has the script examined, and settles `module`. Returns false after adding an error. */
+bool ev_session_examine(EvSession *session, EvStr question, EvDiags *diags);
 
 /* ---- node.c ---- */
 
