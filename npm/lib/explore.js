@@ -3,6 +3,7 @@
 const { aside } = require('../guest/patch.js');
 const { here, inBrackets } = require('../guest/places.js');
 const unordered = require('../shims/unordered.js');
+const { DirectCalls } = require('./direct.js');
 const { Session } = require('./session.js');
 const { surround } = require('./surroundings.js');
 const words = require('./words.js');
@@ -21,6 +22,8 @@ unordered.install((run, what, make) => {
  * @property {number} [sample] Makes only the run with this number, of which 0 is the usual one.
  * @property {string} [profile] For that: the `profile` of a verdict on the same test.
  * @property {boolean} [placesPromises] Notes where promises are made, for a message.
+ * @property {DirectCalls} [direct] What a search that had to start again has learnt.
+ * @property {boolean} [sparesSockets] `faults` resets no connection.
  * @property {boolean} [keepsPace] No timer fires before its real time.
  *
  * @typedef {import('./index.js').Options & MoreOptions} ExploreOptions
@@ -56,11 +59,20 @@ async function explore(body, options) {
   const { file = 'test' } = options;
   const enter = await surround(file);
   options.signal?.throwIfAborted();
-  const session = new Session((run) => (enter(run), body()), { ...options, file });
+  const { direct = new DirectCalls() } = options;
+  const allow = [...(options.allow ?? []), ...direct.hosts];
+  direct.hasLearnt = false;
+  const session = new Session((run) => (enter(run), body()), { ...options, file, direct, allow });
   const findings = /** @type {import('./inquiry.js').Findings} */ (await session.perform());
   const { ending } = session;
   if (findings) findings.looseness ||= session.untoldLooseness;
   if (ending && 'error' in ending) throw ending.error;
+  // A schedule that was made with direct calls does not fit until the usual run has shown them.
+  if (findings && !findings.fits && !options.direct && !direct.hasLearnt && !options.isSuite) {
+    await explore(body, { ...options, direct, schedule: undefined, page: undefined, sample: 0 });
+    if (!direct.isEmpty) return explore(body, { ...options, direct });
+  }
+  if (direct.hasLearnt) return explore(body, { ...options, direct });
   if (session.wasResumed && !options.placesPromises && !options.isSuite) {
     const again = await explore(body, { ...options, placesPromises: true });
     if (again.kind === 'none') return again;

@@ -12,6 +12,7 @@ const { callerOf, frames, here } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
 const { abortable, isSignal } = require('../shims/abortable.js');
 const { show } = require('./data.js');
+const { callDirectly } = require('./direct.js');
 const words = require('./words.js');
 
 /** @typedef {import('../guest/places.js').Place} Place */
@@ -23,6 +24,7 @@ const words = require('./words.js');
  * @property {unknown[]} values The arguments.
  * @property {readonly [number, number]} takes
  * @property {boolean} mayFail
+ * @property {string} origin Where its target was wrapped.
  * @property {() => unknown} work
  * @property {() => Error} [fault] What the caller gets if the call is made to fail.
  */
@@ -100,7 +102,23 @@ class Operation {
     const fault = (mayFail && run.ask(CALL.fault, { place, text })?.a) || FAULT.none;
     if (!mayFail) run.session.assume('faults', () => words.infallible(this));
     if (fault !== FAULT.none) this.#outcome = [true, makeFault()];
-    const promise = new Promise((resolve, reject) => {
+    const travel = () => this.#travel(fault, { place, a: takes[0], b: takes[1], text });
+    const isDirect = fault !== FAULT.requestLost && run.session.options.direct?.has(this.#request);
+    const promise = isDirect
+      ? callDirectly(run, this.#request, (...outcome) => {
+          if (fault === FAULT.none) this.#outcome = outcome;
+          this.#hasActed = true;
+          return travel();
+        })
+      : travel();
+    const heard = abortable(promise, signalAmong(this.#request.values));
+    return Object.defineProperty(heard, PROMISED, { value: this });
+  }
+
+  /** @param {number} fault @param {import('../guest/wire.js').Fields} fields */
+  #travel(fault, fields) {
+    const { run } = this;
+    return new Promise((resolve, reject) => {
       const id = run.enrol((isAnswer) => {
         run.waiting.delete(this);
         if (isAnswer) {
@@ -116,10 +134,13 @@ class Operation {
         }
       });
       run.waiting.add(this);
-      run.tell(CALL.operation, { id, place, a: takes[0], b: takes[1], text });
+      run.tell(CALL.operation, { id, ...fields });
     });
-    const heard = abortable(promise, signalAmong(this.#request.values));
-    return Object.defineProperty(heard, PROMISED, { value: this });
+  }
+
+  /** Its work has reached a socket. @param {string | undefined} host */
+  noteSocket(host) {
+    this.run.session.options.direct?.learn(this.#request, host);
   }
 
   /** What it gave or threw, on one short line. @param {unknown} result */

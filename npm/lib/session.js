@@ -148,8 +148,8 @@ class Session {
 
   /** Returns a promise unless the next run can begin at once. */
   #prepare() {
-    if (this.options.direct?.hasLearnt) this.refuse('the search has to start again');
     const work = this.#endRun() ?? this.#callHook() ?? sockets.prepare();
+    if (!work && this.options.direct?.hasLearnt) this.refuse('the search has to start again');
     this.#interlude = work?.catch((error) => this.#stop({ error }));
     return this.#interlude;
   }

@@ -154,8 +154,11 @@ function start() {
   intercept(net.Socket.prototype, 'write', refuseWrite, (_values, socket) => {
     const operation = currentWork();
     if (operation) operation.isReal = true;
-    return isOrdered(socket) ? undefined : currentRun();
+    if (!isOrdered(socket)) return currentRun();
+    operation?.noteSocket(socket._host ?? socket.remoteAddress);
   });
+  const connect = /** @type {Handler} */ ((_run, _values, callThrough) => callThrough());
+  intercept(net.Socket.prototype, 'connect', connect, () => currentWork()?.noteSocket(undefined));
   context.clockOf = () => {
     const operation = currentWork();
     return operation && !isFormatting && !operation.isReal && !callerInNode()

@@ -1,21 +1,14 @@
 // Tells the bytes of a connection in the user's terms, as far as they are HTTP. Headers, bodies and
 // the bytes of other protocols are never shown.
 'use strict';
-const { SECRET, shorten } = require('./talk.js');
+const { withoutCredentials } = require('../guest/credentials.js');
+const { shorten } = require('./talk.js');
 
 const LONGEST_LINE = 2048;
 const REQUEST = /^([A-Z-]+) (\S+) HTTP\/1\.\d\r/;
 
 /** @param {Buffer} bytes */
 const isRequest = (bytes) => REQUEST.test(bytes.toString('latin1', 0, LONGEST_LINE));
-
-/** @param {string} target */
-const withoutSecrets = (target) =>
-  target
-    .replace(/\/\/[^/]*@/, '//')
-    .replace(/([?&])([^=&]*)=[^&]*/g, (pair, mark, key) =>
-      SECRET.test(key) || /^(code|key|sid|sig)$/i.test(key) ? `${mark}${key}=***` : pair,
-    );
 
 class Exchanges {
   /** @type {string[]} Requests that have had no final response. */
@@ -35,7 +28,7 @@ class Exchanges {
     const request = from === 'client' && REQUEST.exec(start);
     const status = from === 'server' && /^HTTP\/1\.\d (\d{3})/.exec(start)?.[1];
     if (request) {
-      this.#last.client = shorten(`${request[1]} ${withoutSecrets(request[2])}`);
+      this.#last.client = shorten(`${request[1]} ${withoutCredentials(request[2])}`);
       this.open.push(this.#last.client);
     } else if (status) {
       this.#isWebSocket = status === '101' && /^upgrade: *websocket/im.test(start);

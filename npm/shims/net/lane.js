@@ -1,7 +1,7 @@
 // One direction of one connection. What is sent arrives in its order, each when the engine says.
 'use strict';
 const { currentRun } = require('../../guest/patch.js');
-const { here, inBrackets } = require('../../guest/places.js');
+const { callerOf, here } = require('../../guest/places.js');
 const { CODE } = require('./internals.js');
 const { choose, post } = require('./traffic.js');
 
@@ -13,7 +13,7 @@ const { choose, post } = require('./traffic.js');
  * @property {string} name
  * @property {() => string} describe
  * @property {import('../../guest/places.js').Place} [place]
- * @property {boolean} [isReply] It belongs in the story of a failure.
+ * @property {import('../../guest/places.js').Place} [caller]
  * @property {() => void} [cancel] While it is on its way.
  *
  * @typedef {object} Reader
@@ -22,12 +22,11 @@ const { choose, post } = require('./traffic.js');
  * @property {(news: News) => void} give
  */
 
-/** @param {Item} item */
-function record({ describe, place }) {
-  const run = /** @type {import('../../lib/test-run.js').TestRun | undefined} */ (currentRun());
-  if (!run?.isTest || !run.isInDetail || run.failure) return;
-  const text = describe() + inBrackets(place);
-  run.history.push({ call: text, key: undefined, text });
+/** Of the call in progress, if a run makes it. @returns {Pick<Item, 'place' | 'caller'>} */
+function whereabouts() {
+  const run = currentRun();
+  const place = run && here();
+  return { place, caller: run?.isInDetail ? callerOf(place) : undefined };
 }
 
 class Lane {
@@ -54,7 +53,7 @@ class Lane {
 
   /** @param {Item} item */
   send(item) {
-    if (!('place' in item) && currentRun()) item.place = here();
+    if (!('place' in item)) Object.assign(item, whereabouts());
     this.#add(item);
     if (!this.#isStalled) this.#post(item);
   }
@@ -91,11 +90,11 @@ class Lane {
 
   /** @param {Item} item */
   #post(item) {
-    const { name, describe, place } = item;
+    const { name, describe, place, caller } = item;
     item.cancel = post(
       (traffic) => {
         const lane = `connection ${traffic.numberOf(this.#connection)}, to the ${this.#towards}`;
-        return { lane, name, describe, place };
+        return { lane, name, describe, place, caller };
       },
       () => this.#arrive(),
     );
@@ -126,14 +125,13 @@ class Lane {
   #deliver(count) {
     const items = this.#queue.splice(0, count);
     for (const item of items) item.cancel?.();
-    for (const item of items) if (item.isReply) record(item);
     const [{ what }] = items;
     if (typeof what === 'function') return what();
     const reader = /** @type {Reader} */ (this.reader);
     if (typeof what === 'number') return reader.give(what);
     let bytes = count > 1 ? Buffer.concat(items.map((item) => /** @type {Buffer} */ (item.what))) : what; // prettier-ignore
     if (bytes.length > reader.room) {
-      this.#queue.unshift({ ...items[0], isReply: false, what: bytes.subarray(reader.room) });
+      this.#queue.unshift({ ...items[0], what: bytes.subarray(reader.room) });
       bytes = bytes.subarray(0, reader.room);
       this.#stall();
       this.resume();
@@ -155,4 +153,4 @@ const ending = (code, from) => ({
   describe: () => (code === CODE.end ? `the ${from}'s end of the connection` : 'a reset of the connection'), // prettier-ignore
 });
 
-module.exports = { Lane, ending };
+module.exports = { Lane, ending, whereabouts };

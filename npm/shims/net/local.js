@@ -98,11 +98,10 @@ class End {
     const text = this.#connection.exchanges.describe(this.#side, plug.clearText ?? bytes);
     plug.clearText = undefined;
     const isRequest = this.#side === 'client' && this.#connection.exchanges.isFresh;
-    const isReply = this.#side === 'server' && this.#connection.exchanges.isFresh;
     const describe = () => (isRequest ? `the request ${text}` : text);
     const fault = faultAt(describe);
     if (fault !== FAULT.before)
-      peer.inbox.send({ what: bytes, name: `data for the ${peer.#side}`, describe, isReply });
+      peer.inbox.send({ what: bytes, name: `data for the ${peer.#side}`, describe });
     if (fault !== FAULT.none) for (const end of [this, peer]) end.#reset(0);
     if (!this.#isFull()) return 0;
     this.#waiting = { done };

@@ -2,10 +2,9 @@
 // request reaches the server, and that the reply reaches the client, are two events.
 'use strict';
 const { currentRun } = require('../../guest/patch.js');
-const { here } = require('../../guest/places.js');
 const { talkFor } = require('../../servers/index.js');
 const { CODE } = require('./internals.js');
-const { Lane, ending } = require('./lane.js');
+const { Lane, ending, whereabouts } = require('./lane.js');
 const { FAULT, faultAt, tellOwner } = require('./traffic.js');
 
 /** @typedef {import('./internals.js').Plug} Plug */
@@ -36,8 +35,8 @@ class Remote {
   #isShut = false;
   /** Replies are to evsim's own request. */
   #isUndoing = false;
-  /** @type {Item['place']} Of the last request. */
-  #place;
+  /** @type {ReturnType<typeof whereabouts>} Of the last request. */
+  #from = { place: undefined };
   #outbox = new Lane(this, 'server');
   #inbox = new Lane(this, 'client');
 
@@ -76,20 +75,20 @@ class Remote {
   /** @param {Done} done */
   connect(done) {
     this.isConnecting = this.isOfRuns = true;
-    const place = here();
+    const from = whereabouts();
     const finish = (/** @type {number} */ status) => {
       this.isConnecting = false;
       this.isGone ||= status !== 0;
       if (!this.isGone) this.listen();
       const what = () => this.plug.inContext(() => done(status));
-      this.#take({ what, name: 'connect', describe: () => 'the answer to a connect', place });
+      this.#take({ what, name: 'connect', describe: () => 'the answer to a connect', ...from });
     };
     const start = () => {
       const status = this.plug.realConnect(finish);
       this.visit?.noteSent(this);
       if (status !== 0) finish(status);
     };
-    this.#send({ what: start, name: 'accept', describe: () => 'a new connection', place });
+    this.#send({ what: start, name: 'accept', describe: () => 'a new connection', ...from });
   }
 
   /** @param {Buffer} bytes @param {Done} done */
@@ -117,9 +116,9 @@ class Remote {
     };
     const describe = () => `the request ${request.text}`;
     const fault = this.isQuick ? FAULT.none : faultAt(describe);
-    this.#place = run && here();
+    this.#from = whereabouts();
     if (fault !== FAULT.before)
-      this.#send({ what: release, name: 'request', describe, place: this.#place });
+      this.#send({ what: release, name: 'request', describe, ...this.#from });
     if (fault !== FAULT.none)
       this.#send({ ...ending(CODE.reset, 'server'), what: () => this.#break() });
     return 0;
@@ -200,7 +199,7 @@ class Remote {
       this.isGone = true;
       this.awaitsEnd = false;
       this.talk.close();
-      return this.#take({ ...ending(news, 'server'), place: this.#place });
+      return this.#take({ ...ending(news, 'server'), ...this.#from });
     }
     const text = this.talk.receive(news);
     if (!this.#isUndoing)
@@ -208,8 +207,7 @@ class Remote {
         what: news,
         name: 'reply',
         describe: () => text,
-        place: this.#place,
-        isReply: true,
+        ...this.#from,
       });
     this.#isUndoing = this.talk.owes;
     this.visit?.noteNews();
