@@ -35,12 +35,14 @@
 
   if (parseInt(process.versions.node) >= 20) {
     const text = received.toString('utf8', 0, start - 1);
-    const script = new vm.Script(`(function (require, module, __dirname) {${text}\n})`, {
+    const loaded = { exports: /** @type {any} */ ({}) };
+    // A program may replace the last three, as Node's own code never notices.
+    const given = { require, module: loaded, __dirname: 'evsim:', process, Buffer, Promise };
+    const script = new vm.Script(`(function (${Object.keys(given)}) {${text}\n})`, {
       filename: 'evsim:program.js',
       cachedData: end > start + HEADER ? received.slice(start + HEADER, end) : undefined,
     });
-    const loaded = { exports: /** @type {any} */ ({}) };
-    script.runInThisContext()(require, loaded, 'evsim:');
+    script.runInThisContext()(...Object.values(given));
     loaded.exports.serve(CHANNEL, process.argv[1], process.argv[2]);
     if (received.readDoubleLE(start + 16) !== 0) sayHello(0, script.createCachedData());
   }

@@ -4,6 +4,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const vm = require('node:vm');
 const { ifPossible } = require('../shims/fs/links.js');
+const { bindingOf } = require('./internals.js');
 const { patch } = require('../guest/patch.js');
 const { shownPaths } = require('../guest/places.js');
 const { giveWay } = require('../shims/fs/pool.js');
@@ -125,4 +126,22 @@ function prepareEntry(run) {
 
 const runEntry = () => Module.runMain(process.argv[1]);
 
-module.exports = { FOR_A_RUNNER, isModule, noticeFile, withEvsim, prepareEntry, runEntry };
+/**
+ * What settles once a module that was started has run to its end. Node 20 keeps that to itself, but it
+ * is the first promise that it makes.
+ * @type {(first: Promise<unknown> | null | undefined) => Promise<unknown> | null | undefined}
+ */
+function entryPromise(first) {
+  const key = bindingOf('util').privateSymbols?.entry_point_promise_private_symbol;
+  return key ? Object(globalThis)[key] : first;
+}
+
+module.exports = {
+  FOR_A_RUNNER,
+  entryPromise,
+  isModule,
+  noticeFile,
+  withEvsim,
+  prepareEntry,
+  runEntry,
+};

@@ -5,7 +5,7 @@ const { readSync, writeSync } = require('node:fs');
 const { isModule, prepareEntry } = require('./entry.js');
 const { escapeBy } = require('../guest/escapes.js');
 const { installInContexts, installRefusals, surround } = require('./outside.js');
-const { aside, currentRun, mendPatches } = require('../guest/patch.js');
+const { currentRun, mendPatches } = require('../guest/patch.js');
 const { bequeath, here, placeInStack, shownPaths } = require('../guest/places.js');
 const { ProgramRun } = require('./program.js');
 const shadow = require('./shadow/index.js');
@@ -49,7 +49,7 @@ function watch(run) {
       } else if (type === 'TickObject') {
         bequeath(resource, here());
       } else if (type === 'Test') {
-        run.tests.push(resource);
+        run.tests.add(resource);
       } else if (currentRun()) {
         run.notice(escapeBy(type, resource));
       }

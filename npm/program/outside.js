@@ -2,6 +2,7 @@
 'use strict';
 const { constants } = require('node:os');
 const { Writable } = require('node:stream');
+const { inspect } = require('node:util');
 const vm = require('node:vm');
 const { installDates } = require('../shims/clock.js');
 const { patch } = require('../guest/patch.js');
@@ -69,11 +70,16 @@ function takeProcess(run) {
 /** What would escape the engine and make no async resource. Done before a run needs it. */
 function installRefusals() {
   unordered.install((run, what) => run.refuse(what));
-  patch(process, 'execve', (run) => run.refuse('`execve`'));
+  for (const key of ['execve', 'getActiveResourcesInfo', '_getActiveHandles', '_getActiveRequests'])
+    patch(process, key, (run) => run.refuse(`\`${key}\``));
   const stamp = { get: Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp')?.get };
   // Node reads it to print an event.
   patch(stamp, 'get', (run) => (callerInNode() ? 0 : run.refuse("an event's `timeStamp`")));
   Object.defineProperty(Event.prototype, 'timeStamp', stamp);
+  // Newer Nodes print the real one.
+  patch(Event.prototype, /** @type {any} */ (inspect.custom), (_run, values, original, self) =>
+    String(original.apply(self, values)).replace(/(timeStamp: (?:\S\[33m)?)[\d.]+/, '$10'),
+  );
 }
 
 /** Each context of `vm` has a Date and a Math of its own. */

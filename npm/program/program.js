@@ -2,13 +2,13 @@
 'use strict';
 const { AsyncResource, executionAsyncResource } = require('node:async_hooks');
 const path = require('node:path');
-const { types } = require('node:util');
 const { firstFailure } = require('./assertions.js');
-const { FOR_A_RUNNER, noticeFile, runEntry, withEvsim } = require('./entry.js');
+const { FOR_A_RUNNER, entryPromise, noticeFile, runEntry, withEvsim } = require('./entry.js');
 const { checkMemory } = require('./memory.js');
 const { aside } = require('../guest/patch.js');
-const { here, placeAt, placeInStack } = require('../guest/places.js');
-const { Run, describe } = require('../guest/run.js');
+const { here } = require('../guest/places.js');
+const { Run } = require('../guest/run.js');
+const { TestFile } = require('./test-file.js');
 const { isOwnServer } = require('../shims/net/listeners.js');
 const { masked } = require('../guest/secrets.js');
 const { CALL, ID } = require('../guest/wire.js');
@@ -22,8 +22,9 @@ const { emit } = process;
 const anyProcess = process;
 
 class ProgramRun extends Run {
-  /** @type {any[]} What node:test has made. */
-  tests = [];
+  tests = new TestFile((text, place) =>
+    this.tell(CALL.fail, { place: this.wire.site('', place), text }),
+  );
   /** @type {Promise<unknown> | null | undefined} The first of the run; null while it is looked for. */
   firstPromise;
   callbacksInStep = 0;
@@ -39,6 +40,8 @@ class ProgramRun extends Run {
   #isHeard = {};
   /** @type {[error: unknown, origin: string]} */
   #uncaught = [undefined, ''];
+  /** @type {AsyncResource | undefined} The async context that it was thrown in, which its listeners get. */
+  #thrownIn;
 
   /** @param {import('../guest/wire.js').Wire} wire @param {import('../guest/wire.js').Order} begin */
   constructor(wire, begin) {
@@ -51,15 +54,33 @@ class ProgramRun extends Run {
     wire.mask = showsSecrets ? (text) => text : (text) => masked(text, scenario);
     checkMemory(this);
     this.enrol(() => this.#main(), ID.main);
-    this.enrol(() => Reflect.apply(emit, process, ['uncaughtException', ...this.#uncaught]), ID.uncaught); // prettier-ignore
+    this.enrol(() => this.#emitUncaught('uncaughtException'), ID.uncaught);
     this.enrol((code) => process.emit('beforeExit', code), ID.beforeExit);
     this.enrol((code) => this.#exit(code), ID.exit);
+  }
+
+  /** @type {Run['enrol']} */
+  enrol(callback, id) {
+    return super.enrol((value) => {
+      let hasThrown = true;
+      try {
+        callback(value);
+        hasThrown = false;
+      } finally {
+        if (hasThrown) this.#thrownIn = new AsyncResource('evsim');
+      }
+    }, id);
+  }
+
+  /** @param {string} event */
+  #emitUncaught(event) {
+    this.#thrownIn?.runInAsyncScope(() => Reflect.apply(emit, process, [event, ...this.#uncaught]));
   }
 
   #main() {
     this.firstPromise = null;
     runEntry();
-    const loaded = /** @type {Promise<unknown> | null} */ (this.firstPromise);
+    const loaded = entryPromise(this.firstPromise);
     this.firstPromise = undefined;
     if (anyProcess.mainModule !== undefined || !loaded) return;
     this.tell(CALL.awaits, { a: 1 });
@@ -124,9 +145,9 @@ class ProgramRun extends Run {
 
   /** @param {any} error */
   survives(error, origin = 'uncaughtException') {
-    if (origin === 'uncaughtException' && !this.isCutShort)
-      Reflect.apply(emit, process, ['uncaughtExceptionMonitor', error, origin]);
     this.#uncaught = [error, origin];
+    if (origin === 'uncaughtException' && !this.isCutShort)
+      this.#emitUncaught('uncaughtExceptionMonitor');
     if (error instanceof ReferenceError && RUNNER_GLOBAL.test(error.message) && !this.hasLoaded)
       this.ask(CALL.refuse, { ...this.thrown(error), text: `${error.message}: ${FOR_A_RUNNER}` });
     if (error?.code === 'ERR_ASSERTION' && process.listenerCount('uncaughtException') === 0)
@@ -137,11 +158,18 @@ class ProgramRun extends Run {
   /** An error has left a tick or a microtask, or is a rejection. @param {unknown} error @param {string} origin */
   report(error, origin) {
     this.isCutShort = true;
+    this.#thrownIn = new AsyncResource('evsim');
     this.survives(error, origin);
     this.#catchUp();
     const resource = executionAsyncResource();
     const isTick = 'callback' in resource && !(resource instanceof AsyncResource);
     this.ask(CALL.report, { ...this.thrown(error), a: Number(isTick) });
+  }
+
+  /** @type {Run['admits']} */
+  admits(timer) {
+    this.tests.watchTimer(timer, () => this.exit(1));
+    return true;
   }
 
   /** @param {string} what */
@@ -171,7 +199,7 @@ class ProgramRun extends Run {
 
   /** node:test judges the assertions of its tests, which may be expected to fail. */
   #tellFailure() {
-    const failure = this.tests.length === 0 ? firstFailure() : undefined;
+    const failure = this.tests.hasTests ? undefined : firstFailure();
     if (failure === this.#toldFailure) return;
     if (this.#toldFailure) this.tell(CALL.fail, { a: 1 });
     this.#toldFailure = failure;
@@ -184,6 +212,7 @@ class ProgramRun extends Run {
   #catchUp() {
     checkMemory(this);
     this.#tellFailure();
+    this.tests.listen();
     const heard = {
       [ID.uncaught]: process.listenerCount('uncaughtException') > 0,
       [ID.beforeExit]: process.listenerCount('beforeExit') > 0,
@@ -194,21 +223,7 @@ class ProgramRun extends Run {
     }
     this.#isHeard = heard;
     const code = Number(process.exitCode ?? 0);
-    if (code === this.#exitCode) return;
-    this.tell(CALL.exitCode, { a: (this.#exitCode = code) });
-    if (code !== 0) this.#blameTest();
-  }
-
-  /** node:test sets the exit code when a test has failed. */
-  #blameTest() {
-    const failed = this.tests.filter((test) => test.error && !test.isTodo);
-    const test = failed.find(({ error }) => error.failureType !== 'subtestsFailed');
-    if (!test) return;
-    const error = types.isNativeError(test.error.cause) ? test.error.cause : test.error;
-    const text = `the test "${test.name}" fails with ${describe(error)}`;
-    const { file, line, column } = test.loc ?? {};
-    const place = placeInStack(error.stack) ?? (file && placeAt(file, line, column));
-    this.tell(CALL.fail, { place: this.wire.site('', place), text });
+    if (code !== this.#exitCode) this.tell(CALL.exitCode, { a: (this.#exitCode = code) });
   }
 }
 
