@@ -150,6 +150,9 @@ function nearestCaller() {
 /** The file of whoever called the shim. */
 const callerFile = () => nearestCaller()?.getFileName() ?? '';
 
+/** Whether the user's own code called the shim, and no package or part of Node. */
+const isUsersCall = () => rankOf(callerFile()) === RANK.user;
+
 /** The same if that is one of Node's own; else the empty string. */
 function callerInNode() {
   const file = callerFile();
@@ -177,6 +180,7 @@ module.exports = {
   inBrackets,
   isBookkeeping,
   nearestCaller,
+  isUsersCall,
   placeAt,
   placeInStack,
   shownPaths,

@@ -5,7 +5,7 @@
 'use strict';
 const { AsyncResource } = require('node:async_hooks');
 const threads = require('node:worker_threads');
-const { aside, currentRun, originalOf, patch, realProcess, replace } = require('../guest/patch.js');
+const { aside, currentRun, originalOf, patch, replace } = require('../guest/patch.js');
 const { CALL } = require('../guest/wire.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
@@ -24,8 +24,24 @@ const hook = (name) =>
     )
   );
 
+/** Leads the methods of each port in the returned table to its End. */
+function takeMethods() {
+  const table = new WeakMap();
+  for (const name of ['close', 'drain', 'hasRef', 'postMessage', 'ref', 'start', 'unref']) {
+    if (!prototype[name]) continue;
+    prototype[name] = new Proxy(prototype[name], {
+      apply(original, self, values) {
+        const end = table.get(self);
+        return Reflect.apply(end?.[name] ?? original, end ?? self, values);
+      },
+    });
+  }
+  Object.defineProperty(prototype, Symbol.for('evsim.ports'), { value: table });
+  return table;
+}
+
 /** Jest loads a copy of evsim for each file, and they share this. @type {WeakMap<object, End>} */
-const ends = (realProcess[Symbol.for('evsim.ports')] ??= new WeakMap());
+const ends = prototype[Symbol.for('evsim.ports')] ?? takeMethods();
 /** @type {InstanceType<typeof RealChannel> | undefined} */
 let copier;
 
@@ -121,14 +137,6 @@ function openChannel(run) {
 }
 
 function install() {
-  for (const name of ['close', 'drain', 'hasRef', 'postMessage', 'ref', 'start', 'unref']) {
-    replace(prototype, name, {
-      apply(original, self, values) {
-        const end = ends.get(self);
-        return Reflect.apply(end ? Reflect.get(end, name) : original, end ?? self, values);
-      },
-    });
-  }
   for (const name of ['moveMessagePortToContext', 'receiveMessageOnPort']) {
     patch(threads, name, (run, values, original) =>
       ends.has(values[0]) ? run.refuse(`\`${name}\``) : original(...values),

@@ -7,7 +7,7 @@ const promises = require('node:timers/promises');
 const handles = require('../../src/runtime/node/timer-handles.js');
 const waits = require('../../src/runtime/node/timer-waits.js');
 const { aside, currentRun, patch, perRun, realProcess } = require('../guest/patch.js');
-const { callerInNode, frames } = require('../guest/places.js');
+const { callerInNode, frames, isUsersCall } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
@@ -102,6 +102,19 @@ function refresh(fire, _shown, task) {
   if (!timer?.hasRef()) setReferenced(task, false);
 }
 
+/**
+ * The engine may not have fixed when a timer started. Code that asks for that is refused, but not a
+ * package or Node, which read every field to copy, compare or print an object.
+ */
+const idleStart = {
+  enumerable: true,
+  configurable: true,
+  get() {
+    if (currentRun() && isUsersCall()) currentRun()?.refuse("a timer's `_idleStart`");
+    return 0;
+  },
+};
+
 const loopOf = perRun(
   /** @returns {import('../../src/runtime/node/timer-waits.js').Loop} */
   (run) => ({
@@ -116,6 +129,7 @@ const loopOf = perRun(
     setReferenced,
     cancel,
     finish,
+    idleStart,
     warn: (message, name) => realProcess.emitWarning(message, name),
     refuse: (what) => run.refuse(what),
     whenAborted: onAbort,

@@ -17,6 +17,7 @@
  * @property {(task: any, isReferenced: boolean) => void} setReferenced
  * @property {(task: any) => void} cancel
  * @property {(task: any) => void} [finish] It has run, and will not again unless it is refreshed.
+ * @property {PropertyDescriptor} [idleStart] Each timer's own `_idleStart`, if it is to have one.
  * @property {(message: string, name: string) => void} warn
  * @property {(what: string) => void} refuse
  * @property {Map<string, Timeout>} numbered The timers that are known by a number.
@@ -101,6 +102,7 @@ class Timeout {
     this._idlePrev = LIST;
     /** @type {object | null} */
     this._idleNext = LIST;
+    if (loop.idleStart) Object.defineProperty(this, '_idleStart', loop.idleStart);
     /** @type {Callable | null} */
     this._onTimeout = callback;
     this._timerArgs = values.length > 0 ? values : undefined;
