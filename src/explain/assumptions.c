@@ -169,9 +169,22 @@ static void say_clock(Basis *basis)
     if (!took(basis, EV_TOOK_DATE))
         say_option(basis, " moves in whole ms (", "jitter", " lets more pass)");
     else
-        ev_appendf(&basis->text,
-                   " starts at a fixed date; a lead of 1 ms on timers is %s sampled (%s)",
-                   basis->coverage->runs > 0 ? "only" : "not", runs_option(basis));
+        ev_appendf(
+            &basis->text,
+            " starts at a fixed date; other dates and a lead of 1 ms on timers are %s sampled (%s)",
+            basis->coverage->runs > 0 ? "only" : "not", runs_option(basis));
+}
+
+static void say_lateness(Basis *basis)
+{
+    if (!took(basis, EV_TOOK_LATENESS))
+        return;
+    bool is_proof = basis->coverage->cut == EV_CUT_NONE;
+    ev_appendf(&basis->text, is_proof ? "each event from outside" : "events from outside");
+    say_where(basis, EV_TOOK_LATENESS);
+    ev_appendf(&basis->text, is_proof ? " is at most " : " are at most ");
+    ev_say_time(&basis->text, basis->settings->world->late * 1000);
+    say_option(basis, is_proof ? " late (" : " late in all (", "late", ")");
 }
 
 static void say_host(Basis *basis)
@@ -205,6 +218,7 @@ void ev_assumptions_add_but_host(EvAssumptions *list, const EvSettings *settings
     Basis basis = {settings, coverage, {0}};
     add(list, basis, "jitter", say_jitter);
     add(list, basis, "network", say_network);
+    add(list, basis, "late", say_lateness);
     add(list, basis, "faults", say_faults);
     add(list, basis, "disk", say_disk);
     add(list, basis, "random", say_random);

@@ -149,6 +149,9 @@ double ev_random(EvLoop *loop, double usual, EvSpan span);
  * loop's, so it may be 1 ms ahead. It never runs back. */
 int64_t ev_date_now(EvLoop *loop, EvSpan span);
 
+/* Where in the calendar the run began, as sim/dates.h has it. It is chosen when first asked for. */
+int64_t ev_date_start(EvLoop *loop, EvSpan span);
+
 /* As ev_now, for `performance.now` and its kin. Node cuts the time of its timers down to a whole
  * millisecond, so this may be ahead of it by a fraction. It never runs back. */
 double ev_fine_now(EvLoop *loop, EvSpan span);

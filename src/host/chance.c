@@ -42,6 +42,20 @@ int64_t ev_date_now(EvLoop *loop, EvSpan span)
     return perhaps_ahead(loop->sim, ev_now(loop, span), ev_site("Date.now", span));
 }
 
+int64_t ev_date_start(EvLoop *loop, EvSpan span)
+{
+    EvSim *sim = loop->sim;
+    ev_sim_take(sim, EV_TOOK_DATE, span);
+    EvChoice choice = {.kind = EV_CHOICE_DATE,
+                       .most = EV_MAX_TIME,
+                       .site = ev_site("date", span),
+                       .from = ev_likely_ms(loop->clock->now)};
+    EvLoop *main = ev_root(sim)->main;
+    if (main->date_start == 0)
+        main->date_start = 1 + ev_choose(sim, &choice);
+    return main->date_start - 1;
+}
+
 /* The lead stays under a millisecond, so a 10 ms timer can measure 9.001, and never 9. */
 double ev_fine_now(EvLoop *loop, EvSpan span)
 {

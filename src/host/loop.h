@@ -41,6 +41,7 @@ struct EvLoop {
     EvSim *sim;
     EvSite held_by;
     EvSpan module_error_span;
+    int64_t date_start; /* Of the main loop: what ev_date_start gave, plus one; 0 until then. */
     EvRule rule; /* For the record of the next task that is queued, or listener that begins. */
 };
 

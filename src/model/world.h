@@ -131,7 +131,8 @@ typedef struct {
      * and what may take any time too. It does if the user gave it, and in a whole suite. */
     int64_t late;
     bool late_binds_all;
-    int refresh;     /* From 1 to 1000. */
+    bool date_is_real; /* Its runs meet things that the real clock has dated. */
+    int refresh;       /* From 1 to 1000. */
     EV_VEC(EvElementDecl) elements;
     EV_VEC(EvInput) inputs;
     EV_VEC(EvRoute) routes;

@@ -84,6 +84,8 @@ interface Host {
   now(isForDate?: boolean): number;
   /** The same for `performance.now`, which may be ahead by a fraction. */
   fineNow(): number;
+  /** For start-date.js: where in the calendar the run began. */
+  dateStart(): number;
   /** `usual`, unless the schedule has another number. */
   random(usual: number): number;
   /** An index below `count`. */

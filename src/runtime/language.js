@@ -1,6 +1,7 @@
 // Replaces the parts of the language that would let the real world in.
 'use strict';
 
+const { USUAL_START, startDate } = require('./start-date');
 const { put } = require('./unmodelled');
 
 /** @type {(object: object, members: object) => void} */
@@ -9,8 +10,8 @@ function replace(object, members) {
 }
 
 const RealDate = Date;
-const startDate = Date.UTC(2025, 0, 1);
-const now = () => startDate + host.now(true);
+const start = () => startDate(host.dateStart(), USUAL_START);
+const now = () => start() + host.now(true);
 
 /** @param {unknown[]} parts */
 function VirtualDate(...parts) {
@@ -41,4 +42,4 @@ replace(Math, { random });
 
 replace(globalThis, { Date: VirtualDate });
 
-module.exports = { random, scramble, startDate };
+module.exports = { random, scramble, start };

@@ -45,7 +45,8 @@ enum {
     X(EFFECT,  'p', EV_IS_ADDED,                 tell_effect, "took effect") /* which work in the thread pool has been done by now, if any */ \
     X(RANDOM,  'r', EV_IS_ADDED | EV_IS_SAMPLED, tell_random, "gave")        /* 0 for the guest's own number, or one of EV_RANDOM_VALUES */ \
     X(SKEW,    'k', EV_IS_ADDED | EV_IS_SAMPLED, tell_skew,   "read")        /* how far the date is ahead of the loop's clock */ \
-    X(WAKE,    'o', EV_IS_ADDED,                 tell_wake,   "woke")        /* whether Node wakes itself while a drain is owed */
+    X(WAKE,    'o', EV_IS_ADDED,                 tell_wake,   "woke")        /* whether Node wakes itself while a drain is owed */ \
+    X(DATE,    'y', EV_IS_ADDED | EV_IS_SAMPLED, tell_date,   "began")       /* where in the calendar the run starts: see dates.h */
 
 #define EV_CHOICE_ID(id, ...) EV_CHOICE_##id,
 typedef enum {

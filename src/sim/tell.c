@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "sim/dates.h"
+
 enum {
     LONGEST_BODY = 60
 };
@@ -197,6 +199,21 @@ static void tell_skew(Telling *telling)
     say_site(telling, telling->choice->site);
     ev_appendf(&telling->text, " %s %" PRId64 " ms ahead of the clock that timers follow",
                telling->verb, telling->answer);
+}
+
+static void tell_date(Telling *telling)
+{
+#define NAME(id, name, ms) name,
+    static const char *const names[] = {EV_EDGES(NAME)};
+    EvEdge edge = ev_date_edge(telling->answer);
+    int64_t lead = ev_date_lead(telling->answer);
+    ev_appendf(&telling->text, "the run %s ", telling->verb);
+    if (edge == EV_EDGE_NONE)
+        ev_appendf(&telling->text, "at another date and time of day");
+    else if (lead == 0)
+        ev_appendf(&telling->text, "just as a new %s did", names[edge]);
+    else
+        ev_appendf(&telling->text, "%" PRId64 " ms before a new %s", lead, names[edge]);
 }
 
 void ev_tell_choice(EvSim *sim, const EvChoice *choice, int64_t answer)

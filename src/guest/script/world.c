@@ -24,6 +24,11 @@ EV_JS_SHARED(fine_now)
     count_reading(call, loop, span, ev_fine_now(loop, span));
 }
 
+EV_JS_SHARED(date_start)
+{
+    ev_js_give(call, EV_JS_NUMBER_OF((double)ev_date_start(loop, ev_js_caller(call))));
+}
+
 EV_JS_SHARED(draw)
 {
     ev_js_give(call,
@@ -74,6 +79,7 @@ EV_JS_SHARED(exit_process)
 const EvJsShared ev_js_world_calls[] = {
     {"now", 1, now},
     {"fineNow", 0, fine_now},
+    {"dateStart", 0, date_start},
     {"random", 1, draw},
     {"choose", 1, choose},
     {"assumeNoEnvironment", 0, assume_no_environment},

@@ -11,7 +11,15 @@ function now() {
 }
 
 /** @type {object} */
-const performance = complete({ now, timeOrigin: require('../language').startDate }, 'performance');
+const performance = complete(
+  {
+    now,
+    get timeOrigin() {
+      return require('../language').start();
+    },
+  },
+  'performance',
+);
 
 /** @param {number[]} since Seconds and nanoseconds. */
 function hrtime(since = [0, 0]) {

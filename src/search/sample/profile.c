@@ -10,6 +10,14 @@ typedef struct {
     EvRequests requests;
 } Profiler;
 
+static void note_reading(EvProfile *profile, int64_t ms)
+{
+    if (profile->reading_count > 0 && profile->readings[profile->reading_count - 1] == ms)
+        return;
+    profile->reading_count += profile->reading_count < EV_PROFILED_READINGS;
+    profile->readings[profile->reading_count - 1] = ms;
+}
+
 static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
 {
     Profiler *profiler = (Profiler *)chooser;
@@ -19,6 +27,8 @@ static int64_t answer(EvChooser *chooser, EvSim *sim, const EvChoice *choice)
             profiler->requests.pending.count > 0 &&
             EV_LAST(profiler->requests.pending).site.span.start == choice->site.span.start;
     profile->choices[choice->kind] += choice->least < choice->most;
+    if (choice->kind == EV_CHOICE_SKEW)
+        note_reading(profile, ev_sim_time_us(sim) / 1000);
     if (choice->kind == EV_CHOICE_ARRIVAL && choice->least < choice->most)
         ev_requests_add(&profiler->requests, sim, choice, choice->usual, 0);
     else if (choice->options != NULL)

@@ -5,7 +5,8 @@
 #include "sim/sim.h"
 
 enum {
-    EV_PROFILED_DELAYS = 16
+    EV_PROFILED_DELAYS = 16,
+    EV_PROFILED_READINGS = 8
 };
 
 typedef struct {
@@ -18,6 +19,9 @@ typedef struct {
     int64_t horizon;     /* No less: the latest that anything was due, though it was cancelled. */
     int64_t delays[EV_PROFILED_DELAYS]; /* Of its timers; each once. */
     size_t delay_count;
+    int64_t
+        readings[EV_PROFILED_READINGS]; /* When it read a clock: the first times, and the last. */
+    size_t reading_count;
 } EvProfile;
 
 /* Makes the usual run. */

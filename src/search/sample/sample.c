@@ -7,7 +7,6 @@ enum {
     OUTAGE_SHARE = 5,
     LEAST_REACH = 2,
     USUAL_REACH = 1000,
-    DAY = 86400000,
     /* The most that a choice adds to the usual time, when a run is made again for being overlong.
      */
     BRIEF_REACH = 50
@@ -123,7 +122,7 @@ static int64_t random_number(EvSample *sample)
 static int64_t any_amount(EvSample *sample, const EvChoice *choice)
 {
     int64_t width = choice->most - choice->least;
-    if (width > DAY)
+    if (width > EV_DAY_MS)
         return choice->least + (int64_t)ev_draw(sample, (uint64_t)sample->reach + 1);
     if (width == 1)
         return choice->least + choice->most - choice->usual;
@@ -173,6 +172,11 @@ static int64_t by_chance(EvSample *sample, const EvChoice *choice)
         return choice->options != NULL ? pick_by_rank(sample, choice) : choice->usual;
     if (choice->kind == EV_CHOICE_RANDOM)
         return random_number(sample);
+    if (choice->kind == EV_CHOICE_DATE) {
+        /* It is drawn in any case, so that the rest of the run is the same. */
+        int64_t start = ev_draw_date_start(sample, choice);
+        return sample->date_start = sample->has_fixed_date ? sample->date_start : start;
+    }
     if (ev_choice_has(choice->kind, EV_IS_TIME) || choice->kind == EV_CHOICE_DELAY)
         return any_amount(sample, choice);
     return choice->least + (int64_t)ev_draw(sample, (uint64_t)(choice->most - choice->least) + 1);
@@ -247,7 +251,7 @@ static int64_t draw_reach(EvSample *sample)
     if (way == 0)
         return LEAST_REACH;
     if (way == 1 && profile->choices[EV_CHOICE_SKEW] > 0)
-        return DAY;
+        return EV_DAY_MS;
     if (way < 11 && profile->delay_count > 0) {
         int64_t delay = profile->delays[ev_draw(sample, profile->delay_count)];
         return ev_max(LEAST_REACH, (delay << ev_draw(sample, 6)) / 8);
@@ -258,7 +262,7 @@ static int64_t draw_reach(EvSample *sample)
 /* A fault often needs one departure of a kind and no other, and as often needs many. */
 static uint64_t draw_odds(EvSample *sample, EvChoiceKind kind)
 {
-    if (kind == EV_CHOICE_RANDOM)
+    if (kind == EV_CHOICE_RANDOM || kind == EV_CHOICE_DATE)
         return 1;
     uint64_t about_once = (uint64_t)ev_max(2, (int64_t)sample->profile->choices[kind]);
     const uint64_t odds[] = {0, 0, about_once, about_once, 2, 1};
@@ -272,6 +276,9 @@ static void run(EvSample *sample, EvSim *sim, uint64_t number, bool is_brief)
                          .profile = sample->profile,
                          .seed = sample->seed,
                          .taken = sample->taken,
+                         .widest_edge = sample->widest_edge,
+                         .date_start = sample->has_fixed_date ? sample->date_start : 0,
+                         .has_fixed_date = sample->has_fixed_date,
                          .sim = sim,
                          .number = number,
                          .thrift = thrifts[number % EV_COUNT(thrifts)],

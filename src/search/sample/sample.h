@@ -9,6 +9,7 @@
 #include "search/sample/profile.h"
 #include "search/sample/requests.h"
 #include "search/schedule.h"
+#include "sim/dates.h"
 
 typedef struct EvStrategy EvStrategy;
 
@@ -17,7 +18,10 @@ typedef struct {
     EvChooser chooser;
     const EvProfile *profile;
     uint64_t seed;
-    EvSchedule taken; /* The departures of the last run. */
+    EvSchedule taken;   /* The departures of the last run. */
+    EvEdge widest_edge; /* Of those in the calendar that a run may start at. It may be set too. */
+    int64_t date_start; /* Of the last run. Set `has_fixed_date`, and the next has it too. */
+    bool has_fixed_date;
 
     /* Of the run in hand. A strategy's `begin` may change these. */
     uint64_t odds[EV_CHOICE_KINDS]; /* One choice in this many departs; 0 for none. */
@@ -44,6 +48,11 @@ typedef struct {
 /* Runs `sim`, whose result says how that ended. Number 0 is the usual run. */
 void ev_sample_run(EvSample *sample, EvSim *sim, uint64_t number);
 void ev_sample_free(EvSample *sample);
+
+/* dates.c: answers a DATE. */
+int64_t ev_draw_date_start(EvSample *sample, const EvChoice *choice);
+/* A start that is further from the real date than one at an edge, by whole units of that edge. */
+int64_t ev_date_start_as_far(int64_t start);
 
 /* ---- For strategies ---- */
 

@@ -14,16 +14,21 @@ typedef struct {
     _Atomic uint64_t end; /* The first that is news, as far as is known. */
 } Sieve;
 
+static EvSample new_sample(const EvSampler *sampler, const EvSearchSettings *settings)
+{
+    return (EvSample){
+        .profile = &sampler->profile, .seed = settings->sampling.seed, .widest_edge = EV_EDGE_YEAR};
+}
+
 EvSampler *ev_sampler_new(const EvSearchSettings *settings, EvGoal *goal)
 {
     double began = ev_wall_seconds();
     EvSampler *sampler = ev_alloc(sizeof *sampler);
-    *sampler =
-        (EvSampler){.settings = settings,
-                    .goal = goal,
-                    .sim = ev_sim_new(&settings->run),
-                    .sample = {.profile = &sampler->profile, .seed = settings->sampling.seed},
-                    .has_threads = settings->sampling.jobs > 1 && goal->is_news != NULL};
+    *sampler = (EvSampler){.settings = settings,
+                           .goal = goal,
+                           .sim = ev_sim_new(&settings->run),
+                           .sample = new_sample(sampler, settings),
+                           .has_threads = settings->sampling.jobs > 1 && goal->is_news != NULL};
     sampler->profile = ev_profile(sampler->sim);
     sampler->seconds_to_start = ev_wall_seconds() - began;
     sampler->sim->watcher = &goal->watcher;
@@ -56,14 +61,19 @@ static bool has_new_file(const EvSampler *sampler, const EvSources *sources, siz
     return false;
 }
 
+static bool is_news_to_goal(const EvSampler *sampler, EvSim *sim)
+{
+    return sim->result.end == EV_END_LIMIT ||
+           (sim->result.end != EV_END_ABANDONED && sampler->goal->is_news(sampler->goal, sim));
+}
+
 static bool is_news(const EvSampler *sampler, EvSim *sim)
 {
     for (EvTook what = 0; what < EV_TOOK_KINDS; what++) {
         if (sim->givens[what].is_taken && !sampler->sim->givens[what].is_taken)
             return true;
     }
-    return sim->result.end == EV_END_LIMIT ||
-           (sim->result.end != EV_END_ABANDONED && sampler->goal->is_news(sampler->goal, sim));
+    return is_news_to_goal(sampler, sim);
 }
 
 static void end_at(Sieve *sieve, uint64_t number)
@@ -84,7 +94,7 @@ static void *sift(void *context)
         return NULL;
     EvSim *sim = ev_sim_new(&own);
     sim->watcher = &sampler->goal->watcher;
-    EvSample sample = {.profile = &sampler->profile, .seed = settings->sampling.seed};
+    EvSample sample = new_sample(sampler, settings);
     size_t files_seen = 0;
     double reported = ev_wall_seconds();
     for (uint64_t number; (number = sieve->next++) < sieve->end;) {
@@ -133,12 +143,38 @@ static bool are_threads_worthwhile(const EvSampler *sampler, uint64_t runs_left)
            sampler->own_seconds * (double)runs_left > 4 * cost * (double)sampler->own_runs;
 }
 
+/* Makes the last sample again from another date, and returns whether it is news. */
+static bool is_news_from(EvSampler *sampler, int64_t date_start)
+{
+    EvSample *sample = &sampler->sample;
+    sample->date_start = date_start;
+    sample->has_fixed_date = true;
+    ev_sample_run(sample, sampler->sim, sample->number);
+    sample->has_fixed_date = false;
+    return is_news_to_goal(sampler, sampler->sim);
+}
+
+/* What a test set up earlier has the real date, so a run can fail just by being far from that, as
+ * no real run could. If one as far away that meets no edge fails too, such edges are left alone. */
+static void check_date(EvSampler *sampler)
+{
+    int64_t start = sampler->sample.date_start;
+    if (start == 0 || !is_news_to_goal(sampler, sampler->sim) || is_news_from(sampler, 0))
+        return;
+    bool is_too_far = is_news_from(sampler, ev_date_start_as_far(start));
+    is_news_from(sampler, is_too_far ? 0 : start);
+    if (is_too_far)
+        sampler->sample.widest_edge = ev_date_edge(start) - 1;
+}
+
 void ev_sampler_next(EvSampler *sampler, uint64_t most)
 {
     if (are_threads_worthwhile(sampler, most - sampler->runs))
         sampler->runs = find_news(sampler, most - 1);
     double began = ev_wall_seconds();
     ev_sample_run(&sampler->sample, sampler->sim, sampler->runs++);
+    if (sampler->sim->world->date_is_real)
+        check_date(sampler);
     sampler->own_seconds += ev_wall_seconds() - began;
     sampler->own_runs++;
 }

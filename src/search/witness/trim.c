@@ -13,6 +13,7 @@
 #include "search/sample/profile.h"
 #include "search/sample/requests.h"
 #include "sim/clock.h"
+#include "sim/dates.h"
 
 enum {
     MOST_RUNS = 300,
@@ -277,6 +278,25 @@ static void shorten_all(Trimmer *trimmer)
     }
 }
 
+/* A new second says more than a new year, if it is enough, and either says more than a date. */
+static void lessen_edge(Trimmer *trimmer)
+{
+    const Answers *departures = &trimmer->best.departures;
+    size_t at = 0;
+    while (at < departures->count && departures->items[at].kind != EV_CHOICE_DATE)
+        at++;
+    int64_t start = at < departures->count ? departures->items[at].value : 0;
+    bool is_at_edge = ev_date_edge(start) != EV_EDGE_NONE;
+    EvEdge end = is_at_edge ? ev_date_edge(start) : EV_EDGE_COUNT;
+    for (EvEdge edge = EV_EDGE_SECOND; start != 0 && edge < end && may_go_on(trimmer); edge++) {
+        wish_for_best(trimmer, 0, 0, 0);
+        trimmer->wishes.items[at].value =
+            ev_date_start_of(edge, is_at_edge ? ev_date_lead(start) : 1);
+        if (attempt(trimmer, departures->count))
+            return;
+    }
+}
+
 static void free_trail(Trail *trail)
 {
     free(trail->departures.items);
@@ -299,6 +319,7 @@ void ev_trim(EvSim *sim, EvGoal *goal, uint64_t wanted, EvSchedule *schedule)
         drop(&trimmer);
         shorten_all(&trimmer);
         drop_stretches(&trimmer, 1);
+        lessen_edge(&trimmer);
         EvSchedule rough = *schedule;
         *schedule = trimmer.best.schedule;
         trimmer.best.schedule = rough;
