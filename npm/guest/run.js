@@ -17,6 +17,7 @@ const { CALL, ID, ORDER } = require('./wire.js');
  * @property {string[]} allow The hosts beyond this machine that it may reach.
  * @property {number} [late] In ms, if it was given.
  * @property {boolean} [sparesSockets] Faults reset no connection.
+ * @property {import('../shims/dice.js').Dice} [dice] A test's.
  * @property {boolean} isSuite It is a test under `evsim test`, of which nothing is being proved.
  */
 
@@ -60,7 +61,6 @@ class Run {
   lastReading = 0;
   /** Of the clocks that have fractions. */
   fineReadings = 0;
-  draws = 0;
   /** @type {Map<number, () => void>} Callbacks that wait for real work, and who waits for them. */
   realWork = new Map();
 
@@ -108,8 +108,7 @@ class Run {
       this.wire.take();
       if (order.kind === ORDER.answer) return order;
       if (order.kind !== ORDER.work) this.call({ ...order, b: 0 });
-      else
-        this.wire.putLast(CALL.returned, { a: this.pool?.trips.get(order.id)?.work() ? 1 : 0 });
+      else this.wire.putLast(CALL.returned, { a: this.pool?.trips.get(order.id)?.work() ? 1 : 0 });
     }
   }
 

@@ -4,6 +4,7 @@ const { aside } = require('../guest/patch.js');
 const { here, inBrackets } = require('../guest/places.js');
 const unordered = require('../shims/unordered.js');
 const { DirectCalls } = require('./direct.js');
+const { searchWithDice } = require('./chance.js');
 const { Session } = require('./session.js');
 const { surround } = require('./surroundings.js');
 const words = require('./words.js');
@@ -25,6 +26,7 @@ unordered.install((run, what, make) => {
  * @property {DirectCalls} [direct] What a search that had to start again has learnt.
  * @property {boolean} [sparesSockets] `faults` resets no connection.
  * @property {boolean} [keepsPace] No timer fires before its real time.
+ * @property {import('../shims/dice.js').Dice} [dice] Set by chance.js.
  *
  * @typedef {import('./index.js').Options & MoreOptions} ExploreOptions
  *
@@ -33,6 +35,7 @@ unordered.install((run, what, make) => {
  * @property {boolean} complete Every order was covered.
  * @property {import('./test-run.js').TestRun | undefined} run The one that failed. Its `failure` has
  *   the error, unless the body was stuck.
+ * @property {boolean} [hangsOnChance] It fails only with some random values.
  * @property {string} message Why there is no verdict, with a remedy.
  * @property {string} reason The same in a few words, which name no line.
  *
@@ -51,11 +54,8 @@ function whyNoVerdict(findings, { prove, page }) {
   return cut === 'none' || cut === 'sampled' ? undefined : words.cutShort(findings);
 }
 
-/**
- * It rejects only with the reason of `signal`, or the error of a hook.
- * @type {(body: () => unknown, options: ExploreOptions) => Promise<Verdict>}
- */
-async function explore(body, options) {
+/** @type {(body: () => unknown, options: ExploreOptions) => Promise<Verdict>} */
+async function search(body, options) {
   const { file = 'test' } = options;
   const enter = await surround(file);
   options.signal?.throwIfAborted();
@@ -69,7 +69,7 @@ async function explore(body, options) {
   if (ending && 'error' in ending) throw ending.error;
   // A schedule that was made with direct calls does not fit until the usual run has shown them.
   if (findings && !findings.fits && !options.direct && !direct.hasLearnt && !options.isSuite) {
-    await explore(body, { ...options, direct, schedule: undefined, page: undefined, sample: 0 });
+    await search(body, { ...options, direct, schedule: undefined, page: undefined, sample: 0 });
     if (!direct.isEmpty) return explore(body, { ...options, direct });
   }
   if (direct.hasLearnt) return explore(body, { ...options, direct });
@@ -96,5 +96,11 @@ async function explore(body, options) {
     reason: (message || '').split('\n')[0].replace(/ \([^()]*:\d+\)|\.$/g, ''),
   };
 }
+
+/**
+ * It rejects only with the reason of `signal`, or the error of a hook.
+ * @type {typeof search}
+ */
+const explore = (body, options) => searchWithDice((settings) => search(body, settings), options);
 
 module.exports = { explore };

@@ -72,6 +72,7 @@ export interface Assumption {
     | 'mocks'
     | 'network'
     | 'pending'
+    | 'process'
     | 'random'
     | 'timers';
   /** With the line that it is about, and the option that widens it. */

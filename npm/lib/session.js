@@ -88,6 +88,7 @@ class Session {
       allow: [...allow],
       late,
       isSuite,
+      dice: options.dice,
       sparesSockets: options.sparesSockets,
     };
     // With half, a call that hangs is named before the whole search runs out of time.

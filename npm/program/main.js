@@ -84,7 +84,6 @@ function serve(fd, folder, certificates) {
   shadow.install(folder);
   if (certificates) require('./certificates.js').install(certificates);
   require('../shims/index.js');
-  require('../shims/random.js').installInCrypto();
   require('./assertions.js').install();
   installRefusals();
   installInContexts();

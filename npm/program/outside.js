@@ -92,7 +92,7 @@ function installInContexts() {
       seen.add(sandbox);
       const realm = original.call(new vm.Script('this'), sandbox);
       if (typeof realm.Date?.UTC === 'function' && realm.Intl) installDates(realm);
-      random.install(realm);
+      random.installInRealm(realm);
     }
     return original.apply(self, values);
   });

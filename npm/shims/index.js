@@ -6,6 +6,7 @@ require('./net/index.js').install();
 require('./timers.js').install();
 require('./clock.js').install();
 require('./random.js').install();
+require('./real-values.js').install();
 require('./fetch.js').install();
 require('./fs/pool.js').install();
 require('./fs/files.js').install();

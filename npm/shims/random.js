@@ -1,16 +1,20 @@
-// Random numbers. The engine gives each draw, so that it can vary them and repeat a run.
+// Random numbers. The engine gives each draw, so that it can vary them and repeat a run. But what a
+// test gets from `crypto`, and in a suite from Math.random too, comes from its dice.
 'use strict';
 const { bytesOf } = require('./fs/real-calls.js');
-const { aside, patch } = require('../guest/patch.js');
+const { streamOf } = require('./dice.js');
+const { aside, context, currentRun, patch, perRun } = require('../guest/patch.js');
 const { isBookkeeping } = require('../guest/places.js');
 const { emptyTrip, travel } = require('./fs/pool.js');
 const { CALL } = require('../guest/wire.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
 
+const stateOf = perRun(() => ({ draws: 0 }));
+
 /** The usual numbers: multiples of the golden ratio, scrambled. @param {Run} run @param {string} name */
 function draw(run, name, isSeed = false) {
-  let bits = Math.imul(++run.draws, 0x9e3779b9);
+  let bits = Math.imul(++stateOf(run).draws, 0x9e3779b9);
   bits = Math.imul(bits ^ (bits >>> 16), 0x21f0aaad);
   bits = Math.imul(bits ^ (bits >>> 15), 0x735a2d97);
   const usual = ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
@@ -19,15 +23,15 @@ function draw(run, name, isSeed = false) {
 }
 
 /**
- * Bytes that follow from one draw. Two draws never give the same, even of the same number.
+ * A program's bytes follow from one draw. Two draws never give the same, even of the same number.
  * @type {(run: Run, name: string, size: number) => Buffer}
  */
-function drawBytes(run, name, size) {
-  const seed = `${draw(run, name, true)} ${run.draws}`;
-  const { createCipheriv, createHash } = require('node:crypto');
-  const key = createHash('sha256').update(seed).digest();
-  return createCipheriv('aes-256-ctr', key, Buffer.alloc(16)).update(Buffer.alloc(size));
-}
+const drawBytes = (run, name, size) =>
+  run.options.dice?.draw(run, name, size) ??
+  streamOf(`${draw(run, name)} ${stateOf(run).draws}`)(size);
+
+/** A number from 0 up to 1. @type {(run: Run, name: string) => number} */
+const fraction = (run, name) => drawBytes(run, name, 6).readUIntLE(0, 6) / 2 ** 48;
 
 /** @type {(run: Run, name: string, view: any, offset?: number, size?: number) => any} */
 function fill(run, name, view, offset = 0, size) {
@@ -52,17 +56,23 @@ function uuid(run) {
 /** @type {(run: Run, values: any[]) => number} */
 function integer(run, values) {
   const [least, end] = values[1] === undefined ? [0, values[0]] : values;
-  return least + Math.floor((drawBytes(run, 'crypto.randomInt', 6).readUIntLE(0, 6) / 2 ** 48) * (end - least)); // prettier-ignore
+  return least + Math.floor(fraction(run, 'crypto.randomInt') * (end - least));
 }
 
-function install(realm = globalThis) {
-  patch(realm.Math, 'random', (run) => draw(run, 'Math.random'));
+function installInRealm(realm = globalThis) {
+  patch(realm.Math, 'random', (run) => (run.options.isSuite ? fraction : draw)(run, 'Math.random'));
 }
 
-/**
- * For a whole program, whose output must be the same in each run. A test keeps the real ones, since
- * its keys may go to a database that outlasts a run.
- */
+/** The target of a wrapped call is outside the run, and gets the real values. They count all the same. */
+function runOrNote() {
+  const run = currentRun();
+  if (!run) context.clockOf?.()?.options.dice?.noteUse('crypto');
+  return run;
+}
+
+/** @type {(owner: any, key: string, shim: import('../guest/patch.js').Shim) => void} */
+const patchSecret = (owner, key, shim) => patch(owner, key, shim, runOrNote);
+
 function installInCrypto() {
   const crypto = require('node:crypto');
   /** @type {Record<string, [atOnce: (...values: any[]) => any, redraw: (run: Run, values: any[], real: any) => any]>} */
@@ -73,7 +83,7 @@ function installInCrypto() {
     randomInt: [crypto.randomInt, integer],
   };
   for (const [name, [atOnce, redraw]] of Object.entries(ways)) {
-    patch(crypto, name, (run, all, original) => {
+    patchSecret(crypto, name, (run, all, original) => {
       const callback = typeof all.at(-1) === 'function' ? all.at(-1) : undefined;
       // The real call checks the arguments.
       if (!callback) return redraw(run, all, aside(() => original(...all))); // prettier-ignore
@@ -87,7 +97,7 @@ function installInCrypto() {
   }
   /** @type {(owner: any, key: string, redraw: (run: Run, values: any[]) => any) => void} */
   const redo = (owner, key, redraw) =>
-    patch(owner, key, (run, values, original, self) => {
+    patchSecret(owner, key, (run, values, original, self) => {
       aside(() => original.apply(self, values));
       return redraw(run, values);
     });
@@ -98,4 +108,9 @@ function installInCrypto() {
   redo(web, 'getRandomValues', (run, [view]) => fill(run, 'crypto.getRandomValues', view));
 }
 
-module.exports = { install, installInCrypto };
+function install() {
+  installInRealm();
+  installInCrypto();
+}
+
+module.exports = { install, installInRealm };
