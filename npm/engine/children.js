@@ -17,8 +17,6 @@ const UNSET = { NODE_COMPILE_CACHE: undefined, NODE_REDIRECT_WARNINGS: undefined
 
 /** Windows ends a process's children with it. Elsewhere a shell does, once its input closes. */
 const NEEDS_REAPER = process.platform !== 'win32';
-/** A Node whose heap is full aborts, which must leave no core file. */
-const LAUNCHER = NEEDS_REAPER ? ['/bin/sh', '-c', 'ulimit -c 0; exec "$@"', 'sh'] : [];
 const REAPER = 'while read -r line; do live=$line; done; [ -z "$live" ] || kill -9 $live';
 
 /** @type {Set<number>} */
@@ -40,22 +38,30 @@ function tellReaper() {
   toReaper.write(`${[...live].join(' ')}\n`);
 }
 
-/** In bytes, or 0 where the system does not say. @param {number | undefined} pid */
-function memoryOf(pid) {
+/** What Linux says of a process. Elsewhere, nothing. @param {string} name */
+function readProc(name) {
   try {
-    const status = fs.readFileSync(`/proc/${pid}/status`, 'latin1');
-    return Number(/^VmRSS:\s*(\d+) kB/m.exec(status)?.[1] ?? 0) * 1024;
+    return fs.readFileSync(`/proc/${name}`, 'latin1');
   } catch {
-    return 0;
+    return '';
   }
 }
+
+/** A Node whose heap is full aborts, which must leave no core file. */
+const launcher = /^Max core file size +[^0 ]/m.test(readProc('self/limits'))
+  ? ['/bin/sh', '-c', 'ulimit -c 0; exec "$@"', 'sh']
+  : [];
+
+/** In bytes, or 0 where the system does not say. @param {number | undefined} pid */
+const memoryOf = (pid) =>
+  1024 * Number(/^VmRSS:\s*(\d+)/m.exec(readProc(`${pid}/status`))?.[1] ?? 0);
 
 /** The peer is a new process of this Node. @type {import('./thread.js').Connect} */
 function connectToChild(engine) {
   if (!sources) sweepShadows();
   const [boot, program] = (sources ??= ['../program/boot.js', '../dist/program.js'].map(textOf));
   const shadow = makeShadow();
-  const [command, ...args] = [...LAUNCHER, process.execPath, ...FLAGS, '-e', boot, shadow];
+  const [command, ...args] = [...launcher, process.execPath, ...FLAGS, '-e', boot, shadow];
   args.push(process.env.NODE_EXTRA_CA_CERTS ?? '');
   const child = spawn(command, args, {
     stdio: ['ignore', 'ignore', 2, 'pipe'],

@@ -179,6 +179,29 @@ test('a program can read with no temporary folder, and is refused when it writes
   assert.match(stderr, /set TMPDIR/);
 });
 
+describe('before Node has loaded the shadow', () => {
+  const hasLandlock = process.platform === 'linux' && /landlock/.test(spawnSync('grep', ['-m1', 'landlock', '/proc/kallsyms']).stdout); // prettier-ignore
+  test('the kernel bars a write', { skip: !hasLandlock && 'this system has no Landlock' }, () => {
+    const folder = userFolder('early.cjs', "try { require('fs').rmSync('a') } catch {}");
+    const env = { NODE_OPTIONS: '--require ./early.cjs' };
+    assert.equal(evsimIn(folder, ['run', 'changed.js'], { way: 'native', env }).status, 0);
+  });
+
+  test('unless `node` is a script that must write', () => {
+    const bin = folderWith({ node: `#!/bin/sh\n: >"$0.lock" && exec '${ownNode.binary}' "$@"` });
+    fs.chmodSync(path.join(bin, 'node'), 0o755);
+    const folder = userFolder('x.cjs', "require('fs').rmSync('a'); console.log('ran')");
+    const env = { PATH: `${bin}:${process.env.PATH}` };
+    assert.equal(evsimIn(folder, ['run', 'x.cjs'], { way: 'native', env }).stdout, 'ran\n');
+  });
+});
+
+test('--allow-addons lets an addon load', () => {
+  const folder = userFolder('x.cjs', "try { process.dlopen(module, './b') } catch (error) { console.log(error.code) }"); // prettier-ignore
+  const { stdout } = evsimIn(folder, ['run', '--allow-addons', 'x.cjs'], { way: 'native' });
+  assert.equal(stdout, 'ERR_DLOPEN_FAILED\n');
+});
+
 for (const [way, { needed }] of Object.entries(ways)) {
   describe(`the ${way} command leaves all as it was`, needed, () => {
     const destroy = `const fs = require('fs');

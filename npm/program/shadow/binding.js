@@ -64,17 +64,21 @@ function map(binding, key, way, name = key) {
   };
 }
 
-/** The process stays where it is, so that each relative path goes through the shadow. @param {any} methods */
+/** From then on each relative path goes through the shadow. @param {any} methods */
 function mapWorkingFolder(methods) {
   map(methods, 'cwd', (real) => {
     if (!tree.working) return real();
     if (tree.working.facts.nlink === 0n) throw failure('ENOENT');
     return spell(tree.working.path, 'utf8');
   }, 'uv_cwd'); // prettier-ignore
+  const reallyChange = methods.chdir;
   methods.chdir = (/** @type {string} */ folder) => {
     try {
       chdir(bytesOf(folder));
       tree.isChanged = true;
+      // An addon knows only of the real one.
+      const source = store.allowsAddons ? tree.working?.source : undefined;
+      if (source !== undefined) reallyChange(spell(source, 'utf8'));
     } catch (/** @type {any} */ error) {
       fail('chdir', error.code, [process.cwd(), folder]);
     }

@@ -60,6 +60,8 @@ function install() {
     [bindingOf('trace_events')?.CategorySet?.prototype, 'enable', 'tracing with node:trace_events'],
     [bindingOf('wasi'), 'WASI', 'WASI'],
     [bindingOf('spawn_sync'), 'spawn', 'a child process'],
+    [bindingOf('process_wrap').Process.prototype, 'spawn', 'a child process'],
+    [bindingOf('worker').Worker.prototype, 'startThread', 'a worker'],
     [bindingOf('pipe_wrap').Pipe.prototype, 'bind', 'a socket with a path'],
   ];
   for (const [owner, key, what] of refused) before(owner, key, () => refuse(what));

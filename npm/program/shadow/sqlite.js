@@ -16,7 +16,8 @@ const { locate, tree } = require('./tree.js');
 
 /** SQLite keeps these beside a database, under its name. */
 const SIDES = ['-journal', '-shm', '-wal'];
-const IN_MEMORY = /^(|:memory:|file::memory:(\?.*)?|file:[^?]*\?(.*&)?mode=memory(&cache=\w+)?)$/;
+const IN_MEMORY =
+  /^(|:memory:|file::memory:(\?.*)?|file:[^?#]*\?([^#]*&)?mode=memory(&cache=\w+)?)$/;
 /** A comment, a quoted text or name, a word, or any other character. */
 const TOKEN = /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'(?:[^']|'')*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|[\w$]+|[^\s\uFEFF]/g; // prettier-ignore
 const ATTACHES_MEMORY = /^attach (database )?('(:memory:)?'|"(:memory:)?") as /;

@@ -87,10 +87,10 @@ function entryOf(run, facts, field) {
   if (field !== 'atime' && Math.min(real, changed) > realStart && real <= changed)
     return (entries[field] = { real, before: known?.ms });
   const { date, realDate = date } = /** @type {{ date: number, realDate?: number }} */ (run.epoch);
-  const origin = changed < realDate ? realDate : realStart;
-  const age = origin - Number(facts[`${field}Ms`]);
+  const origin = changed <= realDate ? realDate : realStart;
+  const ms = Number(facts[`${field}Ms`]) + (date - origin);
   // Reading it, as the runs do, moves its real time of access.
-  return { real, ms: date - (field === 'atime' ? Math.max(age, 0) : age) };
+  return { real, ms: field === 'atime' ? Math.min(ms, date) : ms };
 }
 
 /** @type {(run: Run, entry: Entry) => number} */

@@ -59,7 +59,7 @@ static EvChannel *next_channel(EvSession *session)
 {
     size_t wanted = 1 + (session->runs > 1 ? session->terms.spares : 0);
     while (session->spares.count < wanted) {
-        EvChannel *new = ev_channel_start(session->terms.allows_addons);
+        EvChannel *new = ev_channel_start(session->may_write);
         if (new == NULL)
             break;
         if (!session->manner.shares_process)

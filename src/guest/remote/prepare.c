@@ -104,7 +104,13 @@ static bool settle_host(EvWorld *world, int major, EvDiags *diags)
 static bool find_node(EvSession *session, EvDiags *diags)
 {
     EvWorld *world = session->world;
-    int major = ev_node_start(session, &(EvSettings){.max_steps = EV_DEFAULT_MAX_STEPS});
+    const EvSettings settings = {.max_steps = EV_DEFAULT_MAX_STEPS};
+    int major = ev_node_start(session, &settings);
+    /* A version manager's `node` may need to write before it starts the real one. */
+    if (major == 0 && !session->may_write) {
+        session->may_write = true;
+        major = ev_node_start(session, &settings);
+    }
     if (major >= OLDEST_NODE)
         return settle_host(world, major, diags);
     EvDiag *diag =
@@ -176,6 +182,7 @@ bool ev_remote_prepare(EvWorld *world, EvRemoteTerms terms, EvDiags *diags)
 {
     EvSession *session = ev_session_open(world, (EvManner){.tells_all = true, .may_be_slow = true});
     session->terms = terms;
+    session->may_write = terms.allows_addons;
     return prepare(session, diags) && ev_session_examine(session, ev_str(world->script), diags);
 }
 

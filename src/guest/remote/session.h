@@ -51,6 +51,7 @@ typedef struct {
     /* node.c */
     EvChannel *channel;
     EV_VEC(EvChannel *) spares; /* The oldest first. */
+    bool may_write; /* The system is not to keep its processes from writing. */
     bool is_unused;             /* The channel's process has not begun a run. */
     EvBuffer compiled;          /* V8's form of the shims, once a process has given it. */
     EvBuffer sending, received;
