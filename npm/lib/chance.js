@@ -87,10 +87,12 @@ class Gamble {
       if (verdict.kind !== 'passed') return { ...(await this.#blame(verdict)), runs: runs + 1 };
     }
     const { name, place } = /** @type {NonNullable<Dice['firstUse']>} */ (this.dice.firstUse);
-    const text = `${name}${inBrackets(place)} does no worse than in ${tried} runs (runs)`;
+    const text = `${name}${inBrackets(place)} does no worse than in ${tried} runs (\`runs\`)`;
     const others = passed.assumes.filter(({ kind }) => kind !== 'random');
     const assumes = [...others, { kind: /** @type {const} */ ('random'), text }];
-    return { ...passed, runs, assumes, complete: false, isSteady: false };
+    // As with Math.random, a proof is of the orders, and says that the values were only sampled.
+    const complete = passed.complete && Boolean(this.#options.prove);
+    return { ...passed, runs, assumes, complete, isSteady: false };
   }
 
   /** For a late run that did not pass. @param {Verdict} verdict @returns {Promise<Verdict>} */

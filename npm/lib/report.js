@@ -19,7 +19,7 @@ const section = (heading, lines) =>
 const errorOf = ({ run }) => (run?.failure ? run.failure.error : new Error(words.stuck));
 
 /** How it came to that, in paragraphs. @param {Verdict} verdict */
-function storyOf({ assumes, departures, lateness, run, replays, failedReplays }) {
+function storyOf({ assumes, departures, hangsOnChance, lateness, run, replays, failedReplays }) {
   const plainReply = assumes.find(({ kind }) => kind === 'network')?.text;
   const story = tell(run ? historyOf(run) : [], departures);
   const heading = story.hasOnlyCalls
@@ -30,6 +30,9 @@ function storyOf({ assumes, departures, lateness, run, replays, failedReplays })
     ...(departures.length > 0
       ? section('It fails when:', story.departures)
       : ['It fails in the usual order, with nothing late.']),
+    ...(hangsOnChance
+      ? ['It may take the random values of that run, which its schedule brings back.']
+      : []),
     ...(lateness > 0 ? [`That takes ${lateness} ms of lateness in all.`] : []),
     ...section(heading, story.events),
     ...section('That run printed:', shortened(printed)),
