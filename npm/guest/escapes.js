@@ -4,6 +4,7 @@ const { AsyncResource } = require('node:async_hooks');
 const { adopterOf } = require('../shims/jobs.js');
 const sockets = require('../shims/net/index.js');
 const { frames } = require('./places.js');
+const { adopterOfPeer } = require('../shims/peers/index.js');
 const { adopterOfTimer } = require('../shims/real-timers.js');
 
 /** These never call back, or only within the drain that made them. */
@@ -37,6 +38,7 @@ function escapeBy(type, resource) {
   const adopt =
     sockets.adopterOf(type, resource) ??
     adopterOfTimer(type, resource) ??
+    adopterOfPeer(type, resource) ??
     adopterOf(type, resource);
   return { what, adopt };
 }

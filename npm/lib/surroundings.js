@@ -1,9 +1,13 @@
-// What a test has around it, and a run takes over: mocks, a page, and the runner's own ways.
+// What a test has around it, and a run takes over: mocks, a page, child processes,
+// workers, and the runner's own ways.
 'use strict';
 const frames = require('../mocks/frames.js');
 const mocks = require('../mocks/index.js');
+const peers = require('../shims/peers/index.js');
 const { canImport, mendImports } = require('./sandbox.js');
 const { vitestsTest, watchSoftAssertions } = require('./soft-assertions.js');
+
+peers.install();
 
 /**
  * Gets ready for the runs of a test. Gives what each run is to call before any code of the test.

@@ -19,7 +19,7 @@ const SMALLER =
 const UNWRAP = 'Leave a lock, a queue or a long poll unwrapped, and wrap what lies beneath it.';
 
 /** @param {string} what */
-const remedyFor = (what) => (/on a file|a worker/.test(what) ? `${REGISTER}\nElse: ${WRAP}` : WRAP);
+const remedyFor = (what) => (what.endsWith('on a file') ? `${REGISTER}\nElse: ${WRAP}` : WRAP);
 
 module.exports = {
   /** The code's own failure is not what stopped it. @param {string} message */

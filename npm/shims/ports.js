@@ -156,4 +156,4 @@ function install() {
   }
 }
 
-module.exports = { install };
+module.exports = { holdsPort, install };

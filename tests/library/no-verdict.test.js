@@ -1,10 +1,9 @@
 // What would make everyOrder's verdict wrong gets a message with its line and a remedy.
 'use strict';
 const assert = require('node:assert/strict');
-const { execFile, spawnSync } = require('node:child_process');
+const { spawnSync } = require('node:child_process');
 const crypto = require('node:crypto');
 const path = require('node:path');
-const { Worker } = require('node:worker_threads');
 const { Mutex } = require('async-mutex');
 const harness = require('../harness/every-order');
 const { fileWith } = require('../harness/evsim');
@@ -18,13 +17,6 @@ const at = (name) => new RegExp(placeOf(name));
 test('a datagram', () => {
   const body = () => void require('node:dgram').createSocket('udp4').unref(); // udp
   return refuses(body, [at('udp'), /io\.wrap/]);
-});
-
-test('a child process, and a worker', async () => {
-  const child = () => execFile(process.execPath, ['-v']); // child
-  await refuses(child, [at('child')]);
-  const worker = () => void new Worker('', { eval: true }); // worker
-  await refuses(worker, [at('worker')]);
 });
 
 test('a promise from outside, even one that loses a race', async () => {
