@@ -95,7 +95,7 @@ function arrive(run, event, callback) {
     a: KINDS[kind],
     b: numberOf(state, lane),
     place: siteOf(run, event),
-    text: joined([entry?.what ?? '', lane ?? '']),
+    text: run.isInDetail ? joined([entry?.what ?? '', lane ?? '']) : '',
   });
   return controls(run, id, () => isPending, settle);
 }

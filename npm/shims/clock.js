@@ -35,7 +35,7 @@ const date = (run, name = 'Date.now') =>
 function nanoseconds(run, name) {
   // Node's test runner times each test for its report. That need not make the time matter.
   if (callerInNode().includes('test_runner')) return run.epoch.uptime * NS_PER_MS;
-  const reading = run.readClock(name, false);
+  const reading = isBookkeeping() ? run.lastReading : run.readClock(name, false);
   // One that is ahead of the timers' clock lies in the later half of its millisecond.
   const ms = run.epoch.uptime + Math.floor(reading) + (Number.isInteger(reading) ? 0 : 0.5);
   const count = ++run.fineReadings;

@@ -6,7 +6,8 @@ const { once } = require('node:events');
 const ACTIONS = {
   write: (socket) => socket.write('a'),
   'write twice': (socket) => (socket.write('b'), socket.write('c')),
-  'write and hear': (socket, log) => socket.write('d', (error) => log(`wrote ${error?.code ?? ''}`)),
+  'write and hear': (socket, log) =>
+    socket.write('d', (error) => log(`wrote ${error?.code ?? ''}`)),
   'write a lot': (socket, log) => socket.write(Buffer.alloc(70000, 'e'), () => log('wrote a lot')),
   end: (socket) => socket.end(),
   'write and end': (socket) => socket.end('f'),

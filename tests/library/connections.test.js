@@ -34,7 +34,8 @@ async function strikeOut(orders, plan, file) {
     const found = new AbortController();
     const body = async () => {
       await start();
-      if (orders.delete(`${index}: ${await converse(plan, () => sleep(5000), file)}`)) found.abort();
+      if (orders.delete(`${index}: ${await converse(plan, () => sleep(5000), file)}`))
+        found.abort();
     };
     await everyOrder(body, { prove: true, signal: found.signal }).catch((error) => {
       if (!found.signal.aborted) throw error;
@@ -53,7 +54,8 @@ test('every order that real sockets show is one of the model', async (t) => {
     const orders = await realOrders(plan, file);
     events += [...orders].join().split(',').length;
     await strikeOut(orders, plan, file);
-    if (orders.size > 0) missing.push(`${seed} ${JSON.stringify(plan)}\n  ${[...orders].join('\n  ')}`);
+    if (orders.size > 0)
+      missing.push(`${seed} ${JSON.stringify(plan)}\n  ${[...orders].join('\n  ')}`);
   }
   assert.ok(events > 10 * COUNT, 'the conversations are not empty');
   assert.equal(missing.length, 0, missing.join('\n'));

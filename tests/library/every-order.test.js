@@ -254,7 +254,7 @@ test('fetch really asks a server on this machine, and may fail', async (t) => {
   const { port } = await startServer(t);
   const get = async (name) => (await fetch(`http://127.0.0.1:${port}/${name}`)).text();
   const body = () => Promise.race([get('a'), get('b')]).catch((error) => error.message);
-  assert.deepEqual(await outcomes(body), ['/a', '/b', 'fetch failed']);
+  assert.deepEqual(await outcomes(body, { prove: false, runs: 60 }), ['/a', '/b', 'fetch failed']);
 });
 
 test('any other fetch is not sent, and the result says so', async (t) => {

@@ -11,8 +11,8 @@ const { leaveTimers, startTimer } = require('../timers.js');
 /** @typedef {(values: any[]) => boolean} Test */
 
 const MARK = Symbol.for('evsim.chores');
-/** They go by the real clock. */
-const HTTP_CHORES = /^(resetCache|bound checkConnections)$/;
+/** Node's own `fetch` has no timeout that needs finer ticks, and each would multiply a proof's orders. */
+const TICKS_AT_ONCE = 7;
 /** By who sets them, and their least length. @type {[file: RegExp, name: RegExp, ms: number][]} */
 const POOL_CHORES = [
   [/node_modules[\\/]pg-pool[\\/]/, /^_release$/, 1000],
@@ -21,7 +21,7 @@ const POOL_CHORES = [
 
 /**
  * Jest loads a copy of evsim for each file, and the latest has the runs.
- * @type {{ ticks: Map<() => void, { close(): unknown }>, start: (tick: () => void, ms: number) => void }}
+ * @type {{ ticks: Map<() => void, { close(): unknown }>, start: (tick: () => void, ms: number, isNodes: boolean) => void }}
  */
 const shared = (realProcess[MARK] ??= { ticks: new Map() });
 
@@ -32,12 +32,17 @@ const isUndici = () => isCalledBy(/undici/);
 /** @type {Test} */
 const isTick = ([callback, ms]) =>
   (ms === 499 || ms === 1000) && /^on(Tick|Timeout)$/.test(callback?.name) && isUndici();
-/** @type {Test} */
-const isHttpChore = ([callback]) => HTTP_CHORES.test(callback?.name) && isCalledBy(/^node:.*http/);
+/** These go by the real clock. @type {Test} */
+const isHttpChore = ([callback]) =>
+  callback?.name === 'bound checkConnections' ||
+  (callback?.name === 'resetCache' && isCalledBy(/^node:internal\/http$/));
+
+let mayHavePool = false;
+const noteServer = () => void (mayHavePool = true);
 
 /** It would close a connection of a pool's once the body had ended, in every run. @type {Test} */
 const isPoolChore = ([, ms]) =>
-  ms >= 1000 && Boolean(currentRun()) && isPoolsCall(nearestCaller(), ms);
+  ms >= 1000 && mayHavePool && Boolean(currentRun()) && isPoolsCall(nearestCaller(), ms);
 
 /** @param {NodeJS.CallSite | undefined} frame @param {number} ms */
 const isPoolsCall = (frame, ms) =>
@@ -99,11 +104,16 @@ function dateResponses() {
 
 /** Before the timers' shim. */
 function install() {
-  shared.start = (tick, ms) => {
+  shared.start = (tick, ms, isNodes) => {
     const run = currentRun();
-    const call = () => tick();
+    const count = run && isNodes ? TICKS_AT_ONCE : 1;
+    const call = () => {
+      // Older ones go by the date, and not by the count of ticks.
+      if (ms === 1000) run?.readClock('fetch', true);
+      for (let left = count; left > 0; left--) tick();
+    };
     shared.ticks.get(tick)?.close();
-    const timer = run ? startTimer(run, 'fetch', call, ms) : timers.setTimeout(call, ms);
+    const timer = run ? startTimer(run, 'fetch', call, count * ms) : timers.setTimeout(call, ms);
     shared.ticks.set(tick, timer.unref());
   };
   const owners = [timers, globalThis, outerGlobal];
@@ -111,7 +121,8 @@ function install() {
   underlay(owners, 'setTimeout', isSpecial, (values, real) => {
     if (!isTick(values)) return aside(() => real(...values));
     const [tick, ms] = values;
-    const refresh = () => shared.start(tick, ms);
+    const isNodes = isCalledBy(/^node:.*undici/);
+    const refresh = () => shared.start(tick, ms, isNodes);
     return (refresh(), { refresh, unref() {} });
   });
   underlay(owners, 'setInterval', isHttpChore, (values, real) => aside(() => real(...values)));
@@ -124,4 +135,4 @@ function install() {
     async ([module, imports]) => new wasm.Instance(module, imports)); // prettier-ignore
 }
 
-module.exports = { adopterOf, dateResponses, install, tidy };
+module.exports = { adopterOf, dateResponses, install, noteServer, tidy };

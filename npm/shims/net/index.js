@@ -13,7 +13,7 @@ const internals = require('./internals.js');
 const { Listener, bind, isVacated, listenerAt } = require('./listeners.js');
 const { adopt } = require('./local.js');
 const { Remote } = require('./remote.js');
-const { post, realTurn, trafficOf } = require('./traffic.js');
+const { post, realTurn, tellOwner, trafficOf } = require('./traffic.js');
 const { Visit } = require('./visit.js');
 
 /** @typedef {import('./internals.js').Plug} Plug */
@@ -38,6 +38,7 @@ function remoteOf(plug) {
   if (plug.model instanceof Remote) return plug.model;
   const remote = new Remote(plug, () => void remotes.delete(remote));
   remotes.add(remote);
+  chores.noteServer();
   return remote;
 }
 
@@ -175,12 +176,14 @@ const network = {
     const run = currentRun();
     return run && (enter(run), bind(run, plug, at));
   },
-  forget(plug) {
-    real.made.delete(plug);
-    real.accepted.delete(plug);
-    httpClients.delete(plug);
+  beforeClose(plug) {
     const run = currentRun();
-    if (run && plug.isVirtual) trafficOf(run).opened.delete(plug);
+    if (run) enter(run).opened.delete(plug);
+    for (const set of [real.made, real.accepted, httpClients]) set.delete(plug);
+    if (!run || plug.model) return;
+    plug.attach({
+      close: (done) => (plug.realClose(), tellOwner(plug, 'close', 'close of a socket', done)),
+    });
   },
   lookUp(...values) {
     const run = /** @type {Run} */ (currentRun());

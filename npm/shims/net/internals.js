@@ -25,7 +25,7 @@ const { callerInNode } = require('../../guest/places.js');
  * @property {(plug: Plug, at: Address) => number | undefined} bind Nothing if it is to be real.
  * @property {(plug: Plug) => void} listen
  * @property {(plug: Plug, bytes: Buffer) => boolean} beforeWrite Whether it may write. It may be given a model.
- * @property {(plug: Plug) => void} forget
+ * @property {(plug: Plug) => void} beforeClose It may be given a model.
  * @property {(host: string, what: string) => boolean} mayAsk For what has no model.
  * @property {(name: string, key: string, ask: (done: (...values: any[]) => void) => number, done: (...values: any[]) => void) => number} lookUp
  */
@@ -392,8 +392,9 @@ function installHandles(network) {
     return status;
   });
   for (const key of ['close', 'reset']) {
-    standIn(kinds, key, (plug, [done = () => {}], real) => {
-      if (plug) network.forget(plug);
+    standIn(kinds, key, (known, [done = () => {}], real, self) => {
+      const plug = known ?? (currentRun() && Plug.of(self));
+      if (plug) network.beforeClose(plug);
       return plug?.model ? (plug.model.close(done, key === 'reset'), 0) : real();
     });
   }

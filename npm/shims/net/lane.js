@@ -1,7 +1,7 @@
 // One direction of one connection. What is sent arrives in its order, each when the engine says.
 'use strict';
 const { currentRun } = require('../../guest/patch.js');
-const { callerOf, here } = require('../../guest/places.js');
+const { callerOf } = require('../../guest/places.js');
 const { CODE } = require('./internals.js');
 const { choose, post } = require('./traffic.js');
 
@@ -23,9 +23,9 @@ const { choose, post } = require('./traffic.js');
  */
 
 /** Of the call in progress, if a run makes it. @returns {Pick<Item, 'place' | 'caller'>} */
-function whereabouts() {
+function whereabouts(/** @type {string} */ name) {
   const run = currentRun();
-  const place = run && here();
+  const place = run?.placeOf(name);
   return { place, caller: run?.isInDetail ? callerOf(place) : undefined };
 }
 
@@ -53,7 +53,7 @@ class Lane {
 
   /** @param {Item} item */
   send(item) {
-    if (!('place' in item)) Object.assign(item, whereabouts());
+    if (!('place' in item)) Object.assign(item, whereabouts(item.name));
     this.#add(item);
     if (!this.#isStalled) this.#post(item);
   }

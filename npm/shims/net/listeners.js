@@ -72,7 +72,7 @@ class Listener {
     listeners.delete(this);
     this.noteChange();
     for (const connection of this.#backlog) connection.server.close(() => {}, true);
-    this.plug.realClose(done);
+    this.plug.realClose(run ? undefined : done);
   }
 
   /** @param {Run} run @param {Plug} plug @param {Address} to @param {import('./internals.js').Done} done */
@@ -97,7 +97,7 @@ class Listener {
     };
     server.inbox.send({ what: accept, name: 'accept', describe: () => 'a new connection' });
     client.inbox.send({
-      what: () => plug.inContext(() => done(0)),
+      what: () => plug.inContext(() => done(client.finishConnect())),
       name: 'connect',
       describe: () => 'the answer to a connect',
     });

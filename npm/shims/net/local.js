@@ -86,6 +86,12 @@ class End {
     this.inbox.resume();
   }
 
+  /** Its status. A reset may be there before the client has looked. */
+  finishConnect() {
+    const isReset = this.#error === CODE.reset && this.plug?.peer?.port !== -1;
+    return isReset && choose('whether a connect sees a reset', 2) === 0 ? CODE.reset : 0;
+  }
+
   /** @param {Buffer} bytes @param {Done} done */
   write(bytes, done) {
     const peer = this.#peer;

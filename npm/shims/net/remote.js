@@ -75,7 +75,7 @@ class Remote {
   /** @param {Done} done */
   connect(done) {
     this.isConnecting = this.isOfRuns = true;
-    const from = whereabouts();
+    const from = whereabouts('connect');
     const finish = (/** @type {number} */ status) => {
       this.isConnecting = false;
       this.isGone ||= status !== 0;
@@ -116,7 +116,7 @@ class Remote {
     };
     const describe = () => `the request ${request.text}`;
     const fault = this.isQuick ? FAULT.none : faultAt(describe);
-    this.#from = whereabouts();
+    this.#from = whereabouts('request');
     if (fault !== FAULT.before)
       this.#send({ what: release, name: 'request', describe, ...this.#from });
     if (fault !== FAULT.none)
