@@ -74,7 +74,12 @@ class Reporter {
       });
     }
     if (pass.plan.files) Object.assign(vitest.config, { shard: undefined, passWithNoTests: true });
-    if (pass.plan.kind === 'further') vitest.cache.results.writeToCache = async () => {};
+    if (pass.plan.kind !== 'further') return;
+    // It keeps each file's result and time, to order the next run.
+    const [cache, save] = vitest.cache.results
+      ? [vitest.cache.results, 'writeToCache']
+      : [vitest.cache, '_update'];
+    cache[save] = async () => {};
   }
 
   /** @type {(modules: unknown, errors: any[]) => void} */

@@ -3,6 +3,7 @@
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { stripVTControlCharacters } = require('node:util');
 const { Ledger } = require('./ledger.js');
 const { keyIn, keyOfFile, readWord } = require('./names.js');
 const { nameOfFile } = require('./pass.js');
@@ -59,7 +60,12 @@ function runJob({ runner, home, file, problem }, settings) {
     const status = child.status ?? 1;
     const [stdout, stderr] = outputs.map((output) => fs.readFileSync(output));
     const text = `${runner.isOutputBinary ? '' : stdout}${stderr}${child.signal ?? ''}`;
-    note({ is: 'passOver', status, output: text.slice(-KEPT_OUTPUT) });
+    note({
+      is: 'passOver',
+      file: only,
+      status,
+      output: stripVTControlCharacters(text).slice(-KEPT_OUTPUT),
+    });
     if (pass.kind !== 'further') shown = { status, stdout, stderr };
   }
   note({ is: 'jobOver' });

@@ -90,7 +90,7 @@ class Ledger {
       else if (record.is === 'trouble') this.#takeTrouble(record.file, record.name, record.error);
       else if (record.is === 'running') this.#takeRunning(record.id, record.pid);
       else if (record.is === 'result') this.#takeResult(record.id, record.result);
-      else if (record.is === 'passOver') this.#end(record.status, record.output);
+      else if (record.is === 'passOver') this.#end(record);
       else if (record.is === 'refusal') this.refusal = record.message;
       else this.isOver = true;
     }
@@ -228,17 +228,22 @@ class Ledger {
     this.#giveUp(account, REASONS.usualOrder, result.error);
   }
 
-  /** @type {(status: number, output: string) => void} */
-  #end(status, output) {
+  /** @type {(record: { file?: string, status: number, output: string }) => void} */
+  #end({ file, status, output }) {
     const hasCrashed = this.running.size > 0;
     for (const id of [...this.running.keys()])
       this.#takeResult(id, { is: 'unknown', runs: 1, reason: REASONS.ended });
     if (hasCrashed && this.#pass.kind === 'opening') this.#doubted.add(undefined);
     if (status !== 0 && !this.#hasSeenFailure && !this.isReplay)
-      this.#takeTrouble(undefined, 'the runner', `It ended with status ${status}:\n${output}`);
+      this.#takeTrouble(
+        file,
+        file ? 'the whole file' : 'the runner',
+        `It ended with status ${status}:\n${output}`,
+      );
     for (const id of Object.keys(this.#pass.tasks ?? {})) {
       const account = this.#accounts.get(id);
-      if (account && !this.#served.has(id) && !this.#harmed.has(keyIn(id))) this.#miss(account);
+      if (account && !this.#served.has(id) && !this.#harmed.has(keyIn(id)))
+        this.#miss(account, output);
     }
     for (const account of this.#accounts.values()) {
       // Its name changes from run to run, so the plain pass has opened another account for it.
@@ -249,11 +254,11 @@ class Ledger {
     }
   }
 
-  /** @param {Account} account */
-  #miss(account) {
+  /** @type {(account: Account, output: string) => void} */
+  #miss(account, output) {
     if (++account.misses < MOST_MISSES) return;
     if (account.stage === 'search') this.#startAfresh(account);
-    else this.#giveUp(account, REASONS.notReached);
+    else this.#giveUp(account, REASONS.notReached, output);
   }
 
   /** @returns {Pass | undefined} */

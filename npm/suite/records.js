@@ -47,7 +47,7 @@ const { appendFileSync, closeSync, fstatSync, openSync, readSync } = require('no
  *   | { is: 'trouble', file?: string, name: string, error: string }
  *   | { is: 'running', id: string, pid: number }
  *   | { is: 'result', id: string, result: Result }
- *   | { is: 'passOver', status: number, output: string }
+ *   | { is: 'passOver', file?: string, status: number, output: string }
  *   | { is: 'refusal', message: string }
  *   | { is: 'jobOver' }} Entry
  */

@@ -33,6 +33,7 @@ test('an ellipsis stands for any text, and nothing else is loose', () => {
 });
 
 testPage('README.md', makeFolder());
-// tutorial.test.js has the page that needs the npm package.
+// The pages that need the npm package have suites of their own.
 for (const name of fs.readdirSync(path.join(root, 'docs')))
-  if (name.endsWith('.md') && name !== 'testing.md') testPage(`docs/${name}`, makeFolder());
+  if (name.endsWith('.md') && !['suites.md', 'testing.md'].includes(name))
+    testPage(`docs/${name}`, makeFolder());
