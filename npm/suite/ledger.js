@@ -191,10 +191,9 @@ class Ledger {
     if (result.is === 'failed') return this.#blame(account, result, task?.isFirst ?? false);
     if (result.is === 'unknown') return this.#giveUp(account, result.reason, result.error);
     if (result.is !== 'unrepeatable') {
-      const isSteady = result.is === 'steady' && !this.isReplay;
-      this.#close(account, isSteady ? 'steady' : 'tried');
+      this.#close(account, result.is === 'steady' && !this.isReplay ? 'steady' : 'tried');
       account.steps = result.steps;
-      if (isSteady || this.isReplay) return;
+      if (this.isReplay) return;
     }
     this.#startAfresh(account);
   }

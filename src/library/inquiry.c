@@ -328,6 +328,8 @@ static void inquire(EvInquiry *inquiry, FILE *out)
         make_one_sample(inquiry, sim);
     else
         try_orders(inquiry, sim);
+    if (request->sample == 0 && !inquiry->has_failed && sim->result.end < EV_END_LIMIT)
+        inquiry->is_steady = has_one_order(inquiry, sim) && !inquiry->has_failed;
     ev_coverage_add(&inquiry->coverage, sim);
     ev_sim_free(sim);
     ev_write_verdict(inquiry, out);

@@ -58,7 +58,6 @@ module.exports = ({ test, describe, beforeEach, afterEach }) => {
     const cache = [];
     test('flaky: only while its cache is cold', async () => {
       if (cache.length === 0) cache.push(...(await orderOfTwo()));
-      await orderOfTwo();
       assert.deepEqual(cache, ['a', 'b']);
     });
   });
