@@ -8,7 +8,7 @@ const { adopterOfPeer } = require('../shims/peers/index.js');
 const { adopterOfTimer } = require('../shims/real-timers.js');
 
 /** These never call back, or only within the drain that made them. */
-const HARMLESS = /^(PROMISE|TickObject|TTYWRAP|SIGNALWRAP|DNSCHANNEL|DIRHANDLE|\w*HISTOGRAM|BLOBREADER)$/; // prettier-ignore
+const HARMLESS = /^(PROMISE|TickObject|TTYWRAP|SIGNALWRAP|DNSCHANNEL|DIRHANDLE|\w*HISTOGRAM|BLOBREADER|CustomGC)$/; // prettier-ignore
 
 /** @type {[RegExp, string][]} */
 const KINDS = [

@@ -1,11 +1,16 @@
-// Node's own modules and bindings, which the engine starts it with a flag to expose.
+// Node's own modules and bindings, which the engine starts it with a flag to expose. They are then
+// hidden from the program again.
 'use strict';
 
 /** @type {any} */
 const Module = require('node:module');
 
-/** The bundler must leave these to Node. @param {string} name */
-const internal = (name) => Module._load(`internal/${name}`);
+// The bundler must leave this to Node.
+const helpers = Module._load('internal/modules/helpers');
+const Builtin = helpers.loadBuiltinModule('path').constructor;
+
+/** @param {string} name */
+const internal = (name) => Builtin.map.get(`internal/${name}`).compileForInternalLoader();
 
 const { internalBinding } = internal('test/binding');
 
@@ -18,8 +23,13 @@ function bindingOf(name) {
   }
 }
 
-/** @type {string[]} */
-const names = Module.builtinModules;
-Module.builtinModules = Object.freeze(names.filter((name) => !name.startsWith('internal/')));
+/** @param {string} name */
+const isPublic = (name) => !name.startsWith('internal/');
+
+Module.builtinModules = Object.freeze(Module.builtinModules.filter(isPublic));
+for (const key of ['canBeRequiredByUsers', 'canBeRequiredWithoutScheme']) {
+  const can = Builtin[key];
+  Builtin[key] = (/** @type {string} */ name) => can(name) && isPublic(name);
+}
 
 module.exports = { bindingOf, internal };

@@ -30,7 +30,7 @@ function fail(name, code, values) {
   const syscall = SYSCALLS[name] ?? name;
   // Older Nodes pass an object to be filled in, and make the error themselves.
   const context = values.at(-1);
-  if (context?.constructor === Object) return void Object.assign(context, { errno, code, syscall });
+  if (context?.constructor === Object) return void Object.assign(context, { errno, syscall });
   const files = values.slice(0, ON_TWO.test(name) ? 2 : 1).filter((file) => typeof file !== 'number'); // prettier-ignore
   const [first, dest] = files.map((file) => `${Buffer.from(file)}${/^mk.temp$/.test(name) ? 'XXXXXX' : ''}`); // prettier-ignore
   const where = files.length === 0 ? '' : ` '${first}'${dest === undefined ? '' : ` -> '${dest}'`}`;

@@ -185,6 +185,8 @@ function rename(oldName, newName) {
   checkFolder(from);
   checkFolder(to);
   if (old && old.isFolder !== inode.isFolder) throw failure(old.isFolder ? 'EISDIR' : 'ENOTDIR');
+  // Its entry `..` changes.
+  if (inode.isFolder && from.folder !== to.folder) inode.checkAccess(W_OK);
   if (old?.isFolder && old.names().length > 0) throw failure('ENOTEMPTY');
   from.folder.set(from.name, null);
   to.folder.set(to.name, inode);
@@ -230,6 +232,7 @@ function copyFile(from, to, isExclusive) {
     const mode = Number(original.facts.mode);
     withOpen(to, O_WRONLY | O_CREAT | (isExclusive ? O_EXCL : 0), mode, (_fd, copy) => {
       if (copy === original || copy.body === undefined) return;
+      if (copy.isMine) chmod(copy, mode);
       if (!original.isFile) {
         // libuv has emptied it by now, and removes what it fails to fill.
         disk.close(disk.openBody(copy.body, O_WRONLY | O_TRUNC));
@@ -237,7 +240,6 @@ function copyFile(from, to, isExclusive) {
         throw failure(original.isFolder ? 'EISDIR' : 'EINVAL');
       }
       disk.fillBody(copy.body, original.contents);
-      if (copy.isMine) chmod(copy, mode);
     });
   });
 }

@@ -1,7 +1,9 @@
 // What else in Node can write a file, past `fs`. Each is refused, or else turned off where a program
 // cannot tell the difference.
 'use strict';
+const { closeSync, openSync } = require('node:fs');
 const path = require('node:path');
+const { fileURLToPath } = require('node:url');
 const v8 = require('node:v8');
 const { bindingOf, internal } = require('../internals.js');
 const { placeOf } = require('./packages.js');
@@ -74,8 +76,10 @@ function install() {
     Object.defineProperty(globalThis, 'localStorage', { get, enumerable: false });
   }
   before(process, 'loadEnvFile', (values) => {
-    if (tree.isChanged && typeof (values[0] ??= '.env') === 'string')
-      values[0] = placeOf(values[0]);
+    if (!tree.isChanged) return;
+    const file = values[0] ?? '.env';
+    closeSync(openSync(file, 'r'));
+    values[0] = placeOf(file instanceof URL ? fileURLToPath(file) : String(file));
   });
   if (Module.enableCompileCache)
     Module.enableCompileCache = () => ({ status: Module.constants.compileCacheStatus.DISABLED });
