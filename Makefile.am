@@ -98,7 +98,8 @@ uninstall-local:
 
 EXTRA_DIST = $(EMBEDDED) .clang-format .clang-tidy .prettierignore .prettierrc.json \
 	bench contrib dev docs eslint.config.js \
-	examples npm package-lock.json package.json src/playground src/wasm tests tools tsconfig.json \
+	examples npm package-lock.json package.json src/guest/realm src/guest/script src/library \
+	src/playground src/wasm tests tools tsconfig.json \
 	src/export/js/given.d.ts src/runtime \
 	src/viewer/tsconfig.json
 

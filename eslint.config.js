@@ -34,6 +34,13 @@ module.exports = [
     languageOptions: { sourceType: 'commonjs', globals: { host: 'readonly' } },
   },
   {
+    files: ['src/guest/realm/**'],
+    languageOptions: {
+      sourceType: 'commonjs',
+      globals: { TextDecoder: 'readonly', TextEncoder: 'readonly' },
+    },
+  },
+  {
     // These share one scope, where tsc checks the names, and hold lines that exclude each other.
     files: ['src/export/js/**'],
     languageOptions: { sourceType: 'script' },

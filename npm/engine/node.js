@@ -4,10 +4,14 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const tty = require('node:tty');
-const { runCommand } = require('./engine.js');
+const { Engine } = require('./engine.js');
+const { newDriver } = require('./realm.js');
 
 /** Taken now, since a test may mock them. */
 const { existsSync, readFileSync } = fs;
+/** This thread's, once it has run a script in a realm. @type {ReturnType<typeof newDriver> | undefined} */
+let driver;
+
 const ENGINE_FILE = path.join(__dirname, '../dist/evsim.wasm');
 
 /** The engine has 8 MB of stack in its memory, and each of its calls takes some of V8's too. */
@@ -45,7 +49,7 @@ function patiently(transfer) {
 }
 
 /**
- * Runs a command, and returns its exit status.
+ * Runs a command in an instance of its own, and gives its exit status.
  * @param {object} options
  * @param {string[]} options.args
  * @param {WebAssembly.Module} [options.module] From `loadEngine`.
@@ -55,7 +59,7 @@ function patiently(transfer) {
  * @param {() => boolean} [options.isInterrupted]
  * @param {import('./engine.js').Channels} [options.channels]
  */
-function runOnNode({ args, module = loadEngine(), write, ...options }) {
+async function runOnNode({ args, module = loadEngine(), write, ...options }) {
   /** Node cannot seek, so these files are read and written by position. @type {Map<number, number>} */
   const positions = new Map();
 
@@ -71,13 +75,14 @@ function runOnNode({ args, module = loadEngine(), write, ...options }) {
     return size;
   }
 
-  return runCommand(module, {
+  const engine = new Engine(module, {
     args,
     env: process.env,
     stackSize: STACK_SIZE,
     deferInterrupts: options.deferInterrupts ?? (() => {}),
     isInterrupted: options.isInterrupted ?? (() => false),
     channels: options.channels,
+    realms: { start: () => (driver ??= newDriver()).start() },
     playground: () => require('./playground.js').playgroundPage(),
     open: fs.openSync,
     close(descriptor) {
@@ -104,6 +109,9 @@ function runOnNode({ args, module = loadEngine(), write, ...options }) {
       modeMask: process.umask,
     },
   });
+  engine.start();
+  if (engine.isSuspended) await driver?.serve(engine);
+  return engine.result;
 }
 
 module.exports = { FLAG, WORKER_LIMITS, loadEngine, runOnNode };

@@ -53,11 +53,18 @@ function start() {
   };
 }
 
-process.exitCode = runOnNode({
+runOnNode({
   args,
   module: engine,
   channels: { start },
   write: isCaptured ? (descriptor, bytes) => ask('write', descriptor, bytes) : undefined,
   deferInterrupts: () => void Atomics.store(flags, FLAG.defers, 1),
   isInterrupted: () => Atomics.load(flags, FLAG.interrupted) === 1,
-});
+}).then(
+  (status) => (process.exitCode = status),
+  // A realm's driver takes this thread's unhandled rejections for the script's.
+  (error) =>
+    process.nextTick(() => {
+      throw error;
+    }),
+);

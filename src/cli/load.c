@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 #include "guest/evl/vm/vm.h"
 #include "guest/quickjs/js.h"
+#include "guest/realm/realm.h"
 #include "guest/remote/remote.h"
 
 static bool is_typescript(const char *path)
@@ -37,6 +38,13 @@ static EvRemoteTerms terms_of(const EvOptions *options)
 
 static void prepare_script(const EvOptions *options, EvWorld *world, EvDiags *diags)
 {
+#ifdef __EMSCRIPTEN__
+    if (options->runtime == EV_RUNTIME_USUAL && !is_typescript(world->script) &&
+        ev_realm_suits(world)) {
+        ev_realm_prepare(world, diags);
+        return;
+    }
+#endif
     if (runs_on_node(options)) {
         ev_remote_prepare(world, terms_of(options), diags);
     } else if (is_typescript(world->script)) {
@@ -47,6 +55,17 @@ static void prepare_script(const EvOptions *options, EvWorld *world, EvDiags *di
     } else {
         ev_js_prepare(world, diags);
     }
+}
+
+static EvGuestOpener *opener_of(const EvWorld *world)
+{
+#ifdef __EMSCRIPTEN__
+    if (ev_realm_serves(world))
+        return ev_realm_open;
+#endif
+    return world->script == NULL     ? ev_vm_open
+           : ev_remote_serves(world) ? ev_remote_open
+                                     : ev_js_open;
 }
 
 static EvScenario *compile_file(const EvOptions *options, const char *path, EvDiags *diags,
@@ -79,7 +98,8 @@ EvScenario *ev_load_quietly(const EvOptions *options, const char *path, bool col
         return NULL;
     if (diags.errors == 0 && scenario->world.script != NULL)
         prepare_script(options, &scenario->world, &diags);
-    if (diags.errors == 0 && options->overrides.has_late && !ev_remote_serves(&scenario->world))
+    if (diags.errors == 0 && options->overrides.has_late &&
+        opener_of(&scenario->world) != ev_remote_open)
         ev_diag_help(ev_diag_error(&diags, (EvSpan){0}, "--late is for a script on real Node"),
                      scenario->world.script != NULL
                          ? "add `--runtime node`, or give each request a window in a `network` line"
@@ -104,9 +124,7 @@ EvScenario *ev_load(const EvOptions *options, const char *path)
 EvSettings ev_settings(const EvOptions *options, EvScenario *scenario, EvHost host)
 {
     return (EvSettings){.world = &scenario->world,
-                        .open_guest = scenario->world.script == NULL       ? ev_vm_open
-                                      : ev_remote_serves(&scenario->world) ? ev_remote_open
-                                                                           : ev_js_open,
+                        .open_guest = opener_of(&scenario->world),
                         .host = host,
                         .jitter = scenario->world.jitter,
                         .faults = scenario->world.faults,

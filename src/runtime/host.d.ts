@@ -1,4 +1,4 @@
-// The boundary between the C of src/guest/quickjs and the JavaScript of this folder. Each file here is a
+// The boundary between a guest, QuickJS or a realm, and the JavaScript of this folder. Each file here is a
 // CommonJS module that also sees `host`, and the real `Promise` whatever a script calls by that name.
 
 /** A task, target, event or port of the host. */
@@ -55,6 +55,8 @@ interface Host {
   filesInOneTrip: boolean;
   /** Whether `import()` of a new file leaves the loop. */
   modulesTakeTrips: boolean;
+  /** Whoever runs the command declares an element that was refused for its id, and runs it again. */
+  suppliesElements?: boolean;
   /** How to run what is not modelled. */
   advice: string;
   /** The refusal for a file that is written for a test runner. */

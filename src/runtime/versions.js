@@ -7,6 +7,13 @@ const { defineProperty } = Object;
 /** @type {any} */
 const globals = globalThis;
 
+/** What the engine lacks is withheld whole. @param {string} name */
+const isNative = (name) => Object.getOwnPropertyDescriptor(globals, name)?.value !== undefined;
+
+for (const name of ['dispose', 'asyncDispose'])
+  if (!(name in Symbol))
+    defineProperty(Symbol, name, { value: Symbol(`Symbol.${name}`), configurable: true });
+
 if (host.isNode) delete globals.Math.sumPrecise;
 
 // No other thread could end the wait.
@@ -16,9 +23,9 @@ delete globals.Atomics.wait;
 for (const name of 'Array Atomics Error Iterator JSON Map Math Object Promise RegExp Uint8Array'.split(
   ' ',
 ))
-  if (globals[name]) complete(globals[name], name);
+  if (isNative(name)) complete(globals[name], name);
 for (const name of 'Date Iterator Map Set Uint8Array WeakMap'.split(' '))
-  if (globals[name]) complete(globals[name].prototype, `${name}.prototype`);
+  if (isNative(name)) complete(globals[name].prototype, `${name}.prototype`);
 for (const name of ['Float16Array', 'InternalError', 'Iterator'])
   if (!host.hasGlobal(name)) delete globals[name];
 

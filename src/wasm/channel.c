@@ -1,6 +1,7 @@
 /* The remote guest's channel, as the WebAssembly engine has it: JavaScript holds the other end. */
 #include "guest/remote/channel.h"
 
+#include "guest/realm/channel.h"
 #include "wasm/system.h"
 
 enum {
@@ -11,15 +12,30 @@ struct EvChannel {
     int id;
 };
 
-EvChannel *ev_channel_start(bool may_write)
+static EvChannel *start(bool is_to_realm)
 {
-    (void)may_write;
-    long id = ev_system_channel_start();
+    long id = ev_system_channel_start(is_to_realm);
     if (id <= 0)
         return NULL;
     EvChannel *channel = ev_alloc(sizeof *channel);
     channel->id = (int)id;
     return channel;
+}
+
+EvChannel *ev_channel_start(bool may_write)
+{
+    (void)may_write;
+    return start(false);
+}
+
+EvChannel *ev_channel_to_realm(void)
+{
+    return start(true);
+}
+
+bool ev_channel_has_node(void)
+{
+    return ev_system_has_node() != 0;
 }
 
 void ev_channel_send(EvChannel *channel, EvStr bytes)

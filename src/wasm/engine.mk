@@ -16,12 +16,13 @@ LINK = emcc $(TARGET) -O1 -g2 --no-entry -sSTANDALONE_WASM -sEXPORTED_FUNCTIONS=
 	-sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=8MB -Wl,--stack-first \
 	-Wno-experimental -Wno-version-check
 
+OWN_FOLDERS = guest/realm guest/script library wasm
 SOURCES = $(filter-out %_posix.c,$(filter %.c,$(ENGINE_FILES) $(CLI_FILES))) \
 	src/guest/quickjs/absent.c src/guest/quickjs/suffix.c \
-	$(patsubst $(ROOT)/%,%,$(wildcard $(ROOT)/src/library/*.c $(ROOT)/src/wasm/*.c)) \
+	$(patsubst $(ROOT)/%,%,$(wildcard $(OWN_FOLDERS:%=$(ROOT)/src/%/*.c))) \
 	grammar/parser.c grammar/scanner.c
 OBJECTS = $(SOURCES:.c=.o)
-EMBEDDED = $(addsuffix .inc,$(EXPORT_FILES) $(VIEWER_FILES))
+EMBEDDED = $(addsuffix .inc,$(EXPORT_FILES) $(VIEWER_FILES) src/guest/script/surface.txt)
 
 .DELETE_ON_ERROR:
 .SUFFIXES:
@@ -39,7 +40,7 @@ NEVER_WAITING = grammar/% src/base/% src/export/% src/guest/evl/% src/model/% sr
 WAITING = $(filter-out $(NEVER_WAITING),$(OBJECTS)) src/sim/sim.o
 
 suspending.wasm: linked.wasm link.flags
-	llvm-nm --defined-only --just-symbol-name $(WAITING) >waiting.txt
+	{ llvm-nm --defined-only --just-symbol-name $(WAITING) && echo main; } >waiting.txt
 	wasm-opt $(FEATURES) --nm $< -o /dev/null | awk 'NR == FNR { waits[$$1]; next } \
 		{ name = $$1; sub(/_[0-9]+$$/, "", name) } !($$1 in waits || name in waits) { print $$1 }' \
 		waiting.txt - >never-waiting.txt

@@ -52,7 +52,8 @@ long EV_IMPORT(remove)(const char *path);
 /* guest/remote/channel.h. A channel is a number above 0. `receive` returns how many bytes came,
  * which is 0 after a silence, and fails once the channel is closed. The engine may be suspended
  * within it. Each step of a guest calls these two, so they take the cheaper 32 bits. */
-long EV_IMPORT(channel_start)(void);
+long EV_IMPORT(has_node)(void);
+long EV_IMPORT(channel_start)(long is_to_realm);
 void EV_IMPORT(channel_send)(int channel, uint32_t bytes, uint32_t size);
 int EV_IMPORT(channel_receive)(int channel, int ms, uint32_t room, uint32_t size);
 long EV_IMPORT(channel_memory)(long channel);

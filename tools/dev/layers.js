@@ -8,11 +8,11 @@ const path = require('node:path');
 
 /** For each folder, the others that it may load from. @type {Record<string, string[]>} */
 const MAY_LOAD = {
-  'src/runtime': ['src/guest/quickjs/runtime'],
+  'src/runtime': [],
+  'src/guest/realm': ['npm/guest/wire-kinds.js', 'src/guest/script'],
   'src/guest/quickjs/runtime': ['src/runtime'],
-  'src/playground': ['contrib', 'npm/engine', 'npm/realm'],
+  'src/playground': ['contrib', 'npm/engine'],
   'npm/engine': [],
-  'npm/realm': ['npm/engine', 'npm/guest/wire.js', 'src/runtime'],
   'npm/guest': [],
   'npm/servers': ['npm/guest'],
   'npm/shims': ['npm/guest', 'npm/servers', 'src/runtime'],

@@ -43,8 +43,10 @@ may_include host "$engine"
 may_include guest/evl "$engine|host/calls|parser"
 for guest in src/guest/*/; do
     guest=${guest#src/}
-    [ "$guest" = guest/evl/ ] || may_include "${guest%/}" "$engine|host/calls|guest/script|npm/program/boot"
+    [ "$guest" = guest/evl/ ] || [ "$guest" = guest/realm/ ] ||
+        may_include "${guest%/}" "$engine|host/calls|guest/script|npm/program/boot"
 done
+may_include guest/realm "$engine|guest/remote|guest/script"
 may_include search "$engine|host/run"
 may_include trace "$engine|viewer"
 may_include explain "$engine|host/run|search|trace"

@@ -63,12 +63,13 @@ env -u CFLAGS -u CPPFLAGS -u LDFLAGS -u MAKEFLAGS -u NODE_OPTIONS \
     EM_NODE_JS="$cache/emscripten/bin/node" EMCC_LOGGING=0 \
     make -s -j"$(getconf _NPROCESSORS_ONLN)" -f source/src/wasm/engine.mk "${settings[@]}" >&2
 node "$root/tools/libraries/program.js" program.js
+node "$root/tools/libraries/realm.js" realm.js
 node "$root/tools/libraries/licences.js" "$cache/emscripten/lib/emscripten-$emscripten" \
     "$cache/wasm-tools/include/xxhash.h" >evsim.wasm.LICENSE.txt
 
 # Whoever is running the old one never sees half of the new.
 mkdir -p "$root/npm/dist"
-for file in evsim.wasm evsim.wasm.LICENSE.txt program.js; do
+for file in evsim.wasm evsim.wasm.LICENSE.txt program.js realm.js; do
     if ! cmp -s $file "$root/npm/dist/$file"; then
         install -m 644 $file "$root/npm/dist/.$file"
         mv "$root/npm/dist/.$file" "$root/npm/dist/$file"

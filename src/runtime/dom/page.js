@@ -20,6 +20,8 @@ const page = host.page();
 
 /** @param {string} wanted */
 function missing(wanted) {
+  if (host.suppliesElements && /^#[\w-]+$/.test(wanted))
+    host.refuse(`the page has no element \`${wanted}\``);
   if (page.elements.length > 0) return null;
   return host.refuse(
     `the page has no elements, so nothing can be \`${wanted}\`; declare them with \`element\` ` +

@@ -191,6 +191,14 @@ EvHost ev_atoms_host(EvAtoms *atoms)
 
 uint32_t ev_atoms_element(EvAtoms *atoms)
 {
+    if (ev_atoms_next_is(atoms, EV_TOKEN_STRING)) {
+        EvAtoms ahead = *atoms;
+        uint32_t quoted = ev_names_find(atoms->elements, ev_atoms_string(&ahead, "an id"));
+        if (quoted != EV_NO_NAME) {
+            *atoms = ahead;
+            return quoted;
+        }
+    }
     EvNearest nearest = {.word = ev_atoms_word(atoms, "an element's name")};
     uint32_t element = ev_names_find(atoms->elements, nearest.word);
     if (element != EV_NO_NAME || atoms->failed)

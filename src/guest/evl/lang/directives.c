@@ -66,7 +66,9 @@ static void declare_element(EvAtoms *atoms)
 {
     EvScenario *scenario = scenario_of(atoms);
     EvSpan word = atoms->last;
-    EvStr name = ev_atoms_word(atoms, "a name for the element");
+    EvStr name = ev_atoms_next_is(atoms, EV_TOKEN_STRING)
+                     ? ev_atoms_string(atoms, "an id")
+                     : ev_atoms_word(atoms, "a name for the element");
     atoms->next = atoms->end;
     if (atoms->failed)
         return;
@@ -86,7 +88,7 @@ static void declare_element(EvAtoms *atoms)
 
 static void place_element(EvAtoms *atoms)
 {
-    if (!ev_atoms_next_is(atoms, EV_TOKEN_NAME)) {
+    if (!ev_atoms_next_is(atoms, EV_TOKEN_NAME) && !ev_atoms_next_is(atoms, EV_TOKEN_STRING)) {
         atoms->failed = true;
         return;
     }

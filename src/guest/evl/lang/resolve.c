@@ -282,6 +282,13 @@ static void declare_elements(EvResolver *resolver)
     EvFront *front = resolver->front;
     for (size_t i = 0; i < front->scenario->world.elements.count; i++) {
         const EvElementDecl *element = &front->scenario->world.elements.items[i];
+        if (ev_front_text(front, element->span).size != element->name.size) {
+            if (front->scenario->world.script == NULL)
+                ev_resolver_error(resolver, element->span,
+                                  "an element's name can be in quotes only beside a `script` line, "
+                                  "since it names a variable here");
+            continue;
+        }
         EvNode name = {.span = element->span,
                        .name = {element->name, ev_names_find(&front->names, element->name), NULL}};
         make_global(resolver, ev_scope_declare(resolver, &name, EV_VARIABLE_ELEMENT));

@@ -9,9 +9,6 @@ const RealError = Error;
 /** @type {any} */
 const globals = globalThis;
 
-for (const name of ['dispose', 'asyncDispose'])
-  if (!(name in Symbol)) defineProperty(Symbol, name, { value: Symbol(`Symbol.${name}`) });
-
 for (const start of ['', 'Aggregate', 'Eval', 'Range', 'Reference', 'Syntax', 'Type', 'URI']) {
   const Real = globals[`${start}Error`];
   /** @param {unknown[]} values */

@@ -1,0 +1,188 @@
+// Runs an engine's command whose script is for a realm on the engine's own thread.
+//
+// The engine is a coroutine, and is resumed whenever the script needs an answer. The thread is kept
+// from one order to the next, so no real microtask runs until the engine orders a drain.
+/* global KERNEL */
+'use strict';
+
+const { CALL, ORDER } = require('../../../../npm/guest/wire-kinds.js');
+const { Peer } = require('./peer.js');
+
+/**
+ * @typedef {{ compile(text: string): any }} Realm Evaluates an expression there.
+ *
+ * @typedef {object} Platform
+ * @property {() => Realm | undefined} newRealm Undefined if there is no other to be had.
+ * @property {(listener: (promise: object, isHandled: boolean, reason: unknown) => void) => void} hearRejections
+ *   From now on it is told of each promise that is rejected with no handler, or gains one afterwards.
+ * @property {Omit<import('../kernel/kernel.js').Setting, 'calls'>} setting
+ */
+
+const SPOILT =
+  'an earlier run changed a built-in object in a way that cannot be undone, such as by freezing ' +
+  'it, so no other run can be made here';
+
+/** It outlives a command, as its realm does. */
+class Driver {
+  /** The realm cannot be used again. */
+  isSpoilt = false;
+
+  #platform;
+  /** @type {{ realm: Realm, kernel: import('../kernel/kernel.js').Kernel } | undefined} */
+  #inside;
+  /** The peer that the engine waits for. @type {Peer | undefined} */
+  #awaited;
+  /** Some of the script's microtasks may be queued. */
+  #isStirred = false;
+  #signal = {};
+  #heard = () => {};
+  /** @type {{ error: unknown } | undefined} */
+  #fault;
+
+  /** @param {Platform} platform */
+  constructor(platform) {
+    this.#platform = platform;
+  }
+
+  /** Opens a channel for the engine. */
+  start() {
+    const peer = new Peer(() => (this.#awaited = peer));
+    return peer.channel;
+  }
+
+  /**
+   * Serves an engine that has been started, until its command ends.
+   * @param {import('../../../../npm/engine/engine.js').Engine} engine
+   */
+  async serve(engine) {
+    this.#fault = undefined;
+    try {
+      while (engine.isSuspended && !this.#fault) {
+        const peer = /** @type {Peer} */ (this.#awaited);
+        const order = peer.orders.shift();
+        if (!order) engine.resume();
+        else if (order.kind === ORDER.examine) examine(peer, JSON.parse(order.text));
+        else if (order.kind === ORDER.begin) await this.#begin(peer, engine);
+        else if (this.isSpoilt) peer.put(CALL.refuse, 0, 0, '', 0, 0, SPOILT);
+        else if (order.kind === ORDER.drain) await this.#drain(order.b);
+        else this.#call(order);
+      }
+    } finally {
+      await this.#clear();
+    }
+    if (this.#fault) throw Object(this.#fault).error;
+  }
+
+  /** @param {import('./peer.js').Order} order */
+  #call({ text, b }) {
+    this.#isStirred = true;
+    this.#inside?.kernel.call(text, b);
+  }
+
+  /** @param {number} context */
+  async #drain(context) {
+    this.#inside?.kernel.startDrain(context);
+    await this.#settle();
+    this.#inside?.kernel.endDrain();
+  }
+
+  /**
+   * Rejections are reported in order, and only once no microtask is left. So a first one of our own
+   * says that the microtasks are over, and a second that all the script's have been reported.
+   */
+  async #settle() {
+    for (let round = 0; round < 2; round++) {
+      await new Promise((resolve) => {
+        this.#heard = () => resolve(undefined);
+        (async () => {
+          throw this.#signal;
+        })();
+      });
+    }
+    this.#isStirred = false;
+  }
+
+  /** Ends the run that is in progress, and puts the realm back. */
+  async #clear() {
+    this.#inside?.kernel.end();
+    if (this.#isStirred) await this.#settle();
+    if (this.#inside?.kernel.restore() === false) this.#inside = undefined;
+  }
+
+  /** Whether a command that began now could run a script. */
+  get isWhole() {
+    return this.#inside !== undefined || !this.#hasListened;
+  }
+
+  #hasListened = false;
+
+  #open() {
+    if (!this.#hasListened) {
+      this.#platform.hearRejections((promise, isHandled, reason) => {
+        if (reason === this.#signal) this.#heard();
+        else this.#inside?.kernel.noteRejection(promise, isHandled, reason);
+      });
+    }
+    this.#hasListened = true;
+    const realm = this.#platform.newRealm();
+    return realm && { realm, kernel: realm.compile(KERNEL) };
+  }
+
+  /** @type {(peer: Peer, engine: import('../../../../npm/engine/engine.js').Engine) => Promise<void>} */
+  async #begin(peer, engine) {
+    await this.#clear();
+    this.#inside ??= this.#open();
+    this.isSpoilt = !this.#inside;
+    if (!this.#inside) return;
+    const { realm, kernel } = this.#inside;
+    const { files } = peer;
+    /** @type {import('../kernel/kernel.js').Port} */
+    const port = {
+      put: (kind, id, place, name, a, b, text) => peer.put(kind, id, place, name, a, b, text),
+      next: () => this.#next(peer, engine),
+      load: (name, text, format) => files.load(name, text, format),
+      code: (index) => /** @type {any} */ (files.code(index, realm)),
+      original: (place) => files.original(place),
+      position(place) {
+        const { name, line, column } = files.locate(place);
+        return name ? `${name}:${line}:${column}` : 'native';
+      },
+    };
+    kernel.begin(port, JSON.stringify({ ...this.#platform.setting, calls: peer.examined?.calls }));
+  }
+
+  /** For a script that waits for an answer. @type {(peer: Peer, engine: import('../../../../npm/engine/engine.js').Engine) => string} */
+  #next(peer, engine) {
+    try {
+      while (peer.orders.length === 0 && engine.isSuspended && this.#awaited === peer)
+        engine.resume();
+    } catch (error) {
+      this.#fault = { error };
+    }
+    const [order] = peer.orders;
+    if (this.#fault || (order?.kind !== ORDER.answer && order?.kind !== ORDER.call)) return '';
+    peer.orders.shift();
+    return `[${order.kind},${order.text}]`;
+  }
+}
+
+/**
+ * Checks a script's syntax. As in Node, a file that makes sense only as a module is one.
+ * @type {(peer: Peer, script: { calls: string[], path: string, text: string, format: string, mayBeModule: boolean }) => void}
+ */
+function examine(peer, script) {
+  const { path, text, format, mayBeModule } = (peer.examined = script);
+  const read = (/** @type {string} */ as) => ({
+    as,
+    ...JSON.parse(peer.files.load(path, text, as)),
+  });
+  let best = read(format);
+  if (best.error && mayBeModule) {
+    const other = read('module');
+    if (!other.error || other.at > best.at) best = other;
+  }
+  if (best.error) peer.put(CALL.refuse, 0, best.place, '', 0, 0, best.error);
+  else peer.put(CALL.hello, 0, 0, '', +(best.as === 'module'), 0, '');
+}
+
+module.exports = { Driver };
