@@ -30,6 +30,15 @@ test('a lock goes stale', async () => {
   assert.match(message, /stale/);
 });
 
+test("a test's spies on `fs` see only its own calls", async (t) => {
+  const file = path.join(folderWith(), 'new');
+  const names = ['existsSync', 'lstatSync', 'readFileSync', 'statSync', 'writeFileSync'];
+  const spies = names.map((name) => t.mock.method(fs, name));
+  await everyOrder(() => fs.promises.writeFile(file, 'x').then(() => fs.promises.stat(file)));
+  const given = spies.flatMap(({ mock }) => mock.calls.map((call) => call.arguments[0]));
+  assert.ok(!given.some((it) => typeof it === 'number' || it === file), String(given));
+});
+
 /** It fails if the folder is late, which it can be only if it is not there. */
 const saveIn = (folder) => async () => {
   const made = fs.promises.mkdir(`${folder}/out/a`, { recursive: true });

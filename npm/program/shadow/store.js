@@ -6,21 +6,12 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { originalOf } = require('../../guest/patch.js');
+const sync = require('../../shims/fs/unmocked.js');
 
 /** A path's bytes, one to a character, since a name need not be UTF-8. @typedef {string} Bytes */
 
 const OWNER_ONLY = 0o600;
 const PIECE = 1 << 16;
-
-/** Taken before the program can put mocks in their place. @type {typeof fs} */
-const sync = /** @type {any} */ (
-  Object.fromEntries(
-    Object.keys(fs)
-      .filter((name) => name.endsWith('Sync'))
-      .map((name) => [name, originalOf(Reflect.get(fs, name))]),
-  )
-);
 
 const store = {
   /** The engine makes it, and removes it. Empty if it could not. */

@@ -2,10 +2,10 @@
 // already there is never late. Nothing can be proved once a run finds a file other than an earlier
 // one did. Files that a hook has put right, or that have a new name each time, do no harm.
 'use strict';
-const fs = require('node:fs');
 const path = require('node:path');
 const { aside, perRun } = require('../../guest/patch.js');
 const { factsOf, ifPossible, missing } = require('./links.js');
+const fs = require('./unmocked.js');
 
 /** @typedef {import('../../guest/run.js').Run} Run */
 /** @typedef {{ state: string, isWhole: boolean }} Found How a path was before a run first changed it. */

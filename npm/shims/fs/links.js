@@ -1,7 +1,7 @@
 // The several names that one file may have. Call these aside from a run.
 'use strict';
-const fs = require('node:fs');
 const path = require('node:path');
+const fs = require('./unmocked.js');
 
 const MOST_LINKS = 40;
 

@@ -7,6 +7,7 @@ const steps = require('../../../src/runtime/fs/file-steps.js');
 const { aside, perRun } = require('../../guest/patch.js');
 const { watchLeftovers } = require('./leftovers.js');
 const { withTimes } = require('./times.js');
+const unmocked = require('./unmocked.js');
 const { abortError } = require('../timers.js');
 
 /** @typedef {import('../../guest/run.js').Run} Run */
@@ -65,7 +66,7 @@ function isMisused(name, values) {
     return spellPath(value) === undefined ? value : `${NO_FILE}${index}`;
   });
   try {
-    aside(() => Reflect.get(fs, `${name}Sync`)(...harmless));
+    aside(() => Reflect.get(unmocked, `${name}Sync`)(...harmless));
   } catch (/** @type {any} */ error) {
     return error.name === 'TypeError' || error.name === 'RangeError';
   }
@@ -104,7 +105,7 @@ const bytesOf = (view) => Buffer.from(view.buffer, view.byteOffset, view.byteLen
 
 /** @type {(run: Run, name: string, ...values: any[]) => any} */
 const perform = (run, name, ...values) =>
-  carryOut(run, name, values, () => Reflect.get(fs, `${name}Sync`)(...values));
+  carryOut(run, name, values, () => Reflect.get(unmocked, `${name}Sync`)(...values));
 
 /** @type {(run: Run, name: string, ...values: any[]) => Call} */
 function callOf(run, name, ...values) {
@@ -155,7 +156,7 @@ const systemOf = perRun((run) => ({
   fstat: (fd) => ({
     ...touchOf(run, 'fstat', [fd]),
     make() {
-      const facts = aside(() => fs.fstatSync(fd));
+      const facts = aside(() => unmocked.fstatSync(fd));
       return facts.isFile() ? facts.size : 0;
     },
   }),
