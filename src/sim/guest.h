@@ -95,13 +95,13 @@ typedef struct {
 typedef struct {
     bool has_outside_state; /* Not all of its state is in the heap. */
     bool is_costly;         /* A run takes far longer than the engine's own part of it. */
-    bool runs_alone; /* It acts on the real world, so no two of its runs may be made at once. */
+    bool runs_alone; /* Its runs are made outside the engine, so none is made just for a hint. */
     bool has_threads;
     /* It is known to read the time as a number, so a search must tell early from late. A guest that
      * cannot say leaves it unset, and the search starts again if a run sets it. */
     bool reads_time;
-    bool reads_marks; /* The same for times that it has marked: see ev_clock_mark. */
-    bool seeds_bytes; /* It has made bytes from a random number, so near numbers act unalike. */
+    bool reads_marks;  /* The same for times that it has marked: see ev_clock_mark. */
+    bool seeds_bytes;  /* It has made bytes from a random number, so near numbers act unalike. */
     bool has_document; /* It can reach the document, though no element is declared. */
     bool is_sketch; /* It stands for another program: only its claims say what its exit code should
                        be. */

@@ -35,6 +35,12 @@ static EvGuest *open_quickjs(EvSim *sim)
     return ev_js_open_sharing(sim, &runtime_code);
 }
 
+static bool prepare_node(EvWorld *world, EvDiags *diags)
+{
+    return ev_remote_prepare(
+        world, (EvRemoteTerms){.max_memory = EV_DEFAULT_MAX_MEMORY, .spares = 1}, diags);
+}
+
 static const Kind kinds[] = {
     {"scenarios", .scenario = generate_scenario, .open_guest = ev_vm_open, .most_runs = 5000},
     {"twins", .scenario = generate_twins, .open_guest = ev_vm_open, .most_runs = 5000},
@@ -48,7 +54,7 @@ static const Kind kinds[] = {
      .prepare = ev_js_prepare, .open_guest = open_quickjs, .most_runs = 800},
     {"stores", .script = generate_store_script, .prepare = ev_js_prepare,
      .open_guest = open_quickjs, .most_runs = 600},
-    {"node", .script = generate_script, .uses = USES_FILES, .prepare = ev_remote_prepare,
+    {"node", .script = generate_script, .uses = USES_FILES, .prepare = prepare_node,
      .open_guest = ev_remote_open, .most_runs = 40},
 };
 

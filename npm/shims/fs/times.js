@@ -10,6 +10,7 @@ const { inspect } = require('node:util');
 const { aside, originalOf, perRun } = require('../../guest/patch.js');
 const { CALL } = require('../../guest/wire.js');
 const { ifPossible, missing } = require('./links.js');
+const { fstatSync, lstatSync, readdirSync, statSync } = require('./unmocked.js');
 
 /** @typedef {import('../../guest/run.js').Run} Run */
 /** @typedef {typeof FIELDS[number]} Field */
@@ -31,11 +32,6 @@ const MAKES_A_NAME = /^(link|mkdtemp|mkstemp|rename|rm|rmdir|symlink|unlink)$/;
 const WRITES = /^(appendFile|copyFile|cp|f?truncate|write|writeFile|writev)$/;
 const ON_THE_LINK = /^(l[a-z]+|rename|symlink)$/;
 
-/** Taken before a test can mock them. */
-const fstatSync = originalOf(fs.fstatSync);
-const lstatSync = originalOf(fs.lstatSync);
-const readdirSync = originalOf(fs.readdirSync);
-const statSync = originalOf(fs.statSync);
 const RealDate = originalOf(Date);
 const realNow = originalOf(RealDate.now);
 
