@@ -27,6 +27,9 @@ const bequests = new WeakMap();
 
 const BOOKKEEPERS = /[\\/](@mswjs[\\/]interceptors|@open-draft[\\/]logger|nock[\\/]lib[\\/]socket)/;
 
+const HOOKS = 'node:internal/promise_hooks';
+const DRAIN = 'node:internal/process/task_queues';
+
 const RANK = { own: 0, node: 1, package: 2, user: 3 };
 
 /** @param {string | null | undefined} file */
@@ -140,6 +143,27 @@ function callerOf(place) {
   return places.find(({ path }) => path !== place.path);
 }
 
+/**
+ * In a promise hook: the name of the function whose code made the promise, if there is any, and of
+ * the builtin that it called for that, if it did.
+ */
+function promiseCall() {
+  const stack = frames();
+  const hooks = stack.map((frame) => frame.getFileName()).lastIndexOf(HOOKS);
+  const first = stack.findIndex((frame, i) => i > hooks && frame.getFileName());
+  if (first < 0 || stack[first].isAsync() || stack[first].getFileName() === DRAIN) return {};
+  const builtin = first > hooks + 1 ? stack[first - 1].getFunctionName() : undefined;
+  return { builtin: builtin ?? undefined, caller: stack[first].getFunctionName() ?? '' };
+}
+
+/** Node starts the stack of a syntax error with its file and line, the line's text, and carets. @param {any} error */
+function placeOfSyntaxError(error) {
+  const [, file, line, indent] = /^(.+):(\d+)\n.*\n( *)/.exec(error.stack) ?? [];
+  return error.name === 'SyntaxError' && rankOf(file) >= RANK.package
+    ? placeAt(file, line, indent.length + 1)
+    : undefined;
+}
+
 /** Whoever called the shim. */
 function nearestCaller() {
   /** @type {NodeJS.CallSite[]} */
@@ -183,5 +207,7 @@ module.exports = {
   isUsersCall,
   placeAt,
   placeInStack,
+  placeOfSyntaxError,
+  promiseCall,
   shownPaths,
 };

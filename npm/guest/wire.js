@@ -20,6 +20,8 @@ const OF_PATHS = new Set([CALL.effect, CALL.file, CALL.place, CALL.trip]);
 class Wire {
   /** What a text goes through on its way to pages and reports. @type {(text: string) => string} */
   mask = masked;
+  /** @type {(() => void) | undefined} Lets what is owed go first. */
+  beforePut;
   #transport;
   #out = Buffer.alloc(1 << 14);
   #used = 0;
@@ -38,6 +40,7 @@ class Wire {
 
   /** @param {number} kind @param {Fields} fields */
   put(kind, { id = 0, place = 0, a = 0, b = 0, text = '' }) {
+    this.beforePut?.();
     if (text !== '' && !OF_PATHS.has(kind)) text = this.mask(text);
     const most = this.#used + HEADER + 3 * text.length;
     if (most > this.#out.length) this.#out = Buffer.concat([this.#out], 2 * most);
@@ -66,6 +69,7 @@ class Wire {
    * @param {import('./places.js').Place | undefined} place
    */
   site(name, place) {
+    this.beforePut?.();
     let names = this.#places.get(place);
     if (!names) this.#places.set(place, (names = new Map()));
     let number = names.get(name);

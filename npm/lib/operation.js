@@ -7,6 +7,7 @@ const { executionAsyncResource } = require('node:async_hooks');
 const { inspect } = require('node:util');
 const { callWithoutCredentials } = require('../guest/credentials.js');
 const { record } = require('../guest/history.js');
+const { tellResult } = require('../guest/jobs.js');
 const { PROMISED, aside, context } = require('../guest/patch.js');
 const { callerOf, frames, here } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
@@ -218,7 +219,9 @@ class Operation {
     if (!this.run.isInDetail) return;
     const { place, caller } = this;
     const [what, [key]] = [this.#spelt || this.name, this.#request.values];
-    record(this.run, { what, place, caller, key, kind: 'call', outcome: say() });
+    const outcome = say();
+    record(this.run, { what, place, caller, key, kind: 'call', outcome });
+    if (outcome) tellResult(this.run, what, place, outcome);
   }
 
   /** A real timer never keeps step with the run's. A driver's own, for idle sockets, need not. */

@@ -8,6 +8,7 @@ const { format, inspect } = require('node:util');
 const { nameFor } = require('../shims/fetch.js');
 const { isReachable } = require('../shims/net/hosts.js');
 const { FAULT } = require('../shims/net/traffic.js');
+const { followJobs } = require('../guest/jobs.js');
 const { OWNER, aside } = require('../guest/patch.js');
 const { here } = require('../guest/places.js');
 const { Run } = require('../guest/run.js');
@@ -96,6 +97,7 @@ class TestRun extends Run {
     this.#walk = new Walk(session.trails);
     this.epoch = session.epoch;
     this.options = session.runOptions;
+    if (this.isInDetail && session.options.page) followJobs(this);
     if (session.options.keepsPace) this.#pace = new Pace(this);
     if (this.options.isSuite) this.afterDrain(() => this.#waitIfIdle());
     if (this.options.isSuite) this.#listeners = new OwnListeners();

@@ -6,7 +6,7 @@ const { isModule, prepareEntry } = require('./entry.js');
 const { escapeBy } = require('../guest/escapes.js');
 const { installInContexts, installRefusals, surround } = require('./outside.js');
 const { currentRun, mendPatches } = require('../guest/patch.js');
-const { bequeath, here, placeInStack, shownPaths } = require('../guest/places.js');
+const { bequeath, here, placeOfSyntaxError } = require('../guest/places.js');
 const { ProgramRun } = require('./program.js');
 const shadow = require('./shadow/index.js');
 const { Stepper } = require('../guest/stepper.js');
@@ -65,10 +65,8 @@ function examine(wire, file) {
   try {
     wire.putLast(CALL.hello, { a: Number(isModule(file)) });
   } catch (/** @type {any} */ error) {
-    // The stack of a syntax error starts with its file and line, the line's text, and carets.
-    const [, name, line, indent] = /^(.+):(\d+)\n.*\n( *)/.exec(error.stack) ?? [];
-    const place = shownPaths.has(name) ? ` at ${name}:${line}:${indent.length + 1}` : '';
-    wire.putLast(CALL.refuse, { place: wire.site('', placeInStack(place)), text: error.message });
+    const place = wire.site('', placeOfSyntaxError(error));
+    wire.putLast(CALL.refuse, { place, text: error.message });
   }
 }
 

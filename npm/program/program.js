@@ -2,15 +2,18 @@
 'use strict';
 const { AsyncResource, executionAsyncResource } = require('node:async_hooks');
 const path = require('node:path');
+const { types } = require('node:util');
 const { firstFailure } = require('./assertions.js');
 const { FOR_A_RUNNER, entryPromise, noticeFile, runEntry, withEvsim } = require('./entry.js');
 const { checkMemory } = require('./memory.js');
+const { followJobs } = require('../guest/jobs.js');
 const { aside } = require('../guest/patch.js');
-const { here } = require('../guest/places.js');
-const { Run } = require('../guest/run.js');
+const { here, placeOfSyntaxError } = require('../guest/places.js');
+const { Run, describe } = require('../guest/run.js');
 const { TestFile } = require('./test-file.js');
 const { isOwnServer } = require('../shims/net/listeners.js');
 const { masked } = require('../guest/secrets.js');
+const { placeOfThrow, watchThrows } = require('./throws.js');
 const { CALL, ID } = require('../guest/wire.js');
 
 const RUNNER_GLOBAL = /^(afterAll|afterEach|beforeAll|beforeEach|describe|expect|it|jest|test|vi) is not defined$/; // prettier-ignore
@@ -46,6 +49,10 @@ class ProgramRun extends Run {
   /** @param {import('../guest/wire.js').Wire} wire @param {import('../guest/wire.js').Order} begin */
   constructor(wire, begin) {
     super(wire, begin);
+    if (this.isInDetail) {
+      watchThrows();
+      followJobs(this);
+    }
     /** @type {{ allowsAddons: number, showsSecrets: number, mostMemory: number, realDate: number, scenario: string }} */
     this.terms = JSON.parse(begin.text);
     const { realDate, scenario, showsSecrets } = this.terms;
@@ -153,6 +160,18 @@ class ProgramRun extends Run {
     if (error?.code === 'ERR_ASSERTION' && process.listenerCount('uncaughtException') === 0)
       this.tell(CALL.fail, { ...this.thrown(error), text: String(error.message) });
     return false;
+  }
+
+  /** @param {any} error */
+  thrown(error) {
+    const place = aside(() =>
+      types.isNativeError(error) && !('code' in error && error.code === 'ERR_UNHANDLED_REJECTION')
+        ? placeOfSyntaxError(error)
+        : placeOfThrow(error),
+    );
+    return place
+      ? { place: this.wire.site('', place), text: describe(error) }
+      : super.thrown(error);
   }
 
   /** An error has left a tick or a microtask, or is a rejection. @param {unknown} error @param {string} origin */

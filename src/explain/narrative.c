@@ -168,7 +168,9 @@ void ev_narrative_take(EvNarrative *narrative, const EvSchedule *schedule)
         schedule != NULL && schedule->jitter >= 0 ? schedule->jitter : sim->world->jitter;
     sim->watcher = &narrative->watcher;
     sim->tracer = &narrative->tracer;
+    sim->skips_microtasks = true;
     ev_run_schedule(sim, schedule);
+    sim->skips_microtasks = false;
     sim->tracer = NULL;
     if (narrative->tells_order)
         tell_order(narrative);

@@ -240,7 +240,7 @@ static void find_reasons(Trial *trial)
     if (trial->rules.count == 0 && trial->remark == NULL)
         trial->remark =
             loser.trigger > first
-                ? "What leads to the second had not been set going yet."
+                ? "What set the second going was not seen, so no rule is known."
                 : "Running code is never interrupted: what is queued waits until it has ended.";
 }
 

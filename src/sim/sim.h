@@ -142,6 +142,8 @@ struct EvSim {
     EvTracer *tracer;
     EvWatcher *watcher;
     EvJournal *journal;
+    bool skips_microtasks; /* The tracer can do without their records, which cost some guests much.
+                            */
     /* The tracer looks at the simulation as each record comes, and needs none of microtasks. */
     bool is_traced_live;
 

@@ -29,8 +29,9 @@ typedef struct {
     EvLedger ledger;
     EvNames site_numbers; /* Of spans, as bytes. */
     EV_VEC(Site) sites;
-    uint32_t last_site;  /* Of the last callback to begin, or EV_NO_NAME. */
-    EvChain *last_chain; /* Of the last callback to end. */
+    uint32_t last_site;    /* Of the last callback to begin, or EV_NO_NAME. */
+    bool is_last_unplaced; /* It may stand for many microtasks that were not told apart. */
+    EvChain *last_chain;   /* Of the last callback to end. */
     EvSpan last_throw;
     EvBuffer words;
 } Diagnosis;
@@ -67,7 +68,8 @@ static void count_run(Diagnosis *diagnosis, uint32_t thread)
 {
     const EvLedgerThread *state = ev_ledger_thread(&diagnosis->ledger, thread);
     const EvCallback *callback = &EV_LAST(state->open);
-    if (callback->call_span.start == 0)
+    diagnosis->is_last_unplaced = callback->call_span.start == 0;
+    if (diagnosis->is_last_unplaced)
         return;
     Site *site = site_at(diagnosis, callback->call_span);
     site->call = callback->call;
@@ -208,6 +210,7 @@ static void report_starvation(Diagnosis *diagnosis, const EvRecord *record)
     EvDiag *diag;
     if (is_chain) {
         EvBuffer *runs = fresh_words(diagnosis);
+        ev_appendf(runs, "%s", diagnosis->is_last_unplaced ? "at least " : "");
         ev_say_count(runs, site->runs);
         diag =
             ev_diag_error(diagnosis->diags, span,

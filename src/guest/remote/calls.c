@@ -331,7 +331,7 @@ static void serve(const Call *call)
     case EV_CALL_REFUSE:
         ev_sim_refuse(call->sim, call->site.span, "%.*s", EV_STR_ARG(call->text));
     case EV_CALL_STARVE:
-        ev_sim_halt(call->sim, EV_END_STARVED, call->site.span, "%s", "");
+        ev_sim_halt(call->sim, EV_END_STARVED, call->remote->jobs.latest, "%s", "");
     default:
         serve_question(call);
     }

@@ -11,7 +11,11 @@ enum {
 static bool is_same_place(const EvSession *session, const EvMessage *old, const EvMessage *new)
 {
     const EvSite *sites = session->sites.items;
+    /* Only a run in detail knows where a value that is no error was thrown. */
+    bool is_throw = old->head.kind == EV_CALL_THREW || old->head.kind == EV_CALL_REPORT;
     return old->head.place == new->head.place ||
+           (is_throw &&
+            (sites[old->head.place].span.start == 0 || sites[new->head.place].span.start == 0)) ||
            (!session->manner.tells_all &&
             strcmp(sites[old->head.place].name, sites[new->head.place].name) == 0);
 }
@@ -86,10 +90,22 @@ static _Noreturn void refuse(EvSession *session, EvSim *sim, const EvMessage *ol
     ev_sim_refuse(sim, span, "%s", ev_buffer_text(out));
 }
 
+/* Only a run in detail has notes. No reply ends with one. */
+static const EvMessage *past_notes(const EvMessage *call)
+{
+    while (call->head.kind == EV_CALL_NOTE)
+        call++;
+    return call;
+}
+
 bool ev_session_agrees(EvSession *session, EvSim *sim, uint32_t old, uint32_t new)
 {
     const EvMessage *before = &session->calls.items[old], *now = &session->calls.items[new];
-    for (; is_same(session, before, now); before++, now++) {
+    for (;; before++, now++) {
+        before = past_notes(before);
+        now = past_notes(now);
+        if (!is_same(session, before, now))
+            break;
         if (now->head.is_last)
             return true;
     }

@@ -4,8 +4,6 @@
 
 #include "guest/remote/remote.h"
 
-static const char drain_name[] = "ticks and microtasks";
-
 typedef struct {
     EvRemote remote;
     EvSim *sim;
@@ -29,23 +27,18 @@ uint32_t ev_remote_serve_to_end(EvRemote *remote, EvLoop *loop)
                         "Node is out of step, which is a fault in evsim; please report it");
         const EvWireHeader *call = &guest->remote.session->calls.items[number].head;
         realm->next_call = call->is_last ? EV_NO_STEP : number + 1;
-        if (call->kind == EV_CALL_RETURNED || call->kind == EV_CALL_THREW ||
-            call->kind == EV_CALL_DRAINED || (call->kind == EV_CALL_REPORT && call->a != 0))
+        bool ends_drain =
+            call->kind == EV_CALL_DRAINED || (call->kind == EV_CALL_REPORT && call->a != 0);
+        if (ends_drain)
+            ev_remote_end_job(&remote->jobs);
+        if (ends_drain || call->kind == EV_CALL_RETURNED || call->kind == EV_CALL_THREW)
             return number;
-        ev_remote_serve(&guest->remote, guest->sim, number);
+        if (guest->sim->tracer != NULL)
+            ev_remote_trace_call(&remote->jobs, &remote->session->calls.items[number],
+                                 ev_remote_site(remote, number));
+        if (call->kind != EV_CALL_NOTE)
+            ev_remote_serve(remote, guest->sim, number);
     }
-}
-
-/* A drain shows in a trace only if it does something. */
-static void trace_coming_drain(Guest *guest, const EvRemoteRealm *realm)
-{
-    EvRemote *remote = &guest->remote;
-    if (guest->sim->tracer != NULL && realm->next_call != EV_NO_STEP && remote->drain_record == 0 &&
-        remote->session->calls.items[realm->next_call].head.kind != EV_CALL_DRAINED)
-        remote->drain_record = ev_emit(guest->sim, (EvRecord){.kind = EV_RECORD_QUEUED,
-                                                              .queue = EV_QUEUE_MICROTASK,
-                                                              .name = ev_str(drain_name),
-                                                              .due_us = -1});
 }
 
 /* A tick that throws changes what the loop does next, so the host is given one that does. */
@@ -82,14 +75,7 @@ static void run_microtasks(EvGuest *base, EvLoop *loop)
     pay_answer(guest, loop);
     if (realm->next_call == EV_NO_STEP)
         ev_remote_order(&guest->remote, loop, (EvMessage){.head.kind = EV_ORDER_DRAIN});
-    trace_coming_drain(guest, realm);
-    uint64_t record = guest->remote.drain_record;
-    guest->remote.drain_record = 0;
-    if (record != 0)
-        ev_trace_began(guest->sim, record, EV_QUEUE_MICROTASK, ev_site(drain_name, (EvSpan){0}));
     finish_drain(guest, loop);
-    if (record != 0)
-        ev_trace_ended(guest->sim);
 }
 
 static EvThrown call(EvGuest *base, EvLoop *loop, EvHandle handle, EvArg arg)
@@ -124,8 +110,6 @@ static EvThrown call(EvGuest *base, EvLoop *loop, EvHandle handle, EvArg arg)
     /* Node runs a module's body as a microtask. */
     if (callback->id == EV_ID_MAIN && guest->sim->world->module)
         finish_drain(guest, loop);
-    else
-        trace_coming_drain(guest, realm);
     return (EvThrown){0};
 }
 
@@ -137,7 +121,12 @@ static EvHandle start(EvGuest *base, EvLoop *loop)
                                              offsetof(EvRemoteRealm, step), sizeof(EvRemoteRealm)));
     realm->next_call = EV_NO_STEP;
     ev_set_realm(loop, realm);
-    guest->remote.drain_record = 0;
+    ev_remote_jobs_start(&guest->remote.jobs, guest->sim);
+    /* A test is told in detail when its inquiry says so. */
+    EvSession *session = guest->remote.session;
+    if (guest->sim->tracer != NULL && !guest->sim->skips_microtasks &&
+        !session->manner.shares_process)
+        session->will_repeat = session->is_in_detail = true;
     ev_session_begin(guest->remote.session, guest->sim);
     return ev_cell_word(ev_remote_callback(guest->sim, EV_ID_MAIN, EV_IS_TASK, 0));
 }
@@ -191,6 +180,7 @@ static void close_guest(EvGuest *base)
     EvSession *session = ((EvRemote *)base)->session;
     if (!session->manner.shares_process && !session->is_unused)
         ev_node_stop(session);
+    ev_notes_free(&((EvRemote *)base)->jobs.notes);
     free(base);
 }
 

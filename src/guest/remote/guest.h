@@ -3,13 +3,21 @@
 #ifndef EV_REMOTE_GUEST_H
 #define EV_REMOTE_GUEST_H
 
+#include "guest/remote/notes.h"
 #include "guest/remote/session.h"
 #include "host/calls.h"
+
+/* When tracing. */
+typedef struct {
+    EvNotes notes;
+    bool is_open;  /* A job has begun, or the rest of a drain has. */
+    EvSpan latest; /* Of the jobs that have begun. */
+} EvRemoteJobs;
 
 typedef struct {
     EvGuest guest;
     EvSession *session;
-    uint64_t drain_record; /* When tracing: the QUEUED record of the drain to come, or 0. */
+    EvRemoteJobs jobs;
 } EvRemote;
 
 /* The moments from `number` up to the next mark's, which all had one time. */
@@ -23,7 +31,7 @@ typedef struct EvRemoteMark {
 typedef struct {
     EvCell cell;
     EvRemoteMark *marks; /* The newest first. */
-    EvRow *things; /* Tasks, listeners and ports, by Node's id. */
+    EvRow *things;       /* Tasks, listeners and ports, by Node's id. */
     uint32_t step;
     uint32_t next_call; /* In the step's reply; EV_NO_STEP once that is used up. */
     uint32_t failure;   /* The first EV_CALL_FAIL, plus one. */
@@ -55,6 +63,13 @@ typedef struct {
 void ev_remote_order(EvRemote *remote, EvLoop *loop, EvMessage order);
 /* Serves calls up to the one that ends a callback or a drain, and returns that one's number. */
 uint32_t ev_remote_serve_to_end(EvRemote *remote, EvLoop *loop);
+
+/* ---- jobs.c ---- */
+
+void ev_remote_jobs_start(EvRemoteJobs *jobs, EvSim *sim);
+/* With a tracer, each call comes here before it is served. A note needs nothing more. */
+void ev_remote_trace_call(EvRemoteJobs *jobs, const EvMessage *call, EvSite site);
+void ev_remote_end_job(EvRemoteJobs *jobs);
 
 /* ---- calls.c ---- */
 

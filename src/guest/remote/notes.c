@@ -145,22 +145,31 @@ static const EvOrigin origins[] = {EV_FROM_CALL,         EV_FROM_ANONYMOUS,   EV
                                    EV_FROM_ASYNC_RETURN, EV_FROM_THEN_RETURN, EV_FROM_RESOLVE,
                                    EV_FROM_THENABLE,     EV_FROM_FOLLOWING,   EV_FROM_EXCEPTION};
 
-static void emit(EvNotes *notes, EvNoteKind kind, uint64_t *job, EvSite site)
+void ev_notes_emit(EvNotes *notes, const EvWireHeader *note, EvSite site, EvStr text)
 {
     EvSim *sim = notes->sim;
+    EvNoteKind kind = ev_note_kind(note);
+    if (site.origin == EV_FROM_CALL)
+        site.origin = origins[(unsigned)note->a / EV_NOTE_KINDS % EV_COUNT(origins)];
+    while (notes->jobs.count <= note->id)
+        EV_PUSH(notes->jobs, (EvNotedJob){0});
+    EvNotedJob *job = &notes->jobs.items[note->id];
+    job->is_tick |= kind == EV_NOTE_TICK;
+    EvQueue queue = job->is_tick ? EV_QUEUE_TICK : EV_QUEUE_MICROTASK;
     EvRecord record = {.name = ev_str(site.name), .span = site.span, .origin = site.origin};
     switch (kind) {
     case EV_NOTE_WAITS:
     case EV_NOTE_QUEUED:
-        if (*job != 0)
-            record = (EvRecord){.kind = EV_RECORD_MOVED, .task = *job, .span = site.span};
-        record.queue = kind == EV_NOTE_WAITS ? EV_QUEUE_PROMISE : EV_QUEUE_MICROTASK;
+    case EV_NOTE_TICK:
+        if (job->task != 0)
+            record = (EvRecord){.kind = EV_RECORD_MOVED, .task = job->task, .span = site.span};
+        record.queue = kind == EV_NOTE_WAITS ? EV_QUEUE_PROMISE : queue;
         record.due_us = -1;
         uint64_t id = ev_emit(sim, record);
-        *job = *job != 0 ? *job : id;
+        job->task = job->task != 0 ? job->task : id;
         break;
     case EV_NOTE_BEGAN:
-        ev_trace_began(sim, *job, EV_QUEUE_MICROTASK, site);
+        ev_trace_began(sim, job->task, queue, site);
         break;
     case EV_NOTE_ENDED:
         ev_trace_ended_at(sim, site);
@@ -171,6 +180,12 @@ static void emit(EvNotes *notes, EvNoteKind kind, uint64_t *job, EvSite site)
         break;
     case EV_NOTE_RETURNED:
         ev_emit(sim, (EvRecord){.kind = EV_RECORD_RETURNED});
+        break;
+    case EV_NOTE_RESULT:
+        record.kind = EV_RECORD_SETTLED;
+        record.origin = EV_FROM_RESULT;
+        record.text = text;
+        ev_emit(sim, record);
         break;
     case EV_NOTE_REJECTED:
         ev_emit(sim, (EvRecord){.kind = EV_RECORD_SETTLED,
@@ -185,14 +200,9 @@ void ev_notes_take(EvNotes *notes, const EvWireHeader *note, EvSite site)
     if (notes->reader == NULL)
         return;
     ev_notes_mark(notes);
-    EvNoteKind kind = (EvNoteKind)((unsigned)note->a % EV_NOTE_KINDS);
-    if (site.origin == EV_FROM_CALL)
-        site.origin = origins[(unsigned)note->a / EV_NOTE_KINDS % EV_COUNT(origins)];
-    while (notes->jobs.count <= note->id)
-        EV_PUSH(notes->jobs, 0);
     notes->moment = note->b;
-    emit(notes, kind, &notes->jobs.items[note->id], site);
+    ev_notes_emit(notes, note, site, (EvStr){0});
     notes->moment = 0;
-    if (kind == EV_NOTE_ENDED && note->b == 0 && notes->held.count > MOST_HELD)
+    if (ev_note_kind(note) == EV_NOTE_ENDED && note->b == 0 && notes->held.count > MOST_HELD)
         let_go(notes);
 }

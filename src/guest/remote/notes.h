@@ -28,8 +28,20 @@ typedef enum {
     EV_NOTE_ENDED,  /* The site is where an async function stopped, if one did. */
     EV_NOTE_CALLED,
     EV_NOTE_RETURNED,
-    EV_NOTE_REJECTED /* A promise was, at the site. */
+    EV_NOTE_REJECTED, /* A promise was, at the site. */
+    EV_NOTE_TICK,     /* As QUEUED, for Node's nextTick queue. */
+    EV_NOTE_RESULT    /* The text says what the wrapped call at the site gave. */
 } EvNoteKind;
+
+static inline EvNoteKind ev_note_kind(const EvWireHeader *note)
+{
+    return (EvNoteKind)((unsigned)note->a % EV_NOTE_KINDS);
+}
+
+typedef struct {
+    uint64_t task; /* The id of its QUEUED record, or 0. */
+    bool is_tick;
+} EvNotedJob;
 
 typedef struct {
     EvRecord record;
@@ -46,9 +58,9 @@ typedef struct {
     double moment; /* Of the record that is being emitted. */
     uint64_t timely, given;
     EV_VEC(EvHeldRecord) held;
-    EvArena texts;           /* Of those. */
-    EV_VEC(uint64_t) marks;  /* `timely` at each. */
-    EV_VEC(uint64_t) jobs;   /* The id of each one's QUEUED record. */
+    EvArena texts;          /* Of those. */
+    EV_VEC(uint64_t) marks; /* `timely` at each. */
+    EV_VEC(EvNotedJob) jobs;
     EV_VEC(uint64_t) new_id; /* By the id that the simulation gave. */
     EV_VEC(uint64_t) open;   /* The new ids of the BEGAN records that have no ENDED yet. */
     int64_t time_us;         /* Of the last record that was let go. */
@@ -61,6 +73,9 @@ bool ev_notes_start(EvNotes *notes, EvSim *sim);
 void ev_notes_mark(EvNotes *notes);
 /* Serves an EV_CALL_NOTE, and counts it as a mark. */
 void ev_notes_take(EvNotes *notes, const EvWireHeader *note, EvSite site);
+/* Gives a note its record at once, for a guest whose notes are all in time. Only `sim` need be set.
+ */
+void ev_notes_emit(EvNotes *notes, const EvWireHeader *note, EvSite site, EvStr text);
 /* No microtask is left, so no note can belong before now. */
 void ev_notes_release(EvNotes *notes);
 void ev_notes_free(EvNotes *notes);
