@@ -17,6 +17,9 @@ const CUT = /^(['"`]?(\.\.\.|…)|$)/;
 const secrets = [];
 /** @type {Set<string>} */
 const seen = new Set();
+/** Every run repeats the same names, and reading the environment for each took a sixth of its time. @type {Set<string>} */
+const met = new Set();
+const MET = { most: 2000, longest: 60 };
 
 /** How a value may be written: as it is, a line at a time, in a string, in a URL or in base64. @param {string} value */
 const formsOf = (value) => [
@@ -67,7 +70,8 @@ function withMask(text, secret, mask) {
  */
 function masked(text, shown = '') {
   if (text.length < SHORTEST) return text;
-  lookAtEnvironment();
+  if (!met.has(text)) lookAtEnvironment();
+  if (text.length <= MET.longest && met.size < MET.most) met.add(text);
   return secrets.reduce(
     (rest, [secret, mask]) => (shown.includes(secret) ? rest : withMask(rest, secret, mask)),
     text,
