@@ -3,7 +3,7 @@
 'use strict';
 const vm = require('node:vm');
 
-/** @type {import('../../src/guest/realm/driver/driver.js').Platform} */
+/** @type {import('../../src/guest/realm/platform.js').Platform} */
 const platform = {
   newRealm() {
     const codeGeneration = { strings: false, wasm: false };
@@ -21,7 +21,7 @@ const platform = {
   },
 };
 
-/** It takes over this thread's unhandled rejections. @returns {import('../../src/guest/realm/driver/driver.js').Driver} */
+/** It takes over this thread's unhandled rejections. @returns {import('../../src/guest/realm/platform.js').Driver} */
 const newDriver = () => new (require(`${__dirname}/../dist/realm.js`).Driver)(platform);
 
 module.exports = { newDriver };

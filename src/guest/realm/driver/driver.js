@@ -9,13 +9,9 @@ const { CALL, ORDER } = require('../../../../npm/guest/wire-kinds.js');
 const { Peer } = require('./peer.js');
 
 /**
- * @typedef {{ compile(text: string): any }} Realm Evaluates an expression there.
- *
- * @typedef {object} Platform
- * @property {() => Realm | undefined} newRealm Undefined if there is no other to be had.
- * @property {(listener: (promise: object, isHandled: boolean, reason: unknown) => void) => void} hearRejections
- *   From now on it is told of each promise that is rejected with no handler, or gains one afterwards.
- * @property {Omit<import('../kernel/kernel.js').Setting, 'calls'>} setting
+ * @typedef {import('../platform.js').Platform} Platform
+ * @typedef {import('../platform.js').Realm} Realm
+ * @typedef {import('../../../../npm/engine/engine.js').Engine} Engine
  */
 
 const SPOILT =
@@ -24,9 +20,6 @@ const SPOILT =
 
 /** It outlives a command, as its realm does. */
 class Driver {
-  /** The realm cannot be used again. */
-  isSpoilt = false;
-
   #platform;
   /** @type {{ realm: Realm, kernel: import('../kernel/kernel.js').Kernel } | undefined} */
   #inside;
@@ -34,6 +27,7 @@ class Driver {
   #awaited;
   /** Some of the script's microtasks may be queued. */
   #isStirred = false;
+  #hasListened = false;
   #signal = {};
   #heard = () => {};
   /** @type {{ error: unknown } | undefined} */
@@ -44,16 +38,12 @@ class Driver {
     this.#platform = platform;
   }
 
-  /** Opens a channel for the engine. */
   start() {
     const peer = new Peer(() => (this.#awaited = peer));
     return peer.channel;
   }
 
-  /**
-   * Serves an engine that has been started, until its command ends.
-   * @param {import('../../../../npm/engine/engine.js').Engine} engine
-   */
+  /** @param {Engine} engine */
   async serve(engine) {
     this.#fault = undefined;
     try {
@@ -63,7 +53,7 @@ class Driver {
         if (!order) engine.resume();
         else if (order.kind === ORDER.examine) examine(peer, JSON.parse(order.text));
         else if (order.kind === ORDER.begin) await this.#begin(peer, engine);
-        else if (this.isSpoilt) peer.put(CALL.refuse, 0, 0, '', 0, 0, SPOILT);
+        else if (!this.#inside) peer.put(CALL.refuse, 0, 0, '', 0, 0, SPOILT);
         else if (order.kind === ORDER.drain) await this.#drain(order.b);
         else this.#call(order);
       }
@@ -109,12 +99,9 @@ class Driver {
     if (this.#inside?.kernel.restore() === false) this.#inside = undefined;
   }
 
-  /** Whether a command that began now could run a script. */
   get isWhole() {
     return this.#inside !== undefined || !this.#hasListened;
   }
-
-  #hasListened = false;
 
   #open() {
     if (!this.#hasListened) {
@@ -128,11 +115,10 @@ class Driver {
     return realm && { realm, kernel: realm.compile(KERNEL) };
   }
 
-  /** @type {(peer: Peer, engine: import('../../../../npm/engine/engine.js').Engine) => Promise<void>} */
+  /** @type {(peer: Peer, engine: Engine) => Promise<void>} */
   async #begin(peer, engine) {
     await this.#clear();
     this.#inside ??= this.#open();
-    this.isSpoilt = !this.#inside;
     if (!this.#inside) return;
     const { realm, kernel } = this.#inside;
     const { files } = peer;
@@ -151,7 +137,7 @@ class Driver {
     kernel.begin(port, JSON.stringify({ ...this.#platform.setting, calls: peer.examined?.calls }));
   }
 
-  /** For a script that waits for an answer. @type {(peer: Peer, engine: import('../../../../npm/engine/engine.js').Engine) => string} */
+  /** For a script that waits for an answer. @type {(peer: Peer, engine: Engine) => string} */
   #next(peer, engine) {
     try {
       while (peer.orders.length === 0 && engine.isSuspended && this.#awaited === peer)

@@ -48,7 +48,7 @@ class Files {
     }
   }
 
-  /** @type {(index: number, realm: import('./driver.js').Realm) => Function} */
+  /** @type {(index: number, realm: import('../platform.js').Realm) => Function} */
   code(index, realm) {
     const code = this.#codes[index];
     if (code.realm !== realm) Object.assign(code, { compiled: realm.compile(code.text), realm });

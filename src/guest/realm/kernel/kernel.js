@@ -16,11 +16,7 @@ const { Surface } = require('./surface.js');
  * @property {(place: number) => string} original The text of the function there.
  * @property {(place: number) => string} position As a stack names it.
  *
- * @typedef {object} Setting
- * @property {string[]} calls The names that the engine serves.
- * @property {string} advice How to run what is not modelled.
- * @property {number} mostFrames
- * @property {boolean} isPlayground
+ * @typedef {import('../platform.js').Setting & { calls: string[] }} Setting With the names that the engine serves.
  */
 
 /** An error of the driver's would lead to its realm. @param {Port} port @returns {Port} */

@@ -21,6 +21,8 @@ const ORIGIN = {
   combinator: 8, asyncReturn: 9, thenReturn: 10, resolve: 11, thenable: 12, following: 13, exception: 14,
 };
 const MOMENTS_PER_MARK = 1 << 20;
+/** A script may replace them. */
+const { max, min } = Math;
 const MOST_ECHOES = 8;
 /** A hidden job takes three moments: it begins, queues others, and ends. */
 const MOMENTS_PER_MARKER = 3;
@@ -102,8 +104,8 @@ class Markers {
 
   #now() {
     const start = this.marks * MOMENTS_PER_MARK;
-    const next = Math.max(this.#moment, start) + MOMENTS_PER_MARKER;
-    return (this.#moment = Math.min(next, start + MOMENTS_PER_MARK - MOMENTS_PER_MARKER));
+    const next = max(this.#moment, start) + MOMENTS_PER_MARKER;
+    return (this.#moment = min(next, start + MOMENTS_PER_MARK - MOMENTS_PER_MARKER));
   }
 
   /** @param {Marker} marker */

@@ -260,6 +260,9 @@ class Tracker {
       const site = { name: 'resolve', place: end.place, origin };
       if (markers && frame.pause && this.frames.length === 1) markers.stop = site;
       this.#run.promises.settle(frame.state, isThrow, value, site);
+    } else if (this.frames.length === 1) {
+      // The language may go on to queue a job for a thenable that was returned.
+      markers?.mark();
     }
     this.#pop(frame);
   }
