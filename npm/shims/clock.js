@@ -122,7 +122,11 @@ function wait(run, [cells, index, value, timeout], original) {
 function install() {
   installDates(globalThis);
   for (const owner of new Set([nodePerformance, globalThis.performance])) {
-    patchClock(owner, 'now', (run) => uptime(run, 'performance.now'));
+    patchClock(owner, 'now', (run, _values, original, self) => {
+      // The real one throws if it was taken from its object.
+      if (self !== owner) original.call(self);
+      return uptime(run, 'performance.now');
+    });
     installMarks(owner);
   }
   for (const owner of new Set([realProcess, process])) {

@@ -168,7 +168,7 @@ function hearOfRealClearing() {
   const key = Object.getOwnPropertySymbols(sample).find((it) => it.description === 'refed');
   Object.defineProperty(handles.Timeout.prototype, /** @type {symbol} */ (key), {
     get() {
-      if (this._destroyed && this._onTimeout === null && callerInNode()) handles.stopTimer(this);
+      if (this._destroyed && !this._onTimeout && callerInNode()) handles.stopTimer(this, true);
       return false;
     },
   });
@@ -178,7 +178,7 @@ function installPromises() {
   /** Node's own function rejects a wrong argument. @type {(name: 'setTimeout' | 'setInterval') => void} */
   const patchDelayed = (name) =>
     patch(promises, name, (run, [delay, value, options = {}], original) =>
-      waits.wrongArgument(loopOf(run), delay, options)
+      waits.wrongArgument(loopOf(run), delay, options, name === 'setInterval')
         ? original(delay, value, options)
         : waits[name](loopOf(run), delay, value, options),
     );

@@ -96,6 +96,8 @@ interface Host {
   assumeNoEnvironment(): void;
   /** It is to say that a sort's comparison was taken for a true order. */
   assumeTrueOrder(): void;
+  /** Or that a value which differs between real runs was fixed. */
+  assumeRealValue(): void;
   /** Ends the run as bad input. No script can catch it. */
   refuse(message: string): never;
   /** Where the script's own code is now. */

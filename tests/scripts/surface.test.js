@@ -11,7 +11,8 @@ const { installNode } = require('../../tools/conform/nodes');
 const { isScript, observations } = require('../../tools/conform/records');
 const { askChromium, askNode } = require('../../tools/surface/ask');
 const { needsPackage, needsQuickJs, root } = require('../harness/evsim');
-const { disagreements, inPage, onNode, programOf } = require('../surface/compare');
+const { comparedNodes } = require('../harness/nodes');
+const { disagreements, inPage, onNode, probesFor, programOf } = require('../surface/compare');
 const { LANGUAGE, survey } = require('../surface/survey');
 
 const filesIn = (folder) =>
@@ -34,12 +35,12 @@ function comparedScripts(host) {
 }
 
 /** Runs the probes, and returns for each file its text and what it printed. */
-async function probe(t, host, family, runReal) {
+async function probe(t, host, family, runReal, settings) {
   const texts = [];
-  for (const name of filesIn('tests/surface/probes').map((it) => path.basename(it))) {
-    if (!name.startsWith('both-') && !name.startsWith(`${family}-`)) continue;
+  for (const name of probesFor(family)) {
     const real = await runReal(programOf(name));
-    await t.test(name, () => assert.deepEqual(disagreements(['--host', host], programOf(name), real), []));
+    const found = await disagreements(['--host', host], programOf(name), real, settings);
+    await t.test(name, () => assert.deepEqual(found, []));
     texts.push(programOf(name) + real.join('\n'));
   }
   return texts;
@@ -85,6 +86,15 @@ test('Node 24', needsQuickJs, async (t) => {
   const texts = await probe(t, 'node', 'node', (program) => onNode(binary, program));
   await walk(t, 'node', await askNode(binary), texts);
 });
+
+// The host `node` follows Node 24, so there is none to hold against Node 22.
+for (const { major } of comparedNodes().filter(({ major }) => major === 20 || major === 26)) {
+  test(`Node ${major}`, needsQuickJs, async (t) => {
+    const binary = await installNode(`node${major}`);
+    const runReal = (program) => onNode(binary, program);
+    await probe(t, `node${major}`, 'node', runReal, { mayRefuse: true });
+  });
+}
 
 const lacksChromium = !findBrowser('chromium') && 'chromium is not installed; run ./dev setup';
 

@@ -46,6 +46,11 @@ EV_JS_SHARED(assume_no_environment)
     ev_sim_take(call->sim, EV_TOOK_NO_ENVIRONMENT, ev_js_caller(call));
 }
 
+EV_JS_SHARED(assume_real_value)
+{
+    ev_sim_take(call->sim, EV_TOOK_REAL_VALUE, ev_js_caller(call));
+}
+
 EV_JS_SHARED(assume_true_order)
 {
     ev_sim_take(call->sim, EV_TOOK_TRUE_ORDER, ev_js_caller(call));
@@ -83,6 +88,7 @@ const EvJsShared ev_js_world_calls[] = {
     {"random", 1, draw},
     {"choose", 1, choose},
     {"assumeNoEnvironment", 0, assume_no_environment},
+    {"assumeRealValue", 0, assume_real_value},
     {"assumeTrueOrder", 0, assume_true_order},
     {"refuse", 1, refuse},
     {"here", 0, here},

@@ -207,6 +207,9 @@ for (const [name, holds] of Object.entries(equalities)) {
 }
 
 /** @type {Callback} */
+const loose = host.nodeMajor >= 26 ? (value, message) => members.ok(value, message) : members.ok;
+
+/** @type {Callback} */
 const strict = (value, message) => members.ok(value, message);
 Object.assign(strict, members, {
   AssertionError,
@@ -218,6 +221,6 @@ Object.assign(strict, members, {
 });
 
 module.exports = complete(
-  Object.assign(members.ok, members, { AssertionError, strict: complete(strict, 'node:assert') }),
+  Object.assign(loose, members, { AssertionError, strict: complete(strict, 'node:assert') }),
   'node:assert',
 );

@@ -17,6 +17,7 @@ function needSignal(signal, name) {
 
 /** @param {any} options */
 function signalIn(options) {
+  if (Object(options) !== options && host.nodeMajor <= 20) refuseUse('waiting with such options');
   if (typeof options !== 'object' || options === null || Array.isArray(options))
     throw errors.wrongType('options', 'object', options);
   const { signal } = options;

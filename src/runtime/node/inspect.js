@@ -144,7 +144,10 @@ class Printer {
       if (typeof shown === 'string') return shown.replaceAll('\n', `\n${' '.repeat(this.indent)}`);
       if (shown !== value) return this.print(shown);
     }
-    if (!this.open.includes(value)) return this.object(value);
+    if (!this.open.includes(value)) {
+      const isMarked = host.nodeMajor >= 26 && require('./types').types.isProxy(value);
+      return isMarked ? `Proxy(${this.object(value)})` : this.object(value);
+    }
     if (!this.cycles.includes(value)) this.cycles.push(value);
     return `[Circular *${this.cycles.indexOf(value) + 1}]`;
   }

@@ -117,6 +117,7 @@ const process = Object.assign(new EventEmitter(), {
 
 Object.defineProperties(process, {
   exitCode: { get: () => exitCode, set: setExitCode, enumerable: true },
+  pid: { get: () => (host.assumeRealValue(), 4321), enumerable: true, configurable: true },
   _exiting: { get: () => isExiting },
   // A replacement would expect the events that nobody listens to.
   emit: {
@@ -130,7 +131,6 @@ Object.defineProperties(process, {
 const constants = {
   arch: 'x64',
   argv0: 'node',
-  pid: 4321,
   platform: 'linux',
   version: `v${version}`,
 };

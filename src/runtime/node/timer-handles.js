@@ -63,7 +63,7 @@ function keptDelay(loop, delay) {
   return 1;
 }
 
-/** @type {(timer: Timeout) => void} */
+/** @type {(timer: Timeout, wasByNode?: boolean) => void} Node's own code has then marked it already. */
 let stopTimer;
 /** @type {(immediate: Immediate) => void} */
 let stopImmediate;
@@ -73,7 +73,7 @@ function clearTimer(timer) {
   const self = real(timer);
   if (!self?._onTimeout) return;
   self._onTimeout = null;
-  if (!self._destroyed) stopTimer(self);
+  stopTimer(self);
 }
 
 class Timeout {
@@ -103,7 +103,7 @@ class Timeout {
     /** @type {object | null} */
     this._idleNext = LIST;
     if (loop.idleStart) Object.defineProperty(this, '_idleStart', loop.idleStart);
-    /** @type {Callable | null} */
+    /** @type {Callable | null | undefined} */
     this._onTimeout = callback;
     this._timerArgs = values.length > 0 ? values : undefined;
     this._repeat = repeats ? this._idleTimeout : null;
@@ -161,7 +161,9 @@ class Timeout {
     return timer;
   }
   static {
-    stopTimer = (timer) => {
+    stopTimer = (timer, wasByNode = false) => {
+      if (timer.#loop.nodeMajor >= 26) timer._onTimeout = timer._timerArgs = undefined;
+      if (timer._destroyed && !wasByNode) return;
       timer._idlePrev = timer._idleNext = null;
       timer._idleTimeout = -1;
       timer.#end();
@@ -223,7 +225,7 @@ class Immediate {
     this._idleNext = null;
     /** @type {Immediate | null} */
     this._idlePrev = loop.lastImmediate;
-    /** @type {Callable | null} */
+    /** @type {Callable | null | undefined} */
     this._onImmediate = callback;
     this._argv = values.length > 0 ? values : undefined;
     this._destroyed = false;
@@ -243,8 +245,12 @@ class Immediate {
     try {
       Reflect.apply(/** @type {Callable} */ (this._onImmediate), this, this._argv ?? []);
     } finally {
-      this._onImmediate = null;
+      this.#letGo();
     }
+  }
+  #letGo() {
+    this._onImmediate = null;
+    if (this.#loop.nodeMajor >= 26) this._onImmediate = this._argv = undefined;
   }
   #end() {
     this.#task = undefined;
@@ -271,7 +277,8 @@ class Immediate {
       if (before) before._idleNext = after;
       if (after) after._idlePrev = before;
       if (self.#loop.lastImmediate === self) self.#loop.lastImmediate = before;
-      self._onImmediate = self._idlePrev = self._idleNext = null;
+      self._idlePrev = self._idleNext = null;
+      self.#letGo();
     };
   }
 

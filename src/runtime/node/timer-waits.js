@@ -17,13 +17,17 @@ const { Immediate, Timeout, clearImmediate, clearTimeout } = require('./timer-ha
 
 /**
  * The argument that Node would reject, if there is one. The waits below take only sound ones.
- * @type {(loop: Loop, delay: unknown, options: any) => [name: string, wanted: string, value: unknown] | undefined}
+ * @type {(loop: Loop, delay: unknown, options: any, repeats?: boolean) => [name: string, wanted: string, value: unknown] | undefined}
  */
-function wrongArgument(loop, delay, options) {
+function wrongArgument(loop, delay, options, repeats = false) {
   const isStrict = loop.nodeMajor > 20;
   if (isStrict && delay !== undefined && typeof delay !== 'number')
     return ['delay', 'number', delay];
-  if (typeof options !== 'object' || options === null || (isStrict && Array.isArray(options)))
+  if (
+    typeof options !== 'object' ||
+    options === null ||
+    ((isStrict || repeats) && Array.isArray(options))
+  )
     return ['options', 'object', options];
   const { signal, ref = true } = options;
   if (signal !== undefined && !(typeof signal === 'object' && signal && 'aborted' in signal))

@@ -8,9 +8,9 @@ const { complete } = require('../unmodelled');
 
 /** @typedef {import('./timer-waits').Options} Options */
 
-/** @type {(delay: unknown, options: Options) => Error | undefined} */
-function errorIn(delay, options) {
-  const wrong = waits.wrongArgument(loop, delay, options);
+/** @type {(delay: unknown, options: Options, repeats?: boolean) => Error | undefined} */
+function errorIn(delay, options, repeats) {
+  const wrong = waits.wrongArgument(loop, delay, options, repeats);
   return wrong && wrongType(...wrong);
 }
 
@@ -34,7 +34,7 @@ async function* failing(error) {
 
 /** @type {(delay?: unknown, value?: unknown, options?: Options) => AsyncGenerator<unknown>} */
 function setInterval(delay, value, options = {}) {
-  const error = errorIn(delay, options);
+  const error = errorIn(delay, options, true);
   return error ? failing(error) : waits.setInterval(loop, delay, value, options);
 }
 

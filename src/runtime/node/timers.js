@@ -47,6 +47,10 @@ function setImmediate(callback, ...values) {
   return new handles.Immediate(loop, callback, values);
 }
 
+// Older Nodes name three of the values to pass on.
+for (const kind of host.nodeMajor <= 22 ? [setTimeout, setInterval, setImmediate] : [])
+  Object.defineProperty(kind, 'length', { value: kind.length + 3 });
+
 for (const kind of [setTimeout, setImmediate]) {
   Object.defineProperty(kind, Symbol.for('nodejs.util.promisify.custom'), {
     get: () => Reflect.get(require('./timers-promises'), kind.name),

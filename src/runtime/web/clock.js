@@ -5,6 +5,8 @@ const { complete } = require('../unmodelled');
 
 /** @this {unknown} */
 function now() {
+  if (this !== performance && host.nodeMajor === 20)
+    throw require('../errors').wrongType('this', 'Performance', this);
   if (this !== performance && host.nodeMajor !== 18)
     require('./interfaces').needReceiver(this, performance, 'Performance');
   return host.fineNow();

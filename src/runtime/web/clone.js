@@ -13,6 +13,9 @@ function isUncloneable(value) {
   if (typeof value === 'function' || typeof value === 'symbol') return true;
   if (Object(value) !== value || Array.isArray(value)) return false;
   const kind = host.classOf(value);
+  // An older Node makes an empty object of these.
+  if (host.isNode && host.nodeMajor <= 20 && /^(URL|DOMException)$/.test(value[Symbol.toStringTag]))
+    refuseUse(`cloning a \`${value[Symbol.toStringTag]}\``);
   if (
     kind === proxyClass ||
     /^(Weak|Promise$|URL$)|Iterator$|Generator$/.test(value[Symbol.toStringTag])

@@ -28,8 +28,8 @@ function randomUUID() {
 
 /** @param {any} list */
 function getRandomValues(list) {
-  if (!ArrayBuffer.isView(list) && !host.isNode)
-    throw new TypeError('the argument is no typed array');
+  if (!ArrayBuffer.isView(list) && (!host.isNode || host.nodeMajor >= 26))
+    throw require('../errors').wrongType('typedArray', 'TypedArray', list);
   if (!ArrayBuffer.isView(list) || !/int/i.test(Reflect.get(list, Symbol.toStringTag)))
     throw new DOMException('The argument must be an integer-type TypedArray', 'TypeMismatchError');
   if (list.byteLength > 65536)

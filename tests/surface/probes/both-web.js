@@ -1,5 +1,5 @@
 /* global loose, probe, seeded, self, window */
-const pick = seeded(4);
+const [pick, pickLetter] = [seeded(4), seeded(5)];
 const isNode = typeof window === 'undefined';
 
 const PARTS =
@@ -315,9 +315,9 @@ probe(() =>
   ),
 );
 probe(() =>
-  Array.from({ length: 60 }, () => [0, 0, 0].map(() => pick([...'aAbB1 _-.,Z', ''])).join('')).sort(
-    (a, b) => a.localeCompare(b, 'en'),
-  ),
+  Array.from({ length: 60 }, () =>
+    [0, 0, 0].map(() => pickLetter([...'aAbB1 _-.,Z', ''])).join(''),
+  ).sort((a, b) => a.localeCompare(b, 'en')),
 );
 loose(() => 'é'.localeCompare('f', 'en'));
 if (!isNode)

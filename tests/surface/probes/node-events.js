@@ -94,11 +94,12 @@ probe(() => EventEmitter.getEventListeners(1, 'a'));
 
 for (const options of [null, 1, { signal: 1 }, { signal: AbortSignal.abort() }]) {
   probe(
-    (o) => once(new EventEmitter(), 'a', o),
+    (o) => Promise.race([once(new EventEmitter(), 'a', o), new Promise(setImmediate)]),
     options?.signal ? { signal: options.signal } : options,
   );
   probe(
-    (o) => on(new EventEmitter(), 'a', o).next(),
+    // Node 20 takes some of these, and would wait for ever.
+    (o) => Promise.race([on(new EventEmitter(), 'a', o).next(), new Promise(setImmediate)]),
     options?.signal ? { signal: options.signal } : options,
   );
 }
@@ -145,7 +146,8 @@ for (const make of [
 ]) {
   probe(async () => {
     const [target, warnings] = [make(), []];
-    const hear = (warning) => warnings.push(warning.message);
+    // Early releases of Node 20 do not give the limit.
+    const hear = ({ message }) => warnings.push(message.replace(/MaxListeners is \d+\. /, ''));
     const limits = [EventEmitter.getMaxListeners(target), EventEmitter.setMaxListeners(2, target)];
     const listeners = [() => {}, { handleEvent() {} }, () => {}];
     process.on('warning', hear);

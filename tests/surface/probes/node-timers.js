@@ -58,6 +58,8 @@ probe(async () => {
   const log = [];
   const timer = setTimeout(() => log.push('ran'));
   const id = +timer;
+  // Early releases of Node 20 never forget the number.
+  if (process.versions.node.startsWith('20.')) return timer.close() && [];
   await pause();
   timer.refresh();
   clearTimeout(id);

@@ -92,7 +92,8 @@ const shown = [
   new URL('https://a.test/b?c=d'),
   new URLSearchParams('a=1&a=2'),
   new URLSearchParams(),
-  new Headers({ b: '1', A: '2' }),
+  // Early releases of Node 20 print its insides.
+  process.versions.node.startsWith('20.') || new Headers({ b: '1', A: '2' }),
   new TextEncoder(),
   Object.create(Shape.prototype),
   Object.create({ a: 1 }),
@@ -166,3 +167,8 @@ probe(async () => {
   await new Promise(setImmediate);
   return [results, heard];
 });
+
+for (const make of [() => new Event('a'), () => new CustomEvent('a'), () => new AbortController()])
+  probe(() => inspect(make(), { breakLength: Infinity }).replace(/timeStamp: [\d.]+/, ''));
+probe(() => [Math.cbrt(27), Math.cbrt(-0.125), Math.hypot(5, 12), Math.hypot(NaN, Infinity)]);
+probe(() => [Math.hypot(), Math.hypot(1, 2, 3), Math.pow.length, Math.log.name, Math.log2('8')]);
