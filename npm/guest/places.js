@@ -25,7 +25,7 @@ const ranks = new Map();
 /** @type {WeakMap<object, Place | undefined>} */
 const bequests = new WeakMap();
 
-const BOOKKEEPERS = /[\\/](@mswjs[\\/]interceptors|@open-draft[\\/]logger|nock[\\/]lib[\\/]socket)/;
+const BOOKKEEPERS = /^node:internal\/deps\/undici|[\\/](@mswjs[\\/]interceptors|@open-draft[\\/]logger|nock[\\/]lib[\\/]socket)/;
 
 const HOOKS = 'node:internal/promise_hooks';
 const DRAIN = 'node:internal/process/task_queues';

@@ -9,7 +9,9 @@ const { setImmediate: turn } = require('node:timers/promises');
 const { conversation, converse } = require('../harness/connections');
 const { everyOrder, sleep, test } = require('../harness/every-order');
 
-const COUNT = Number(process.env.EVSIM_CONVERSATIONS ?? 60);
+const COUNT = Number(process.env.EVSIM_CONVERSATIONS ?? 30);
+/** With those that have shown a fault of the model. */
+const SEEDS = new Set([33, 68, 109, 157, 362, 371, ...Array(COUNT).keys()]);
 /** Loopback has no delay, so all is over after a few turns of the loop. */
 const TURNS = 25;
 
@@ -49,7 +51,7 @@ test('every order that real sockets show is one of the model', async (t) => {
   const file = path.join(folder, 'socket');
   const missing = [];
   let events = 0;
-  for (let seed = 0; seed < COUNT; seed++) {
+  for (const seed of SEEDS) {
     const plan = conversation(seed);
     const orders = await realOrders(plan, file);
     events += [...orders].join().split(',').length;

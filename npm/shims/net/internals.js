@@ -68,6 +68,7 @@ const isSupported =
     (key) => TCP?.prototype[key] && Pipe?.prototype[key],
   );
 
+const LONGEST_READ = 1 << 16;
 /** As libuv gives them. */
 const CODE = {
   end: -4095,
@@ -196,7 +197,7 @@ class Plug {
 
   /** How many bytes it can be given at once. */
   get room() {
-    return this.userBuffer?.length ?? 1 << 16;
+    return this.userBuffer?.length ?? LONGEST_READ;
   }
 
   /** Has its owner read this. @param {News} news */
@@ -244,7 +245,7 @@ class Plug {
     if (this.#tapped === stream) return;
     this.#tapped = stream;
     const { onread } = stream;
-    const realBuffer = this.userBuffer && Buffer.allocUnsafeSlow(1 << 16);
+    const realBuffer = this.userBuffer && Buffer.allocUnsafeSlow(LONGEST_READ);
     if (realBuffer) really(() => stream.useUserBuffer(realBuffer));
     // C++ keeps the function that it was given, and Node's JavaScript now sees only the shadow.
     stream.onread = (/** @type {ArrayBuffer} */ memory) => {
@@ -546,7 +547,8 @@ function install(network) {
 
 /** The TCP sockets, and the servers, that keep this process alive. */
 function* activePlugs() {
-  for (const owner of isSupported ? Reflect.get(realProcess, '_getActiveHandles')() : []) {
+  const list = () => Reflect.get(realProcess, '_getActiveHandles')();
+  for (const owner of isSupported ? aside(list) : []) {
     const handle = owner._handle;
     const isServer = Boolean(handle?.onconnection);
     const plug = handle && (Plug.of(handle) ?? (isServer ? new Plug(handle) : undefined));
@@ -562,6 +564,7 @@ const hasPlug = ({ _handle: handle, connecting }) =>
 
 module.exports = {
   CODE,
+  LONGEST_READ,
   Plug,
   activePlugs,
   adoptSession,

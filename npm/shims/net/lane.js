@@ -2,7 +2,7 @@
 'use strict';
 const { currentRun } = require('../../guest/patch.js');
 const { callerOf } = require('../../guest/places.js');
-const { CODE } = require('./internals.js');
+const { CODE, LONGEST_READ } = require('./internals.js');
 const { choose, post } = require('./traffic.js');
 
 /**
@@ -27,6 +27,17 @@ function whereabouts(/** @type {string} */ name) {
   const run = currentRun();
   const place = run?.placeOf(name);
   return { place, caller: run?.isInDetail ? callerOf(place) : undefined };
+}
+
+/** @param {Item} item @returns {Item[]} */
+function piecesOf(item) {
+  const { what } = item;
+  if (!Buffer.isBuffer(what) || what.length <= LONGEST_READ) return [item];
+  return Array.from({ length: Math.ceil(what.length / LONGEST_READ) }, (_, index) => ({
+    ...item,
+    what: what.subarray(index * LONGEST_READ, (index + 1) * LONGEST_READ),
+    ...(index > 0 && { name: 'more data', describe: () => `more of ${item.describe()}` }),
+  }));
 }
 
 class Lane {
@@ -54,8 +65,17 @@ class Lane {
   /** @param {Item} item */
   send(item) {
     if (!('place' in item)) Object.assign(item, whereabouts(item.name));
-    this.#add(item);
-    if (!this.#isStalled) this.#post(item);
+    // So that the reads of a long write can fall in one poll phase, each is on its way from the start.
+    for (const piece of piecesOf(item)) {
+      this.#add(piece);
+      if (!this.#isStalled) this.#post(piece);
+    }
+  }
+
+  /** Takes back an end that has not arrived. */
+  dropEnd() {
+    if (this.#queue.at(-1)?.what === CODE.end && choose('whether a reset hides an end', 2) === 0)
+      this.#queue.pop()?.cancel?.();
   }
 
   /** Has it arrive now, with all that is before it. @param {Item} item */
@@ -115,27 +135,37 @@ class Lane {
     let count = 0;
     let room = this.reader?.room ?? 0;
     for (const { what } of this.#queue) {
-      if (!Buffer.isBuffer(what) || (room -= what.length) < 0) break;
+      if (!Buffer.isBuffer(what) || room <= 0) break;
+      room -= what.length;
       count++;
     }
     this.#deliver(Math.max(1, count - choose('how many writes are left for a later read', count)));
   }
 
+  /** Takes what one read gets of the first `count` writes. @param {number} count @param {number} room */
+  #read(count, room) {
+    const items = this.#queue.slice(0, count);
+    const bytes = Buffer.concat(items.map(({ what }) => /** @type {Buffer} */ (what)));
+    const isWhole = bytes.length <= room;
+    for (const item of this.#queue.splice(0, isWhole ? count : count - 1)) item.cancel?.();
+    if (isWhole) return bytes;
+    const [rest] = this.#queue;
+    rest.what = bytes.subarray(room);
+    // Its own event has been used.
+    if (count === 1) (this.#stall(), this.resume());
+    return bytes.subarray(0, room);
+  }
+
   /** @param {number} count */
   #deliver(count) {
-    const items = this.#queue.splice(0, count);
-    for (const item of items) item.cancel?.();
-    const [{ what }] = items;
-    if (typeof what === 'function') return what();
+    const [{ what, cancel }] = this.#queue;
     const reader = /** @type {Reader} */ (this.reader);
-    if (typeof what === 'number') return reader.give(what);
-    let bytes = count > 1 ? Buffer.concat(items.map((item) => /** @type {Buffer} */ (item.what))) : what; // prettier-ignore
-    if (bytes.length > reader.room) {
-      this.#queue.unshift({ ...items[0], what: bytes.subarray(reader.room) });
-      bytes = bytes.subarray(0, reader.room);
-      this.#stall();
-      this.resume();
+    if (!Buffer.isBuffer(what)) {
+      this.#queue.shift();
+      cancel?.();
+      return typeof what === 'function' ? what() : reader.give(what);
     }
+    const bytes = this.#read(count, reader.room);
     this.backlog -= bytes.length;
     // libuv may take a hang-up that it sees with the last bytes for an orderly end.
     const [next] = this.#queue;

@@ -152,6 +152,7 @@ class End {
     if (this.isClosed) return;
     this.#error = error;
     this.#finishWrite(CODE.reset);
+    if (this.plug?.peer?.port === -1) this.inbox.dropEnd();
     this.inbox.send(ending(CODE.reset, this.#side));
   }
 
@@ -188,7 +189,10 @@ function adopt(client, server) {
   ])) {
     end.attach(plug);
     // Bytes that were really on their way still count. An end comes from the model.
-    plug.tap((what) => typeof what !== 'number' && end.inbox.pass({ what, name: '', describe: String })); // prettier-ignore
+    const describe = () => 'what was sent before the run';
+    plug.tap(
+      (what) => typeof what !== 'number' && end.inbox.send({ what, name: 'data', describe }),
+    );
   }
 }
 

@@ -43,7 +43,11 @@ class Traffic {
   }
 
   get #isBusy() {
-    return this.pending.size + this.opened.size > 0 || this.hasNativeWork || Boolean(this.visit);
+    return (
+      this.pending.size + this.opened.size + this.#chores.length > 0 ||
+      this.hasNativeWork ||
+      Boolean(this.visit)
+    );
   }
 
   /** Connections are numbered by first use, which is alike in every run. @param {object} connection */
@@ -89,6 +93,18 @@ class Traffic {
     this.#chores.push(() => this.step(work));
   }
 
+  /** Has `send` called as the run, after the next drain. Returns what cancels that, or what it sent. @param {() => () => void} send */
+  takeIn(send) {
+    /** @type {(() => void) | undefined} */
+    let cancel;
+    this.soon(() => {
+      if (cancel) return;
+      this.run.loosen('code outside the run used one of its connections');
+      cancel = send();
+    });
+    return () => (cancel ??= () => {})();
+  }
+
   #check() {
     if (this.#chores.length > 0) return this.#chores.shift()?.();
     this.#hasTurned = this.hasNativeWork && !this.#hasTurned;
@@ -131,7 +147,9 @@ class Traffic {
   }
 }
 
-const trafficOf = perRun((run) => new Traffic(run));
+/** @type {Traffic | undefined} */
+let latest;
+const trafficOf = perRun((run) => (latest = new Traffic(run)));
 
 /**
  * Has `callback` called when the engine lets the event arrive or, outside a run, in the next turn.
@@ -140,6 +158,7 @@ const trafficOf = perRun((run) => new Traffic(run));
  */
 function post(event, callback) {
   const run = currentRun();
+  if (!run && latest && !latest.run.isOver) return latest.takeIn(() => post(event, callback));
   if (!run) return realClear.bind(null, realImmediate(callback));
   const traffic = trafficOf(run);
   const go = traffic.add(callback);
@@ -168,7 +187,8 @@ function choose(name, count) {
 /** Whether the connection is reset at this write: before it arrives, or after. @param {() => string} describe */
 function faultAt(describe) {
   const run = currentRun();
-  if (!run || run.options.sparesSockets) return FAULT.none;
+  if (!run || (run.isTest && (run.options.sparesSockets || run.options.faults === 0)))
+    return FAULT.none;
   const text = run.isInDetail ? aside(describe) : '';
   return run.ask(CALL.fault, { place: run.site('a write to a socket'), text })?.a ?? FAULT.none;
 }
