@@ -74,7 +74,7 @@ const hasEngine = fs.existsSync(path.join(root, 'node_modules/vscode-textmate'))
 
 test(
   'TextMate',
-  { skip: !hasEngine && 'vscode-textmate is not installed: run npm ci' },
+  { skip: !hasEngine && 'vscode-textmate is not installed; run ./dev setup' },
   async () => {
     const { Registry } = require('vscode-textmate');
     const oniguruma = require('vscode-oniguruma');

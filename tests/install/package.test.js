@@ -83,6 +83,17 @@ function commit() {
 
 const skip = needsPlayground().skip || needsCommand('npm').skip || needsCommand('git').skip;
 
+test('with nothing to fetch a compiler, the build stops and says what to do', () => {
+  const bin = folderWith();
+  for (const name of ['cat', 'dirname', 'mkdir'])
+    fs.symlinkSync(run(root, ['sh', '-c', `command -v ${name}`]).trim(), path.join(bin, name));
+  const bash = run(root, ['sh', '-c', 'command -v bash']).trim();
+  const options = { env: { PATH: bin, HOME: folderWith() }, encoding: 'utf8' };
+  const { status, stderr } = spawnSync(bash, [path.join(root, 'tools/dev/wasm.sh')], options);
+  assert.equal(status, 77, stderr);
+  assert.match(stderr, /no micromamba, mamba or conda on PATH[^]*from a tarball/);
+});
+
 for (const [name, makeSource, flags] of [
   ['from its tarball', pack, ['--offline', '--ignore-scripts']],
   ['from a git URL', commit, ['--prefer-offline']],

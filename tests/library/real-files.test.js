@@ -48,7 +48,7 @@ const saveIn = (folder) => async () => {
 };
 
 test('a folder that the first run leaves rules out a proof', () =>
-  refuses(saveIn(folderWith()), [/one run left \S*out changed/], { prove: true }));
+  refuses(saveIn(folderWith()), [/one run changed `\S*out` and left it/], { prove: true }));
 
 test('once afterEach removes it, the race is found', async () => {
   const folder = folderWith();

@@ -85,18 +85,17 @@ install_conda_quickjs() {
 # Installs the npm packages that the linters and some tests use, if the lock file has changed.
 want_node_modules() {
     want command:node=nodejs && want command:npm=npm || return
-    install_locked "${root:?}"
+    install_locked "${root:?}" --workspaces --include-workspace-root
 }
 
-# install_locked FOLDER: installs what its lock file names, unless that was done before.
+# install_locked FOLDER [FLAG...]: installs what its lock file names, unless that was done before.
 install_locked() {
     cmp -s "$1/package-lock.json" "$1/node_modules/.installed.json" && return
     say "installing npm packages in $1"
-    (cd "$1" && quietly npm ci --ignore-scripts && cp package-lock.json node_modules/.installed.json)
+    (cd "$1" && quietly npm ci --ignore-scripts "${@:2}" && cp package-lock.json node_modules/.installed.json)
 }
 
-# What the library and `evsim test` are tried on. These are apart from the project's own packages,
-# which everyone who installs from git must fetch.
+# What the library and `evsim test` are tried on. Each has its own lock file.
 want_test_packages() {
     local lock
     for lock in "${root:?}"/tests/npm/*/package-lock.json; do

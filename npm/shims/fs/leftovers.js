@@ -61,7 +61,7 @@ function check(run, file) {
     unchecked.delete(other);
     const before = found.get(other);
     if (before && before.state !== stateAt(other, before.isWhole))
-      run.loosen(`one run left ${path.relative('', other)} changed for the next (put it back in \`afterEach\`)`); // prettier-ignore
+      run.loosen(`one run changed \`${path.relative('', other)}\` and left it so for the next (put it back in \`afterEach\`)`); // prettier-ignore
   }
 }
 
