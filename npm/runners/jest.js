@@ -75,11 +75,13 @@ class JestFile {
   #latest;
   /** @type {Map<string, number> | undefined} How many snapshots each name had before the latest test. */
   #counters;
+  #tests = 0;
 
   /** @param {{ file: string, project?: string, mustBePlain: boolean, environment: any, expect: any }} given */
   constructor({ file, project, mustBePlain, environment, expect }) {
     const { Sitting } = require('../suite/sitting.js');
     this.sitting = new Sitting(new CurrentPass(), file, project);
+    this.sitting.countTests = () => this.#tests;
     this.expect = expect;
     if (mustBePlain) this.sitting.keepPlain();
     surround(environment.fakeTimersModern ?? {}, 'useFakeTimers', (use, _self, ...values) => {
@@ -117,6 +119,7 @@ class JestFile {
 
   /** @param {any} block */
   #lineUp(block) {
+    if (!block.children) this.#tests++;
     for (const child of block.children ?? []) this.#lineUp(child);
     if (block.concurrent && !this.sitting.keepPlain()) block.concurrent = false;
   }

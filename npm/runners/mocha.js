@@ -78,6 +78,8 @@ function attach() {
   if (pass.plan.kind === 'further') forgetCoverage();
   /** @type {Map<string, import('../suite/sitting.js').Sitting>} */
   const sittings = new Map();
+  /** @type {Map<string, number>} Of each file's tests. */
+  const counts = new Map();
   /** @type {WeakMap<object, import('../suite/sitting.js').Turn>} */
   const turns = new WeakMap();
   /** A retry is a clone. @param {any} test */
@@ -94,6 +96,7 @@ function attach() {
     const file = fileOf(test) ?? pass.settings.root;
     const sitting = sittings.get(file) ?? new Sitting(pass, file);
     sittings.set(file, sitting);
+    sitting.countTests = () => counts.get(file) ?? 1;
     if (isCountingCoverage() || test.parent.bail()) sitting.keepPlain();
     const found = turns.get(originalOf(test)) ?? sitting.turnOf(test.titlePath());
     turns.set(originalOf(test), found);
@@ -104,6 +107,9 @@ function attach() {
     const isWanted = (/** @type {any} */ { file }) => !file || pass.wants(file);
     self.suite.suites = self.suite.suites.filter(isWanted);
     self.suite.tests = self.suite.tests.filter(isWanted);
+    self.suite.eachTest((/** @type {any} */ { file }) =>
+      counts.set(file, (counts.get(file) ?? 0) + 1),
+    );
     self.on('pending', (/** @type {any} */ test) => {
       const file = fileOf(test) ?? pass.settings.root;
       if (!turn) pass.skipped({ file, titles: test.titlePath() });

@@ -34,6 +34,13 @@ const DEAF_PARENT = {
 const isGroup = (test) => test.parent === null || test.constructor.name === 'Suite';
 /** @type {(test: any) => any[]} */
 const lineOf = (test) => (test.parent ? [...lineOf(test.parent), test] : []);
+/** @type {(test: any) => number} */
+const countIn = (test) =>
+  isGroup(test)
+    ? test.subtests
+        .map(countIn)
+        .reduce((/** @type {number} */ a, /** @type {number} */ b) => a + b, 0)
+    : 1;
 /** @type {(test: any) => boolean} */
 const hasPassed = (test) => test.isTodo || (test.passed && test.subtests.every(hasPassed));
 
@@ -143,6 +150,7 @@ function attach() {
       if (type !== 'Test') return;
       hook.disable();
       takeOver(Object.getPrototypeOf(root), sitting);
+      sitting.countTests = () => countIn(root);
       endWhenIdle(root, sitting);
     },
   }).enable();

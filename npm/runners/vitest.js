@@ -234,6 +234,8 @@ function openFile(worker, file) {
   const { Sitting } = require('../suite/sitting.js');
   const sitting = new Sitting(new CurrentPass(), file.filepath, file.projectName);
   sittings.set(file, sitting);
+  const { length } = allIn(file).filter(({ type }) => type === 'test');
+  sitting.countTests = () => length;
   const { coverage, snapshotOptions, bail } = worker.config;
   if (coverage?.enabled || snapshotOptions.updateSnapshot === 'all' || bail) sitting.keepPlain();
   for (const task of allIn(file))

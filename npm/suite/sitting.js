@@ -19,6 +19,8 @@ class Sitting {
   #isPlain;
   /** How many of the pass's tasks are still to come. */
   #left;
+  /** How many tests the file has. A runner's file replaces this. */
+  countTests = () => 1;
 
   /** @param {CurrentPass} pass @param {string} file @param {string} [project] */
   constructor(pass, file, project) {
@@ -107,7 +109,11 @@ class Turn {
   /** @type {(task: Task, attempt: Attempt) => Promise<void>} */
   async #carryOut(task, attempt) {
     this.sitting.isDisturbed = true;
-    const result = await carryOut(task, { pass: this.sitting.pass, test: this.test, attempt });
+    const result = await carryOut(
+      task,
+      { pass: this.sitting.pass, test: this.test, attempt },
+      this.sitting.countTests(),
+    );
     this.sitting.pass.write({ is: 'result', id: this.test.id, result });
   }
 }

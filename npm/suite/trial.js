@@ -15,7 +15,8 @@ const { shortReason } = require('./words.js');
 /** @typedef {import('../lib/explore.js').ExploreOptions} Options */
 /** @typedef {import('../lib/explore.js').Verdict} Verdict */
 
-const USUAL_RUNS = 30;
+/** A plain run's time goes mostly into loading files, so the tests of a file share so many runs. */
+const USUAL_RUNS = { inFile: 320, least: 10, most: 64 };
 /** For a test that must wait as long as it really does. */
 const PACED_RUNS = 5;
 const CONTROLS = 2;
@@ -108,16 +109,19 @@ class Trial {
     return this.#resultOf(await this.#explore({ sample, profile }));
   }
 
-  /** @returns {Promise<Result>} */
-  async search() {
-    const runs = this.pass.settings.runs ?? (this.#ways.has('paced') ? PACED_RUNS : USUAL_RUNS);
+  /** @param {number} neighbours How many tests its file has. @returns {Promise<Result>} */
+  async search(neighbours) {
+    const share = Math.max(Math.floor(USUAL_RUNS.inFile / neighbours), USUAL_RUNS.least);
+    const runs =
+      this.pass.settings.runs ??
+      (this.#ways.has('paced') ? PACED_RUNS : Math.min(share, USUAL_RUNS.most));
     const found = await this.#explore({ runs });
     if (found.kind !== 'failed') return this.#resultOf(found);
     if (await this.#passesAsUsual()) return this.#confirm(found);
     const way = found.run?.failure?.isLeftover ? 'lenient' : found.isUsual && 'paced';
     if (way && !this.#ways.has(way)) {
       this.#ways.add(way);
-      if (await this.#passesAsUsual()) return this.search();
+      if (await this.#passesAsUsual()) return this.search(neighbours);
     }
     return { is: 'unrepeatable', runs: this.runs };
   }
@@ -143,11 +147,11 @@ class Trial {
   }
 }
 
-/** @type {(task: import('./records.js').Task, given: ConstructorParameters<typeof Trial>[0]) => Promise<Result>} */
-async function carryOut({ schedule, sample, profile }, given) {
+/** @type {(task: import('./records.js').Task, given: ConstructorParameters<typeof Trial>[0], neighbours: number) => Promise<Result>} */
+async function carryOut({ schedule, sample, profile }, given, neighbours) {
   const trial = new Trial(given);
   if (schedule !== undefined) return trial.replay(schedule);
-  return sample === undefined ? trial.search() : trial.sample(sample, profile);
+  return sample === undefined ? trial.search(neighbours) : trial.sample(sample, profile);
 }
 
 module.exports = { carryOut };

@@ -13,7 +13,7 @@ static const char help[] =
     "      --format FORMAT     text|json|junit\n"
     "  -o, --output FILE       write to FILE; its extension picks the format\n"
     "      --pages DIR         write each flaky run there, as a page to step through\n"
-    "      --runs N            try up to N orders of each test (default 30)\n"
+    "      --runs N            try up to N orders of each test (default 10 to 64)\n"
     "      --seed N            try other orders (default 0)\n"
     "      --late TIME         how late sockets, mocks and frames may be in all (default 800ms)\n"
     "      --jitter TIME       how far the thread may fall behind (default 1ms)\n"
