@@ -124,6 +124,7 @@ static void describe(EvRecording *recording, const EvRecord *record, EvMoment *m
     case EV_RECORD_END:
         ev_say_end(words, record);
         moment->text = keep_words(recording);
+        moment->label = keep(recording, record->text);
         moment->amount = record->end;
         break;
     default:

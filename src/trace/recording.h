@@ -15,7 +15,8 @@ typedef struct {
     /* QUEUED, MOVED: the deadline, or -1. BEGAN: how late a timer is. WORKED, WAITED: the length.
      * THREW: whether it was handled. PAINTED: how many elements changed. END: its EvEnd. */
     int64_t amount;
-    /* QUEUED, MOVED, CANCELLED: the task. BEGAN: the callback. CALLED, PHASE, CHANGED: the name. */
+    /* QUEUED, MOVED, CANCELLED: the task. BEGAN: the callback. CALLED, PHASE, CHANGED: the name.
+     * END: the particulars. */
     uint32_t label;
     /* QUEUED: the call. BEGAN: its source. LOGGED, CHANGED, CHOSE, SETTLED: the text. PAINTED,
      * THREW, END: a phrase. */

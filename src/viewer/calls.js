@@ -13,12 +13,6 @@
  * @property {boolean} hasTwins Its line makes others of its name.
  */
 
-/** @param {number} number */
-function ordinal(number) {
-  const suffix = Math.floor(number / 10) % 10 === 1 ? 'th' : ['th', 'st', 'nd', 'rd'][number % 10];
-  return `${number}${suffix ?? 'th'}`;
-}
-
 class Calls {
   /** @type {Call[]} As they were made. */
   list = [];
@@ -78,10 +72,10 @@ class Calls {
     return call;
   }
 
-  /** "2nd " if that tells the task's call from others, or ''. @param {number} task */
-  prefix(task) {
+  /** " #2" if that tells the task's call from others, or ''. @param {number} task */
+  suffix(task) {
     const number = this.run.data.number_in_line[task];
-    return number > 0 && this.byTask.get(task)?.hasTwins ? `${ordinal(number)} ` : '';
+    return number > 0 && this.byTask.get(task)?.hasTwins ? ` #${number}` : '';
   }
 
   /**

@@ -27,6 +27,8 @@ class CallLanes {
       lane.ends[row] = Math.max(lane.ends[row] ?? 0, run.calls.endOf(call));
       lane.bars.push({ call, row });
     }
+    /** That the longest name needs. */
+    this.letters = Math.max(0, ...[...this.lanes.keys()].map((name) => name.length + 1));
   }
 
   /**

@@ -167,7 +167,7 @@ class Run {
 
   /** With the number that tells a call from others of its line. @param {number} moment */
   label(moment) {
-    return this.calls.prefix(this.data.task[moment]) + this.plainLabel(moment);
+    return this.plainLabel(moment) + this.calls.suffix(this.data.task[moment]);
   }
 
   /** @param {number} moment */

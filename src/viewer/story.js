@@ -1,6 +1,6 @@
 // The story of a failed test: how it fails, the race behind that, and each call with what it gave.
 // Every event is a link to its step.
-/* global byId, countUpTo, make, sayCount, sayLine, scrollWithin */
+/* global byId, countUpTo, make, sayCount, sayLine, sayWhat, scrollWithin */
 /* exported showStory, markStory */
 
 const CALLS_LISTED = 300;
@@ -22,7 +22,7 @@ const DEEDS = {
  */
 function linkTo(run, moment, words) {
   const step = make('small', {}, `step ${sayCount(Math.max(countUpTo(run.steps, moment), 1))}`);
-  return make('button', { type: 'button', class: 'link', 'data-moment': moment }, words, ' ', step);
+  return make('button', { type: 'button', class: 'link', 'data-moment': moment }, words, step);
 }
 
 /**
@@ -67,7 +67,7 @@ function showStory(run) {
   const { story } = run.data;
   byId('story').hidden = !story;
   if (!story) return;
-  byId('story-failure').replaceChildren(linkTo(run, run.last, `This run ${run.text(run.last)}`));
+  byId('story-failure').replaceChildren(linkTo(run, run.last, sayWhat(run, run.last)));
   byId('story-when').textContent =
     story.length > 0 ? 'It fails when:' : 'It fails in the usual order, with nothing late.';
   byId('story-reasons').replaceChildren(

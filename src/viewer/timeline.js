@@ -171,8 +171,9 @@ class TimelineView {
   drawFrom(position, share) {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     const width = this.svg.clientWidth;
-    const left =
-      this.rows.length + this.callLanes.lanes.size > 1 || width > 40 * rem ? LANE.left * rem : 4;
+    const names = Math.min(this.callLanes.letters * LANE.letter * rem, 0.3 * width);
+    const isNamed = this.rows.length + this.callLanes.lanes.size > 1 || width > 40 * rem;
+    const left = isNamed ? Math.max(LANE.left * rem, names) : 4;
     const room = Math.max(width - left - 6, 1);
     const wanted = this.zoomed ?? room / (rem * REM_PER_POSITION.first);
     const least = room / (rem * REM_PER_POSITION.most);

@@ -223,6 +223,8 @@ function sayWhat(run, moment) {
     case 'chose':
       return `On this schedule, ${text}.`;
     default:
+      if (run.data.story && run.end() === 'failed')
+        return `The test fails${sayAt(run, moment)} with ${run.label(moment).slice(0, 200)}`;
       return `End of the run${sayAt(run, moment)}: ${text.slice(0, 200)}.`;
   }
 }
@@ -354,6 +356,7 @@ const PARTICULAR_ENDINGS = {
 
 /** @param {Run} run */
 function explainEnd(run) {
+  if (run.data.story && run.end() === 'failed') return 'The first failure decides the test.';
   const origin = Object.keys(PARTICULAR_ENDINGS).find((name) => run.isFrom(run.last, name));
   if (origin) return PARTICULAR_ENDINGS[origin];
   return ENDINGS[run.end()] ?? 'The run was stopped before it could end, so output may be missing.';

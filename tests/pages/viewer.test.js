@@ -10,6 +10,7 @@ require('../viewer/steps');
 require('../viewer/outcomes');
 require('../viewer/handling');
 require('../viewer/fit');
+require('../viewer/story');
 
 testPage(
   'an exported page prints its lines as text, on a real click',
