@@ -368,8 +368,9 @@ static void walk_heap_and_guest(Walk *walk, EvGuest *guest)
 {
     start_walk(walk, NULL);
     name_cell(&walk->links, walk->sim->heap.root);
-    EvHash hash = guest->type->walk != NULL ? guest->type->walk(guest, &walk->links)
-                                            : guest->type->key(guest);
+    EvHash hash = guest == NULL               ? (EvHash){0}
+                  : guest->type->walk != NULL ? guest->type->walk(guest, &walk->links)
+                                              : guest->type->key(guest);
     walk->pieces.items[0].cells = (uint32_t)walk->seen.count;
     *walk->end++ = hash.low;
     *walk->end++ = hash.high;
@@ -385,7 +386,7 @@ void ev_key_take(EvKey *key, EvSim *sim, const EvImage *restored)
     walk->links = (EvLinks){next_handle, name_cell};
     walk->sim = sim;
     if (sim->guest->traits.has_outside_state)
-        walk_heap_and_guest(walk, sim->guest);
+        walk_heap_and_guest(walk, key->is_only_for_layout ? NULL : sim->guest);
     else
         walk_heap(walk, restored);
     key->summary = walk->summary;

@@ -87,7 +87,8 @@ typedef struct {
     EvHash hash;
     EV_VEC(int64_t) bounds;
     EvSummary summary;
-    EV_VEC(EvCell *) order; /* Set by ev_key_lay_out. */
+    bool is_only_for_layout; /* Set it, and a guest's own state is left out. */
+    EV_VEC(EvCell *) order;  /* Set by ev_key_lay_out. */
     struct EvKeyWalk *walk;
 } EvKey;
 

@@ -36,6 +36,10 @@ const char *const stores[] = {
     ("const s = {a: 1, b: 1}; put = k => { const key = 'ab'[k % 2]; delete s[key]; "
      "s[key] = 1 }; get = () => Object.keys(s)"),
     "let s = {}; put = k => s = {[k * 1000]: 1}; get = () => Object.keys(s)",
+    "const s = []; let n = 0; put = k => s[k % 3] = ++n; get = () => JSON.stringify(s)",
+    "let s; put = k => { s = []; s[3] = 1; s[k % 3] = 1 }; get = () => s && Object.keys(s)",
+    ("const s = [1, 1]; put = k => Object.defineProperty(s, k % 2, {enumerable: k > 1}); "
+     "get = () => Object.keys(s)"),
     "const s = {}; put = k => s[Symbol(k)] = 1; get = () => Reflect.ownKeys(s).map(String)",
     ("const s = {a: 1}; put = k => Object.defineProperty(s, 'a', {enumerable: k % 2 > 0}); "
      "get = () => Object.keys(s)"),

@@ -23,6 +23,15 @@ for (const name of ['a.js', 'a.mjs']) {
   });
 }
 
+test('the order in which Promise.all is filled does not count', needsQuickJs, () => {
+  const code = `const limit = new Promise((resolve) => setTimeout(resolve, 100));
+    const ask = (i) => Promise.race([fetch('/' + i).then(() => i), limit]);
+    Promise.all([0, 1, 2, 3, 4, 5, 6].map(ask)).then((all) => console.log(all.includes(undefined)));`;
+  const found = explore(code, 'node');
+  assert.deepStrictEqual(outputs(found), ['false', 'true']);
+  assert(found.states < 8 * 2 ** 7, `${found.states} states`);
+});
+
 test('an order that is kept is not merged away', needsQuickJs, () => {
   const code = `const seen = new Set();
     Promise.all([1, 2, 3, 4].map((k) => fetch('/').then(() => seen.add(k))))

@@ -13,6 +13,7 @@
 #include "guest/quickjs/loader/source.h"
 #include "guest/quickjs/loader/units.h"
 #include "guest/quickjs/state/images.h"
+#include "guest/quickjs/state/lazy.h"
 #include "guest/quickjs/state/peek.h"
 #include "guest/script/natives.h"
 
@@ -83,6 +84,7 @@ typedef struct {
     EvJsMemory memory;
     EvJsImages images;
     EvJsImage *boot;     /* The memory before the script starts. */
+    EvJsLazies lazies;   /* Only during the first run. */
     struct EvJsKey *key; /* NULL until one is asked for. */
 
     /* These point into the memory, and are the same in each run. */

@@ -111,6 +111,7 @@ static void save_boot(EvJs *js)
     ev_js_memory_seal(&js->memory);
     ev_js_image_release(js->boot);
     js->boot = ev_js_image_save(&js->images, &js->memory, &(size_t){0});
+    ev_js_memory_find_gaps(&js->memory);
     memset(js->images.changed.items, 0, js->images.changed.count * sizeof(uint64_t));
 }
 
@@ -139,6 +140,7 @@ static void boot(EvJs *js)
                     ev_js_text(js, JS_GetException(context)).bytes);
     save_boot(js);
     js->booted_units = js->pure_units;
+    ev_js_lazies_list(&js->lazies, context);
 }
 
 /* It is the first handle of every run. */
@@ -150,11 +152,14 @@ static EvHandle start(EvGuest *guest, EvLoop *loop)
     EvJs *js = ev_js_enter(guest);
     js->has_started = false;
     ev_js_trace_free(js);
-    if (js->boot == NULL)
+    bool is_first = js->boot == NULL;
+    ev_js_lazies_keep_read(&js->lazies);
+    if (is_first)
         boot(js);
     else
         ev_js_image_restore(&js->images, &js->memory, js->boot);
-    if (js->pure_units != js->booted_units) {
+    if (!is_first && (js->pure_units != js->booted_units || js->lazies.count > 0)) {
+        ev_js_lazies_make(&js->lazies, js->context);
         ev_js_preload(js);
         save_boot(js);
     }
@@ -298,6 +303,7 @@ static void close_guest(EvGuest *guest)
     ev_names_free(&js->names);
     ev_js_close_project(&js->project);
     ev_js_trace_free(js);
+    free(js->lazies.items);
     free(js->text.items);
     free(js->path.items);
     free(js->source.items);

@@ -6,6 +6,11 @@ static const char surface[] = {
 #include "guest/script/surface.txt.inc"
 };
 
+const char *ev_js_surface(void)
+{
+    return surface;
+}
+
 const char *ev_js_members(EvHost host, const char *owner)
 {
     char start[128];

@@ -14,6 +14,9 @@ typedef struct {
 /* Where the members of an owner, such as `Event.prototype` or `node:fs`, start. NULL if unknown. */
 const char *ev_js_members(EvHost host, const char *owner);
 
+/* The start of the text that members lie in, for counting their places from. */
+const char *ev_js_surface(void);
+
 /* Reads the member at `*at` and steps over it. Returns false after the last. */
 bool ev_js_next_member(EvHost host, const char **at, EvJsMember *member);
 

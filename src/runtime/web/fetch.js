@@ -55,7 +55,8 @@ function checkRequest(url, { method = 'GET', body, headers } = {}) {
 function fetch(resource, options) {
   const url = String(resource);
   try {
-    checkRequest(url, options ?? {});
+    // A bare path can break no rule.
+    if (options || url[0] !== '/') checkRequest(url, options ?? {});
   } catch (error) {
     return Promise.reject(error);
   }

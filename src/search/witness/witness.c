@@ -28,7 +28,7 @@ static void journal_path(EvWitnesser *witnesser, const EvPath *path)
     EvSim *sim = witnesser->sim;
     EvPath again = *path;
     again.at = 0;
-    again.is_fixed = true;
+    again.is_fixed = witnesser->key.is_only_for_layout = true;
     ev_journal_clear(witnesser->journal);
     sim->journal = witnesser->journal;
     sim->chooser = &again.chooser;

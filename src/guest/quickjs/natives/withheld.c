@@ -10,18 +10,12 @@ static EvHost host_of(const EvJs *js)
     return js->sim->settings.host;
 }
 
-/* Places are counted from here. */
-static const char *origin(const EvJs *js)
-{
-    return ev_js_members(host_of(js), "globalThis");
-}
-
 static JSValue use_withheld(JSContext *context, JSValueConst receiver, int count,
                             JSValueConst *values, int magic, JSValue *place)
 {
     (void)magic;
     EvJs *js = ev_js_of(context);
-    const char *at = origin(js) + JS_VALUE_GET_INT(*place);
+    const char *at = ev_js_surface() + JS_VALUE_GET_INT(*place);
     EvJsMember member;
     ev_js_next_member(host_of(js), &(const char *){at}, &member);
     JSValue args[] = {ev_js_string(js, ev_js_owner_of(at)), ev_js_string(js, member.name),
@@ -75,7 +69,7 @@ static JSValue complete(JSContext *context, JSValueConst receiver, int count, JS
     };
     (void)receiver;
     EvJs *js = ev_js_of(context);
-    const char *base = origin(js);
+    const char *base = ev_js_surface();
     const char *next = ev_js_members(host_of(js), ev_js_text(js, args[OWNER]).bytes);
     EvJsMember member;
     for (const char *at = next; ev_js_next_member(host_of(js), &next, &member); at = next) {
@@ -193,7 +187,7 @@ static int describe_global(JSContext *context, JSPropertyDescriptor *found, JSVa
         *found = (JSPropertyDescriptor){0, JS_NewObject(context), JS_UNDEFINED, JS_UNDEFINED};
         JS_SetPropertyStr(context, found->value, "env", JS_NewObject(context));
     } else if (found != NULL && at != NULL) {
-        JSValue accessor = new_accessor(context, at - origin(js));
+        JSValue accessor = new_accessor(context, at - ev_js_surface());
         *found = (JSPropertyDescriptor){JS_PROP_GETSET | JS_PROP_CONFIGURABLE, JS_UNDEFINED,
                                         accessor, JS_DupValue(context, accessor)};
     }

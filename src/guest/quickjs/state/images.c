@@ -74,13 +74,13 @@ static void widen_mirror(EvJsImages *images, size_t words)
         EV_PUSH(images->changed, 0);
 }
 
-static void find_changes(EvJsImages *images, const uint64_t *now, size_t words)
+static void find_changes(EvJsImages *images, const uint64_t *now, size_t first, size_t words)
 {
     enum {
         LONGEST_RUN = 1 << 16
     };
     uint64_t *mirror = images->mirror.items;
-    for (size_t at = 0; (at = next_difference(now, mirror, at, words)) < words;) {
+    for (size_t at = first; (at = next_difference(now, mirror, at, words)) < words;) {
         size_t header = images->changes.count, start = at;
         EV_PUSH(images->changes, 0);
         for (; at < words && now[at] != mirror[at] && at - start < LONGEST_RUN; at++) {
@@ -103,7 +103,10 @@ static void add_image(EvJsImages *images, const EvJsMemory *memory)
     size_t words = ev_js_memory_used(memory) / sizeof(uint64_t);
     widen_mirror(images, words);
     images->changes.count = 0;
-    find_changes(images, (const uint64_t *)memory->pool, words);
+    size_t first = 0;
+    for (size_t i = 0; i < memory->gaps.count; first = memory->gaps.items[i++].end)
+        find_changes(images, (const uint64_t *)memory->pool, first, memory->gaps.items[i].start);
+    find_changes(images, (const uint64_t *)memory->pool, first, words);
     size_t count = images->changes.count;
     EvJsImage *image = ev_realloc(NULL, bytes_for(count)), *parent = images->shown;
     *image = (EvJsImage){parent, 0, parent != NULL ? parent->depth + 1 : 0, words, count};

@@ -12,6 +12,7 @@ enum {
     SMALL_CLASSES = (1 << SMALL_BITS) / GRAIN,
     CLASSES = SMALL_CLASSES + 4 * 40,
     PAGE = 4096,
+    LEAST_GAP = 512,      /* A smaller one is quicker to compare than to pass over. */
     DEEP_STACK = 1 << 20, /* About where V8's ends. */
     /* A search keeps three guests, and needs room of its own. */
     SHARE_OF_ADDRESS_LIMIT = 5
@@ -159,6 +160,19 @@ void ev_js_memory_seal(EvJsMemory *memory)
     *memory->pool = (Pool){.used = memory->pool->used, .sealed = memory->pool->used};
 }
 
+void ev_js_memory_find_gaps(EvJsMemory *memory)
+{
+    memory->gaps.count = 0;
+    size_t start = sizeof(Pool);
+    for (size_t at = start; at < memory->pool->sealed;) {
+        const Header *header = (const Header *)((const char *)memory->pool + at);
+        if (!header->is_free && at - start >= LEAST_GAP)
+            EV_PUSH(memory->gaps, (EvJsGap){start / GRAIN, at / GRAIN});
+        at += sizeof *header + class_size(header->size_class);
+        start = header->is_free ? start : at;
+    }
+}
+
 size_t ev_js_memory_sealed(const EvJsMemory *memory)
 {
     return memory->pool->sealed;
@@ -188,6 +202,7 @@ void ev_js_memory_reset(EvJsMemory *memory)
     if (memory->pool == NULL)
         reserve(memory);
     *memory->pool = (Pool){.used = sizeof(Pool)};
+    memory->gaps.count = 0;
     memory->deep_stack = (uintptr_t)__builtin_frame_address(0) - DEEP_STACK;
     memory->tag = 0;
     memory->watch = NULL;
@@ -196,6 +211,7 @@ void ev_js_memory_reset(EvJsMemory *memory)
 
 void ev_js_memory_free(EvJsMemory *memory)
 {
+    free(memory->gaps.items);
     if (memory->pool != NULL)
         munmap(memory->pool, memory->capacity + PAGE);
 }

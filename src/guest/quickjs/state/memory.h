@@ -15,6 +15,11 @@ enum {
         8 /* The bytes before a block, with its size, its tag and whether it is free. */
 };
 
+/* Words of the memory, from `start` up to `end`. */
+typedef struct {
+    size_t start, end;
+} EvJsGap;
+
 typedef struct {
     EvSim *sim;
     struct EvJsPool *pool; /* The start of the range. NULL until the first reset. */
@@ -26,6 +31,7 @@ typedef struct {
     /* New blocks come from outside the range, and cannot run out. They must be freed before the run
      * goes on. */
     bool uses_scratch;
+    EV_VEC(EvJsGap) gaps; /* In order: sealed and free, so nothing there changes again. */
 } EvJsMemory;
 
 /* For JS_NewRuntime2, with the EvJsMemory as its opaque. Running out ends the run. */
@@ -39,6 +45,8 @@ void ev_js_memory_free(EvJsMemory *memory);
 size_t ev_js_memory_used(const EvJsMemory *memory);
 /* No later block will lie where one has lain so far. */
 void ev_js_memory_seal(EvJsMemory *memory);
+/* Sets `gaps`. No image from before the last sealing may be restored after this. */
+void ev_js_memory_find_gaps(EvJsMemory *memory);
 /* What was used at the last sealing. */
 size_t ev_js_memory_sealed(const EvJsMemory *memory);
 

@@ -396,5 +396,6 @@ void ev_js_reach_free(EvJsReach *reach)
     ev_js_walk_free(&reach->walk);
     free(reach->weak_maps.items);
     free(reach->weak_entries.items);
+    free(reach->indexes.items);
     ev_names_free(&reach->codes);
 }

@@ -32,6 +32,7 @@ typedef struct EvJsReach {
     EV_VEC(EvJsWeakMap) weak_maps;
     size_t sealed_weak_maps;
     EV_VEC(EvJsWeakEntry) weak_entries; /* Working space. */
+    EV_VEC(uint64_t) indexes;           /* The same: an index, above its place in a shape. */
     EvNames codes;                      /* The digest of each function's code. */
     uint64_t unknowns_met;
     bool has_sealed_unknown;

@@ -1,6 +1,9 @@
 /* reach_objects.c: an object's properties, and what each class keeps besides. */
 #include "guest/quickjs/state/reach.h"
 
+/* It ends the named properties, and no atom is put as it. */
+#define INDEXED_FOLLOW (UINT64_C(1) << 40)
+
 static void put_object(EvJsWalk *walk, const QjsObject *object)
 {
     ev_js_put_node(walk, object, ev_js_visit_object);
@@ -36,10 +39,50 @@ static void put_property(EvJsWalk *walk, const QjsProperty *property, unsigned f
     }
 }
 
+static int compare_words(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static bool is_dense_array(const QjsObject *object)
+{
+    return object->class_id == QJS_ARRAY && (object->flags & QJS_HAS_ITEMS) != 0;
+}
+
+/* No script can see in which order these were added, or whether QuickJS keeps them as a row. That
+ * matters, since Promise.all fills its array in the order of arrival. */
+static void put_indexed(EvJsWalk *walk, const QjsObject *object, uint64_t *indexes, size_t count)
+{
+    if (is_dense_array(object)) {
+        ev_js_put(walk, object->array.count);
+        ev_js_put_values(walk, object->array.items, object->array.count);
+        ev_js_put(walk, 0);
+        return;
+    }
+    if (count > 1)
+        qsort(indexes, count, sizeof *indexes, compare_words);
+    const QjsShapeEntry *entries = object->shape->entries;
+    size_t dense = 0;
+    while (dense < count && indexes[dense] >> 32 == dense &&
+           entries[(uint32_t)indexes[dense]].flags == JS_PROP_C_W_E)
+        dense++;
+    ev_js_put(walk, dense);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t at = (uint32_t)indexes[i];
+        if (i >= dense)
+            ev_js_put(walk, (uint64_t)entries[at].name << 32 | entries[at].flags);
+        put_property(walk, &object->properties[at], entries[at].flags);
+    }
+    ev_js_put(walk, 0);
+}
+
 /* Whether two objects share a shape cannot be seen, so each puts its own. */
 static void put_properties(EvJsWalk *walk, const QjsObject *object)
 {
     const QjsShape *shape = object->shape;
+    EvJsReach *reach = (EvJsReach *)walk;
+    reach->indexes.count = 0;
     ev_js_see(walk, &shape->count, sizeof shape->count);
     ev_js_see(walk, (const void *)&shape->prototype, sizeof(void *));
     ev_js_see(walk, shape->entries, (size_t)shape->count * sizeof *shape->entries);
@@ -47,13 +90,20 @@ static void put_properties(EvJsWalk *walk, const QjsObject *object)
     put_object(walk, shape->prototype);
     for (int i = 0; i < shape->count; i++) {
         QjsShapeEntry entry = shape->entries[i];
-        if (entry.name == JS_ATOM_NULL)
+        if (entry.name >= QJS_ATOM_IS_NUMBER)
+            EV_PUSH(reach->indexes,
+                    (uint64_t)(entry.name - QJS_ATOM_IS_NUMBER) << 32 | (uint32_t)i);
+        if (entry.name == JS_ATOM_NULL || entry.name >= QJS_ATOM_IS_NUMBER)
             continue;
         ev_js_put_atom(walk, entry.name);
         ev_js_put(walk, entry.flags);
         put_property(walk, &object->properties[i], entry.flags);
     }
-    ev_js_put_atom(walk, JS_ATOM_NULL);
+    bool has_indexed =
+        reach->indexes.count > 0 || (is_dense_array(object) && object->array.count > 0);
+    ev_js_put(walk, has_indexed ? INDEXED_FOLLOW : JS_ATOM_NULL);
+    if (has_indexed)
+        put_indexed(walk, object, reach->indexes.items, reach->indexes.count);
 }
 
 /* ---- Classes that keep their data in the object ---- */
@@ -299,7 +349,7 @@ static const struct {
     [QJS_BIG_INT] = {.of_object = put_boxed},
     [QJS_DATE] = {.of_object = put_boxed},
     [QJS_GLOBAL] = {.of_object = put_boxed},
-    [QJS_ARRAY] = {.of_object = put_items},
+    [QJS_ARRAY] = {.of_object = put_nothing},
     [QJS_ARGUMENTS] = {.of_object = put_items},
     [QJS_MAPPED_ARGUMENTS] = {.of_object = put_items},
     [QJS_NATIVE] = {.of_object = put_native},
@@ -368,7 +418,8 @@ void ev_js_visit_object(EvJsWalk *walk, const void *block)
         ev_js_put(walk, 0);
         return;
     }
-    ev_js_put(walk, (uint64_t)object->class_id << 8 | object->flags);
+    unsigned flags = object->flags & ~(is_dense_array(object) ? QJS_HAS_ITEMS : 0U);
+    ev_js_put(walk, (uint64_t)object->class_id << 8 | flags);
     put_properties(walk, object);
     if (!reach->put_foreign(reach, JS_MKPTR(JS_TAG_OBJECT, (void *)object)) &&
         !put_by_class(walk, object))
