@@ -32,6 +32,12 @@ test('an ellipsis stands for any text, and nothing else is loose', () => {
   assert.ok(!fits('', 'a\n'));
 });
 
+test("the README's run of a suite is a part of the one that docs/suites.md makes", () => {
+  const read = (name) => fs.readFileSync(path.join(root, name), 'utf8');
+  const [, shown] = /```text\n(\$ npx evsim test\n[^`]*)```/.exec(read('README.md'));
+  assert.ok(fits(`...\n${shown.replaceAll('\n', '\n...')}`, read('docs/suites.md')));
+});
+
 testPage('README.md', makeFolder());
 // The pages that need the npm package have suites of their own.
 for (const name of fs.readdirSync(path.join(root, 'docs')))
