@@ -1,6 +1,7 @@
 // `fetch`, answered by the scenario's `network` lines.
 'use strict';
 const { aside, originalOf, outerGlobal, patch } = require('../guest/patch.js');
+const { expectBookkeeping } = require('../guest/places.js');
 const { onAbort } = require('./timers.js');
 const { CALL, TRIP } = require('../guest/wire.js');
 
@@ -93,7 +94,7 @@ function install() {
       if (!/^https?:/.test(request.url)) return resolve(original(unused, options));
       signal?.throwIfAborted();
       const forget = onAbort(signal, () => reject(signal?.reason));
-      const real = run.fetch(url, () => original(unused, options));
+      const real = run.fetch(url, () => (expectBookkeeping(), original(unused, options)));
       if (real) return void real.then(resolve, reject).then(forget);
       const id = run.enrolOnce((number) => {
         forget();
