@@ -2,7 +2,7 @@
 // page's frame. The engine decides when each comes. Its rules are in src/host/lanes.c and lateness.c.
 'use strict';
 const { withoutCredentials } = require('./credentials.js');
-const { record } = require('./history.js');
+const { expectedIn, record } = require('./history.js');
 const { aside, perRun } = require('./patch.js');
 const { callerOf } = require('./places.js');
 const { CALL } = require('./wire.js');
@@ -85,6 +85,7 @@ function arrive(run, event, callback) {
   let isPending = true;
   const settle = () => (isPending = false);
   const entry = run.isInDetail && describe ? entryFor(run, event, aside(describe)) : undefined;
+  if (entry?.what) expectedIn(run).push(entry);
   const id = run.enrolOnce(() => {
     settle();
     if (entry?.what) record(run, entry);

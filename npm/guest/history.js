@@ -15,7 +15,10 @@ const { perRun } = require('./patch.js');
 /** @type {(run: import('./run.js').Run) => Entry[]} */
 const historyOf = perRun(() => []);
 
+/** Each event from outside, whether or not it came before the failure. @type {(run: import('./run.js').Run) => Entry[]} */
+const expectedIn = perRun(() => []);
+
 /** What follows a failure is no part of its story. @type {(run: any, entry: Entry) => void} */
 const record = (run, entry) => void (run.failure || historyOf(run).push(entry));
 
-module.exports = { historyOf, record };
+module.exports = { expectedIn, historyOf, record };

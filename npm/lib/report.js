@@ -1,7 +1,7 @@
 // A failure, in words.
 'use strict';
 const { withoutCredentials } = require('../guest/credentials.js');
-const { historyOf } = require('../guest/history.js');
+const { expectedIn, historyOf } = require('../guest/history.js');
 const { describe } = require('../guest/run.js');
 const { shortened, tell } = require('./story.js');
 const { masked } = require('../guest/secrets.js');
@@ -21,11 +21,11 @@ const errorOf = ({ run }) => (run?.failure ? run.failure.error : new Error(words
 /** How it came to that, in paragraphs. @param {Verdict} verdict */
 function storyOf({ assumes, departures, hangsOnChance, lateness, run, replays, failedReplays }) {
   const plainReply = assumes.find(({ kind }) => kind === 'network')?.text;
-  const story = tell(run ? historyOf(run) : [], departures);
+  const story = tell(run ? historyOf(run) : [], run ? expectedIn(run) : [], departures);
   const heading = story.hasOnlyCalls
     ? 'The wrapped calls of that run, as they took effect:'
     : 'The requests and replies of that run, as they arrived:';
-  const printed = (run?.printed ?? []).map((text) => ({ text: withoutCredentials(text) }));
+  const printed = (run?.printed ?? []).map((text) => ({ text }));
   const paragraphs = [
     ...(departures.length > 0
       ? section('It fails when:', story.departures)

@@ -76,16 +76,18 @@ function shortened(all) {
 
 /**
  * @param {Entry[]} history
+ * @param {Entry[]} expected Events that may have come only after the failure, or never.
  * @param {string[]} departures How the run left the usual order, in the engine's words.
  */
-function tell(history, departures) {
-  const write = writerFor(history);
+function tell(history, expected, departures) {
+  const all = [...history, ...expected];
+  const write = writerFor(all);
   const isBlamed = (/** @type {Entry} */ entry) =>
     departures.some((line) => line.includes(plainly(entry)));
   const told = history.filter((entry) => entry.kind !== 'detail' || isBlamed(entry));
   /** The engine's words for two entries may be the same, and then they stay. @type {Map<string, string>} */
   const rewritings = new Map();
-  for (const entry of told.filter(isBlamed)) {
+  for (const entry of all.filter(isBlamed)) {
     const [from, to] = [plainly(entry), write(entry)];
     rewritings.set(from, (rewritings.get(from) ?? to) === to ? to : from);
   }

@@ -9,6 +9,7 @@ const { nameFor } = require('../shims/fetch.js');
 const { isReachable } = require('../shims/net/hosts.js');
 const { FAULT } = require('../shims/net/traffic.js');
 const { followJobs } = require('../guest/jobs.js');
+const { withoutCredentials } = require('../guest/credentials.js');
 const { OWNER, aside } = require('../guest/patch.js');
 const { here } = require('../guest/places.js');
 const { Run } = require('../guest/run.js');
@@ -349,7 +350,7 @@ class TestRun extends Run {
 
   /** @param {unknown[]} values */
   print(values) {
-    const text = this.isInDetail ? aside(() => format(...values)) : '';
+    const text = this.isInDetail ? aside(() => withoutCredentials(format(...values))) : '';
     if (this.isInDetail) this.printed.push(text);
     this.tell(CALL.log, { place: this.site(''), text });
   }

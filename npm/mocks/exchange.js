@@ -1,10 +1,15 @@
 // One request to a mock. It is up to two events: the request reaches the mock, and its reply arrives.
 'use strict';
 const { arrive } = require('../guest/arrivals.js');
+const { withoutCredentials } = require('../guest/credentials.js');
 const { perRun } = require('../guest/patch.js');
 const { callerOf, inBrackets } = require('../guest/places.js');
+const { CALL } = require('../guest/wire.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
+
+/** By the engine's answer. */
+const LOSSES = /** @type {const} */ ([undefined, 'request', 'reply']);
 
 /** Those that have not had their reply. @type {(run: Run) => Set<Exchange>} */
 const openIn = perRun(() => new Set());
@@ -28,6 +33,7 @@ function takeOver(run, request) {
 class Exchange {
   /** A mock beneath this one has the request, and orders it. */
   isPassedOn = false;
+  mayFail = false;
   /** @type {import('../guest/arrivals.js').Arrival | undefined} */
   #reply;
   #run;
@@ -39,12 +45,27 @@ class Exchange {
     this.title = detail ? `${this.request} (${detail})` : this.request;
     this.mayPassOn = isStub;
     const above = isStub ? undefined : takeOver(run, this.request);
-    /** @type {import('../guest/places.js').Place | undefined} */
-    this.place = above ? above.place : run.placeOf('mocked request');
+    const place = above ? above.place : run.placeOf('mocked request');
+    /** A line of the mock's own would tell nothing. @type {import('../guest/places.js').Place | undefined} */
+    this.place = place?.path.includes('node_modules') ? undefined : place;
     /** @type {import('../guest/places.js').Place | undefined} */
     this.caller = above || !run.isInDetail ? above?.caller : callerOf(this.place);
     openIn(run).add(this);
-    run.assume('faults', () => 'no mocked request was made to fail');
+    if (!above?.mayFail && !isStub) this.#assumeSuccess();
+  }
+
+  #assumeSuccess() {
+    this.#run.assume('faults', () => `a mocked request${inBrackets(this.place)} never failed`);
+  }
+
+  /** Under `faults`, the engine may have the request or its reply lost. @returns {'request' | 'reply' | undefined} */
+  askWhatIsLost() {
+    const run = this.#run;
+    if (run.options.sparesSockets) return void this.#assumeSuccess();
+    this.mayFail = true;
+    const place = run.wire.site('mocked request', this.place);
+    const text = run.isInDetail ? withoutCredentials(this.title) : '';
+    return LOSSES[run.ask(CALL.fault, { place, text })?.a ?? 0];
   }
 
   /** For a mock that is called before its request could have travelled. */

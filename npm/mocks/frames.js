@@ -10,15 +10,21 @@ const { originalOf, patch, perRun } = require('../guest/patch.js');
 /** Far from the numbers of frames that were requested before the run. */
 const FIRST_ID = 2 ** 30;
 
+/** A proof must try each value of a time that is read, so none is read for nothing. @param {Function} callback */
+const takesTime = (callback) =>
+  callback.length > 0 ||
+  /\.\.\.|arguments|native code|^[^)]*=/.test(Function.prototype.toString.call(callback));
+
 class Frames {
-  /** @type {Map<number, (time: number) => void>} */
+  /** @type {Map<number, () => void>} */
   #requested = new Map();
-  /** What the frame in progress has yet to call. @type {Map<number, (time: number) => void>} */
+  /** What the frame in progress has yet to call. @type {Map<number, () => void>} */
   #due = new Map();
   /** @type {import('../guest/arrivals.js').Arrival | undefined} */
   #next;
   #lastId = FIRST_ID;
-  #time = 0;
+  /** @type {number | undefined} That of the frame in progress, once a callback has needed it. */
+  #time;
   #run;
 
   /** @param {Run} run */
@@ -30,11 +36,12 @@ class Frames {
 
   /** @param {(time: number) => void} callback */
   request(callback) {
-    this.#requested.set(++this.#lastId, AsyncResource.bind(callback));
+    const call = () => callback(takesTime(callback) ? (this.#time ??= performance.now()) : 0);
+    this.#requested.set(++this.#lastId, AsyncResource.bind(call));
     const describe = () => 'an animation frame';
     this.#next ??= arrive(this.#run, { kind: 'frame', name: 'frame', describe }, () => {
       [this.#due, this.#requested, this.#next] = [this.#requested, new Map(), undefined];
-      this.#time = performance.now();
+      this.#time = undefined;
       this.#callNext();
     });
     return this.#lastId;
@@ -54,7 +61,7 @@ class Frames {
     for (const [id, callback] of this.#due) {
       this.#due.delete(id);
       try {
-        this.#run.within(() => callback(this.#time));
+        this.#run.within(callback);
       } catch (error) {
         this.#run.survives(error);
       }

@@ -35,12 +35,12 @@ function order(interceptor) {
   interceptor[key] = async (/** @type {any[]} */ ...values) => {
     // Up to version 14 it gets a path and a body, and finds the request on the interceptor.
     const { req } = interceptor;
-    const { method, url = values[0] } = typeof values[0] === 'string' ? { method: req.method } : values[0]; // prettier-ignore
+    const url = values[0].url ?? values[0];
     const call = async () =>
       (reply.length === values.length + 1 ? promisify(reply) : reply).apply(interceptor, values);
     const run = currentRun();
     if (!run) return call();
-    const exchange = new Exchange(run, method, url);
+    const exchange = new Exchange(run, interceptor.method, url);
     if (own) await exchange.reach();
     interceptor.req = req;
     return exchange.hold(call(), (result) => interceptor.statusCode ?? result?.[0]);

@@ -3,6 +3,7 @@
 // During a run the global is an accessor, which hands the run a proxy and anyone else the stub itself.
 // Each accessor is bound to one value, so whoever saved the property can put it back at any time.
 'use strict';
+const { types } = require('node:util');
 const {
   PROMISED,
   aside,
@@ -33,16 +34,30 @@ const statusOf = (response) => response?.status ?? (response?.ok ? 200 : undefin
 /** The request of the stub that is being called. @type {Exchange | undefined} */
 let calling;
 
-/** @type {(run: Run, values: any[], call: () => any) => any} */
-function order(run, [resource, options], call) {
+/** Calls a stub as `call` does, unless the engine has its request or its reply lost. @type {(exchange: Exchange, call: () => any) => any} */
+function callOrFail(exchange, call) {
+  const lost = exchange.askWhatIsLost();
+  if (!lost) return call();
+  return Promise.resolve(lost === 'reply' ? call() : undefined).then(() => {
+    const cause = Object.assign(new Error('evsim injected this fault'), { code: 'EVSIM_FAULT' });
+    throw new TypeError('fetch failed', { cause });
+  });
+}
+
+/** @type {(run: Run, stub: any, self: unknown, values: any[]) => any} */
+function order(run, stub, self, values) {
+  const [resource, options] = values;
   const method = String(options?.method ?? resource?.method ?? 'GET');
   const exchange = new Exchange(run, method, String(resource?.url ?? resource), { isStub: true });
+  const call = () => Reflect.apply(stub, self, values);
+  // io.wrap gives a proxy, and has `mayFail` for this.
+  const mayFail = !calling && !(types.isProxy(stub) && !stub.mock);
   const above = calling;
   let result;
   let isHeld = false;
   calling = exchange;
   try {
-    result = call();
+    result = mayFail ? callOrFail(exchange, call) : call();
     // What io.wrap returns is ordered already.
     isHeld = Object(result) === result && !result[PROMISED];
   } finally {
@@ -65,8 +80,7 @@ function proxyFor(value) {
     const proxy = new Proxy(value, {
       apply(stub, self, values) {
         const run = currentRun();
-        const call = () => Reflect.apply(stub, self, values);
-        return run ? order(run, values, call) : call();
+        return run ? order(run, stub, self, values) : Reflect.apply(stub, self, values);
       },
     });
     proxies.set(value, proxy);

@@ -9,15 +9,15 @@ const { startImmediate, startTimer } = require('./timers.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
 
-const RUNNER = /^node:internal\/test_runner|node_modules[\\/]((@vitest[\\/]runner|jest-circus|mocha)[\\/]|vitest[\\/]dist[\\/]chunks[\\/]run\.)/; // prettier-ignore
+const STAYS_REAL = /^node:internal\/(test_runner|perf\/observe)|node_modules[\\/]((@vitest[\\/]runner|jest-circus|mocha)[\\/]|vitest[\\/]dist[\\/]chunks[\\/]run\.)/; // prettier-ignore
 
 const nextTick = originalOf(realProcess.nextTick);
 const afterNode = (/** @type {() => void} */ work) => aside(() => nextTick(work));
 
-/** A runner's limit on a test or a hook is in real time. */
-function isRunners() {
+/** A runner's limit on a test is in real time, and Node's buffer of timings fills over many runs. */
+function staysReal() {
   const files = frames().map((frame) => frame.getFileName() ?? '');
-  return RUNNER.test(files[files.lastIndexOf('node:timers') + 1] ?? '');
+  return STAYS_REAL.test(files[files.lastIndexOf('node:timers') + 1] ?? '');
 }
 
 /** @type {(owner: object, key: PropertyKey, how: PropertyDescriptor) => void} */
@@ -97,7 +97,7 @@ function adopterOfTimer(type, resource) {
   if (type !== 'Timeout' && type !== 'Immediate') return undefined;
   return (run) => {
     resource[OWNER] = null;
-    if (aside(isRunners)) return;
+    if (aside(staysReal)) return;
     if (type === 'Timeout') adoptTimeout(run, resource);
     else adoptImmediate(run, resource);
   };
