@@ -216,7 +216,12 @@ function asEmitter(source, name = 'emitter') {
 const statics = {
   getEventListeners: (source, name) => asEmitter(source).listeners(name),
   getMaxListeners: (source) => asEmitter(source).getMaxListeners(),
-  listenerCount: (source, name) => asEmitter(source).listenerCount(name),
+  listenerCount(source, name) {
+    // Releases of Node 20 differ in this.
+    if (host.nodeMajor <= 20 && typeof source?.listenerCount !== 'function')
+      refuseUse('`events.listenerCount` of an `EventTarget`');
+    return asEmitter(source).listenerCount(name);
+  },
   setMaxListeners(limit = shared.usualLimit, ...sources) {
     checkedLimit(limit, 'setMaxListeners');
     if (sources.length === 0) shared.usualLimit = limit;

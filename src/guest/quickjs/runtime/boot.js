@@ -3,6 +3,8 @@
 
 require('../../../runtime/globals');
 require('./v8');
+// Node has few enough globals for those that are refused to be the object's own.
+if (host.isNode) host.complete('globalThis', false, Symbol, globalThis);
 require('../../../runtime/unmodelled').defineLazily(
   globalThis,
   'evsim$Loop',
