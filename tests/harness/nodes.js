@@ -23,4 +23,4 @@ const takesEveryNode = Boolean(process.env.CI || process.env.EVSIM_EVERY_NODE);
 /** All that are supported, in CI or with EVSIM_EVERY_NODE=1; else only the usual one. */
 const comparedNodes = (usual = 24) => (takesEveryNode ? SUPPORTED : [usual]).map(nodeOf);
 
-module.exports = { comparedNodes, nodeOf, ownNode };
+module.exports = { comparedNodes, nodeOf, ownNode, takesEveryNode };

@@ -16,7 +16,13 @@ const execute = (file, args, options) =>
   new Promise((resolve) => {
     const settings = { maxBuffer: 1 << 28, timeout: 300000, ...options };
     const child = execFile(file, args, settings, (error, stdout, stderr) =>
-      resolve({ status: error ? error.code : 0, stdout, stderr, said: stdout + stderr }),
+      resolve({
+        status: error ? error.code : 0,
+        signal: error?.signal,
+        stdout,
+        stderr,
+        said: stdout + stderr,
+      }),
     );
     child.stdin.end();
   });
