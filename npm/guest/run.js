@@ -47,7 +47,7 @@ class Run {
   /** A throw has left ticks for a later drain. */
   isCutShort = false;
   /** The date, and `performance.now()`, when it starts. */
-  epoch = { date: Date.UTC(2025, 0, 1), uptime: 0 };
+  epoch = { date: 0, uptime: 0 };
   /** Whether a file for import() is read as the program runs, and not as it is loaded. */
   hasLoaded = false;
   /** As against a whole program. */

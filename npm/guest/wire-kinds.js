@@ -12,7 +12,7 @@ const CALL = {
   now: 24, random: 25, choose: 26, fault: 27, effect: 28, reply: 29, report: 30, exit: 31,
   routed: 32, work: 33, file: 34, full: 35, missed: 36, arrive: 37,
   handle: 38, defer: 39, loosen: 40, real: 41, mark: 42, marked: 43,
-  note: 44, value: 45, host: 46,
+  start: 44, note: 45, value: 46, host: 47,
 };
 
 module.exports = { CALL, ID, ORDER, TRIP };

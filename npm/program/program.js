@@ -15,6 +15,7 @@ const { isOwnServer } = require('../shims/net/listeners.js');
 const { masked } = require('../guest/secrets.js');
 const { placeOfThrow, watchThrows } = require('./throws.js');
 const { CALL, ID } = require('../guest/wire.js');
+const { USUAL_START } = require('../shims/start.js');
 
 const RUNNER_GLOBAL = /^(afterAll|afterEach|beforeAll|beforeEach|describe|expect|it|jest|test|vi) is not defined$/; // prettier-ignore
 
@@ -56,7 +57,7 @@ class ProgramRun extends Run {
     /** @type {{ allowsAddons: number, showsSecrets: number, mostMemory: number, realDate: number, scenario: string }} */
     this.terms = JSON.parse(begin.text);
     const { realDate, scenario, showsSecrets } = this.terms;
-    Object.assign(this.epoch, { realDate });
+    Object.assign(this.epoch, { date: USUAL_START, realDate });
     // A claim that names a secret must still see it.
     wire.mask = showsSecrets ? (text) => text : (text) => masked(text, scenario);
     checkMemory(this);

@@ -12,6 +12,7 @@ const {
 } = require('../guest/patch.js');
 const { callerInNode, isBookkeeping } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
+const { startOf } = require('./start.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
 
@@ -25,7 +26,9 @@ const patchClock = (owner, key, shim) => patch(owner, key, shim, timekeeper);
 
 /** @param {Run} run */
 const date = (run, name = 'Date.now') =>
-  run.epoch.date + Math.floor(isBookkeeping() ? run.lastReading : run.readClock(name, true));
+  isBookkeeping()
+    ? run.epoch.date + Math.floor(run.lastReading)
+    : startOf(run) + Math.floor(run.readClock(name, true));
 
 /**
  * The engine counts whole milliseconds, but no real reading is whole, or equal to the one before.

@@ -8,6 +8,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { inspect } = require('node:util');
 const { aside, originalOf, perRun } = require('../../guest/patch.js');
+const { startOf } = require('../start.js');
 const { CALL } = require('../../guest/wire.js');
 const { ifPossible, missing } = require('./links.js');
 const { fstatSync, lstatSync, readdirSync, statSync } = require('./unmocked.js');
@@ -84,16 +85,16 @@ function entryOf(run, facts, field) {
     return (entries[field] = { real, before: known?.ms });
   const { date, realDate = date } = /** @type {{ date: number, realDate?: number }} */ (run.epoch);
   const origin = changed <= realDate ? realDate : realStart;
-  const ms = Number(facts[`${field}Ms`]) + (date - origin);
+  const ms = Number(facts[`${field}Ms`]) + (startOf(run) - origin);
   // Reading it, as the runs do, moves its real time of access.
-  return { real, ms: field === 'atime' ? Math.min(ms, date) : ms };
+  return { real, ms: field === 'atime' ? Math.min(ms, startOf(run)) : ms };
 }
 
 /** @type {(run: Run, entry: Entry) => number} */
 function timeOf(run, entry) {
   if (entry.ms !== undefined) return entry.ms;
   const question = { a: entry.mark, place: run.site("a file's time") };
-  const ms = run.epoch.date + (run.ask(CALL.marked, question)?.a ?? run.lastReading);
+  const ms = startOf(run) + (run.ask(CALL.marked, question)?.a ?? run.lastReading);
   return (entry.ms = Math.max(ms, (entry.before ?? 0) + TICK));
 }
 

@@ -214,6 +214,8 @@ static void serve_question(const Call *call)
     double number = 0;
     if (call->head.kind == EV_CALL_NOW) {
         number = read_clock(call);
+    } else if (call->head.kind == EV_CALL_START) {
+        number = (double)ev_date_start(loop, call->site.span);
     } else if (call->head.kind == EV_CALL_MARKED) {
         number = read_mark(call);
     } else if (call->head.kind == EV_CALL_RANDOM) {

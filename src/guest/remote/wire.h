@@ -86,6 +86,7 @@ typedef enum {
     X(REAL,      NULL)                      /* used a value that differs between real runs */ \
     X(MARK,      "changed a file")          /* the present moment is number a, counted from 1 */ \
     X(MARKED,    NULL)                      /* a question: when was moment a? With 0, now */ \
+    X(START,     "read the date")           /* a question: where in the calendar did the run begin? */ \
     X(NOTE,      "ran a microtask")         /* see notes.h */ \
     /* Only a realm makes these; guest/realm/guest.h explains them. */ \
     X(VALUE,     "passed on a value") \
