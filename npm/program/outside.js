@@ -7,6 +7,7 @@ const vm = require('node:vm');
 const { installDates } = require('../shims/clock.js');
 const { patch } = require('../guest/patch.js');
 const { callerInNode } = require('../guest/places.js');
+const { startOf } = require('../shims/start.js');
 const random = require('../shims/random.js');
 const unordered = require('../shims/unordered.js');
 
@@ -64,7 +65,7 @@ function takeProcess(run) {
     if (callback) run.refuse('capturing uncaught exceptions, as `domain` does,');
   });
   Object.defineProperty(process, Symbol.for('evsim.choose'), { value: run.choose.bind(run) });
-  Object.defineProperty(performance, 'timeOrigin', { value: run.epoch.date, configurable: true });
+  Object.defineProperty(performance, 'timeOrigin', { get: () => startOf(run), configurable: true });
 }
 
 /** What would escape the engine and make no async resource. Done before a run needs it. */

@@ -346,6 +346,7 @@ static EvWorld world_for(const EvInquiryRequest *request, EvGuard *guard)
     world.jitter = request->jitter >= 0 ? request->jitter : world.jitter;
     world.late = request->late >= 0 ? request->late : world.late;
     world.late_binds_all = request->late >= 0 || request->is_in_suite;
+    world.date_is_real = true;
     return world;
 }
 

@@ -7,6 +7,7 @@ const timers = require('node:timers');
 const { OWNER, aside, currentRun, originalOf, outerGlobal, patch, realProcess } = require('../../guest/patch.js'); // prettier-ignore
 const { frames, nearestCaller } = require('../../guest/places.js');
 const { leaveTimers, startTimer } = require('../timers.js');
+const { startOf } = require('../start.js');
 
 /** @typedef {(values: any[]) => boolean} Test */
 
@@ -96,7 +97,7 @@ function dateResponses() {
     (run, values, original, self) => {
       const isNodes = self.sendDate && !/(^|,|")date(,|")/i.test(JSON.stringify(values[1]) ?? '');
       original.apply(self, values);
-      const date = new Date(run.epoch.date + run.lastReading).toUTCString();
+      const date = new Date(startOf(run) + run.lastReading).toUTCString();
       if (isNodes) self._header = self._header.replace(/(?<=\r\nDate: ).*/, date);
     },
   );

@@ -5,7 +5,9 @@ int64_t ev_draw_date_start(EvSample *sample, const EvChoice *choice)
 {
     const EvProfile *profile = sample->profile;
     uint64_t count = sample->widest_edge;
-    if (count == EV_EDGE_NONE || ev_draw(sample, 2) == 0)
+    /* A run may need its start only to stamp something, as a server does its replies. */
+    bool is_unread = profile->choices[EV_CHOICE_DATE] > 0 && profile->reading_count == 0;
+    if (count == EV_EDGE_NONE || is_unread || ev_draw(sample, 2) == 0)
         return 0;
     if (!sample->sim->world->date_is_real && ev_draw(sample, 8) == 0)
         return ev_date_start_of(EV_EDGE_NONE, 1 + (int64_t)ev_draw(sample, 365 * EV_DAY_MS));
