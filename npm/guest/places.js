@@ -25,7 +25,8 @@ const ranks = new Map();
 /** @type {WeakMap<object, Place | undefined>} */
 const bequests = new WeakMap();
 
-const BOOKKEEPERS = /^node:internal\/deps\/undici|[\\/](@mswjs[\\/]interceptors|@open-draft[\\/]logger|nock[\\/]lib[\\/]socket)/;
+const BOOKKEEPERS =
+  /^node:internal\/deps\/undici|[\\/](@mswjs[\\/]interceptors|@open-draft[\\/]logger|nock[\\/]lib[\\/]socket)/;
 
 const HOOKS = 'node:internal/promise_hooks';
 const DRAIN = 'node:internal/process/task_queues';
@@ -144,8 +145,8 @@ function callerOf(place) {
 }
 
 /**
- * In a promise hook: the name of the function whose code made the promise, if there is any, and of
- * the builtin that it called for that, if it did.
+ * In a promise hook: whose code made the promise, if any, by its name if it is the user's; and the
+ * builtin that it called for that, if it did.
  */
 function promiseCall() {
   const stack = frames();
@@ -153,7 +154,16 @@ function promiseCall() {
   const first = stack.findIndex((frame, i) => i > hooks && frame.getFileName());
   if (first < 0 || stack[first].isAsync() || stack[first].getFileName() === DRAIN) return {};
   const builtin = first > hooks + 1 ? stack[first - 1].getFunctionName() : undefined;
-  return { builtin: builtin ?? undefined, caller: stack[first].getFunctionName() ?? '' };
+  const callers = [
+    "evsim's code",
+    "Node's code",
+    "a package's code",
+    stack[first].getFunctionName(),
+  ];
+  return {
+    builtin: builtin ?? undefined,
+    caller: callers[rankOf(stack[first].getFileName())] ?? '',
+  };
 }
 
 /** Node starts the stack of a syntax error with its file and line, the line's text, and carets. @param {any} error */
