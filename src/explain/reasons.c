@@ -24,6 +24,8 @@ typedef struct {
     int32_t began;
     EvRule rule;
     int32_t rival; /* The QUEUED moment of the callback that waited, or EV_NO_MOMENT. */
+    /* By the simulation's own ids, which a guest may have changed in the records. */
+    uint64_t winner, last_id;
 } Contest;
 
 typedef struct {
@@ -42,9 +44,9 @@ typedef struct {
     EvReferee referee;
     size_t contests_left, rivals_left;
 
-    EV_VEC(EvRule) rules; /* Newest first. */
-    const char *remark;   /* What the lineages show with no rule, or NULL. */
-    int32_t free_win;     /* The oldest BEGAN that won by a free rule. */
+    EV_VEC(EvRule) rules;    /* Newest first. */
+    const char *remark;      /* What the lineages show with no rule, or NULL. */
+    const Contest *free_win; /* The oldest that was won by a free rule. */
 } Trial;
 
 static bool is_put_off(const Steering *steering, uint64_t task)
@@ -115,9 +117,10 @@ static void list_contests(Trial *trial)
         shared++;
     for (size_t i = 0; i < trial->ahead.count - shared; i++) {
         const EvMoment *began = at(trial, trial->ahead.items[i].began);
-        EV_PUSH(trial->contests, (Contest){trial->ahead.items[i].began, 0, EV_NO_MOMENT});
+        EV_PUSH(trial->contests,
+                (Contest){.began = trial->ahead.items[i].began, .rival = EV_NO_MOMENT});
         if (began->queue == EV_QUEUE_ANIMATION)
-            EV_PUSH(trial->contests, (Contest){began->within, 0, EV_NO_MOMENT});
+            EV_PUSH(trial->contests, (Contest){.began = began->within, .rival = EV_NO_MOMENT});
     }
 }
 
@@ -125,10 +128,12 @@ static void hear(EvTracer *tracer, const EvRecord *record)
 {
     Trial *trial = (Trial *)tracer;
     EvRule rule = ev_referee_see(&trial->referee, record);
-    Contest *contest = trial->contests.items + trial->contests_left;
-    if (trial->contests_left > 0 && at(trial, (--contest)->began)->id == record->id) {
-        trial->contests_left--;
+    if (trial->contests_left > 0 &&
+        at(trial, trial->contests.items[trial->contests_left - 1].began)->id == record->id) {
+        Contest *contest = &trial->contests.items[--trial->contests_left];
         contest->rule = rule;
+        contest->winner = trial->referee.winner;
+        contest->last_id = trial->sim->counters.ids;
         if (trial->referee.queue != EV_QUEUE_NONE)
             contest->rival = at(trial, trial->behind.items[trial->rivals_left].began)->task;
     }
@@ -155,7 +160,7 @@ static void add_contest(Trial *trial, const Contest *contest)
 {
     add_rule(trial, contest->rule);
     if (ev_rule_has(contest->rule, EV_RULE_IS_FREE))
-        trial->free_win = contest->began;
+        trial->free_win = contest;
     if (!ev_rule_has(contest->rule, EV_RULE_IS_BY_DELAY))
         return;
     EvRule own = at(trial, at(trial, contest->began)->task)->rule;
@@ -257,7 +262,8 @@ static void forget_run(Trial *trial)
     free(trial->behind.items);
     trial->ahead = trial->behind = (EvLineage){0};
     trial->contests.count = trial->rules.count = 0;
-    trial->moments[0] = trial->moments[1] = trial->free_win = EV_NO_MOMENT;
+    trial->moments[0] = trial->moments[1] = EV_NO_MOMENT;
+    trial->free_win = NULL;
     trial->remark = NULL;
 }
 
@@ -298,13 +304,12 @@ static void say_trial(EvBuffer *out, const Trial *trial, const char *indent)
 static bool put_off_winner(Trial *trial)
 {
     Steering *steering = &trial->steering;
-    const EvMoment *began = at(trial, trial->free_win);
-    uint64_t task = at(trial, began->task)->id;
+    uint64_t task = trial->free_win->winner;
     if (is_put_off(steering, task))
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < steering->put_off.count; i++) {
-        if (steering->put_off.items[i] < began->id)
+        if (steering->put_off.items[i] < trial->free_win->last_id)
             steering->put_off.items[kept++] = steering->put_off.items[i];
     }
     steering->put_off.count = kept;
@@ -318,9 +323,9 @@ void ev_say_reasons(EvBuffer *out, EvSim *sim, const EvSchedule *schedule, const
     size_t start = out->count, trials = 0, moments = 0;
     Finding finding = hold_trial(&trial);
     say_trial(out, &trial, "");
-    bool was_free = trial.free_win != EV_NO_MOMENT;
-    while (trial.free_win != EV_NO_MOMENT && trials++ < MOST_TRIALS &&
-           moments < MOST_MOMENTS_OF_TRIALS && put_off_winner(&trial)) {
+    bool was_free = trial.free_win != NULL;
+    while (trial.free_win != NULL && trials++ < MOST_TRIALS && moments < MOST_MOMENTS_OF_TRIALS &&
+           put_off_winner(&trial)) {
         finding = hold_trial(&trial);
         moments += trial.recording.moments.count;
     }
@@ -328,7 +333,7 @@ void ev_say_reasons(EvBuffer *out, EvSim *sim, const EvSchedule *schedule, const
         out->count = start;
         if (finding == NOT_BOTH) {
             ev_appendf(out, "When another task goes ahead, the run does not print both lines.\n");
-        } else if (trial.free_win != EV_NO_MOMENT) {
+        } else if (trial.free_win != NULL) {
             ev_appendf(out, "No one rule decides it: the code printed the two in this order, "
                             "whichever of the ready tasks went first.\n");
         } else {

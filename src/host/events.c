@@ -163,7 +163,7 @@ EvRule ev_dispatch_rule(const EvLoop *loop)
 {
     if (loop->is_reporting)
         return EV_RULE_ERROR_AT_ONCE;
-    if (loop->depth > 0)
+    if (loop->depth > 0 || loop->event == NULL)
         return EV_RULE_DISPATCH_AT_ONCE;
     if (ev_is_node(loop) && loop->event->promise != 0)
         return EV_RULE_REJECTION_AFTER_DRAIN;

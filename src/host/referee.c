@@ -95,11 +95,9 @@ static EvRule thread_rule(const EvRecord *began)
 static void note_phase(EvReferee *referee, const EvRecord *phase)
 {
     if (phase->origin == EV_FROM_TIMERS_PHASE)
-        referee->timers_phase = phase->id;
+        referee->timers_phase = referee->sim->counters.ids;
     else if (phase->origin == EV_FROM_POLL_PHASE)
-        referee->poll_phase = phase->id;
-    else if (phase->origin == EV_FROM_CHECK_PHASE)
-        referee->check_phase = phase->id;
+        referee->poll_phase = referee->sim->counters.ids;
 }
 
 EvRule ev_referee_see(EvReferee *referee, const EvRecord *record)
@@ -125,6 +123,7 @@ EvRule ev_referee_see(EvReferee *referee, const EvRecord *record)
     case EV_QUEUE_ANIMATION:
         return ev_browser_animation_rule(loop, referee->task);
     default:
+        referee->winner = loop->running->id;
         return task_rule(referee, loop);
     }
 }

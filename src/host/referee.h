@@ -16,8 +16,9 @@ typedef struct {
     uint32_t thread;
     const void *task; /* NULL for a microtask, which is the guest's. */
     uint64_t ahead;   /* The event before it in its lane, or 0. */
-    /* The latest PHASE records of the rival's thread. */
-    uint64_t timers_phase, poll_phase, check_phase;
+    /* The ids that the rival's thread had come to as it last entered each phase. */
+    uint64_t timers_phase, poll_phase;
+    uint64_t winner; /* The id, as an option, of the task that the loop took last. */
 } EvReferee;
 
 /* Makes the task of a QUEUED or MOVED record the rival, until it begins. */

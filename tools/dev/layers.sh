@@ -49,7 +49,7 @@ done
 may_include guest/realm "$engine|guest/remote|guest/script"
 may_include search "$engine|host/run"
 may_include trace "$engine|viewer"
-may_include explain "$engine|host/run|search|trace"
+may_include explain "$engine|host/run|host/referee|search|trace"
 may_include export "$engine|host/run|guest/evl/lang"
 forbid "the grammar includes only the language" '^#include "' '"(base|guest/evl/lang|parser)[/.]' grammar
 forbid "only the command line includes its headers" '^#include "cli/' '^src/(cli|wasm)/' src
