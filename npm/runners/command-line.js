@@ -7,11 +7,18 @@
  * @param {string[]} [changes.last]
  * @param {RegExp} [changes.without] Flags that stand alone.
  * @param {RegExp} [changes.withoutValued] Options that go with their value.
+ * @param {string} [changes.withoutList] An option that goes with all the words up to the next.
  */
-function commandLine({ first = [], last = [], without, withoutValued }) {
+function commandLine({ first = [], last = [], without, withoutValued, withoutList }) {
   const [, script, ...args] = process.argv;
   const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const optionOf = (/** @type {number} */ at) =>
+    args
+      .slice(0, at + 1)
+      .findLast((word) => word.startsWith('-'))
+      ?.split('=')[0];
   const isDropped = (/** @type {string} */ word, /** @type {number} */ at) =>
+    (withoutList && optionOf(at) === withoutList) ||
     without?.test(word) ||
     withoutValued?.test(word.split('=')[0]) ||
     withoutValued?.test(args[at - 1] ?? '');

@@ -37,9 +37,10 @@ function findRunner() {
   const [, script] = process.argv;
   const nodeTest = () => require('./node-test.js').runner;
   if (process.execArgv.includes('--test')) {
-    const isShared = /test-isolation[= ]none/.test(process.execArgv.join(' '));
-    const problem = 'node:test needs a process for each file: leave out --test-isolation=none';
-    return isShared ? { runner: nodeTest(), problem } : undefined;
+    const [flag] =
+      /--watch\b|--[\w-]*test-isolation[= ]none/.exec(process.execArgv.join(' ')) ?? [];
+    const problem = `node:test must run each file once, in a process of its own: leave out ${flag}`;
+    return flag ? { runner: nodeTest(), problem } : undefined;
   }
   if (!script || !fs.existsSync(script)) return undefined;
   if (process.env.NODE_TEST_CONTEXT) return { runner: nodeTest(), file: script };

@@ -16,7 +16,7 @@ const runner = {
     const dropped = ['watch', 'watchAll', 'forceExit'];
     const droppedValued = ['testRunner', ...(files ? ['shard', 'filter'] : [])];
     if (isQuiet) dropped.push('coverage', 'collectCoverage', 'onlyFailures', 'json');
-    if (isQuiet) droppedValued.push('outputFile', 'reporters', 'testResultsProcessor');
+    if (isQuiet) droppedValued.push('outputFile', 'testResultsProcessor');
     return commandLine({
       last: [
         `--testRunner=${ENTRIES}/jest.js`,
@@ -26,6 +26,7 @@ const runner = {
         ...(isQuiet ? ['--coverage=false', '--reporters=summary'] : []),
       ],
       without: new RegExp(`^--(no-)?(${dropped.join('|')})(=.*)?$`),
+      withoutList: isQuiet ? '--reporters' : undefined,
       withoutValued: new RegExp(`^--(${droppedValued.join('|')})$`),
     });
   },
@@ -148,8 +149,7 @@ class JestFile {
     const turn = this.#turns.get(test);
     const hasFailed = test.errors.length > 0;
     const retries = Number(Reflect.get(globalThis, Symbol.for('RETRY_TIMES')));
-    const isRetried = hasFailed && test.invocations <= retries && test.duration !== null;
-    if (!turn || (isRetried && test.startedAt)) return;
+    if (!turn || (hasFailed && test.invocations <= retries)) return;
     await this.#withAttempt(test, state, (attempt) =>
       turn.follow(hasFailed ? 'failed' : 'passed', firstOf(test.errors[0]), attempt),
     );

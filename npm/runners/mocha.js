@@ -16,11 +16,11 @@ const { commandLine } = require('./command-line.js');
 /** @type {import('./index.js').Runner} */
 const runner = {
   isOneProcess: true,
-  argumentsFor: () =>
+  argumentsFor: ({ kind }) =>
     commandLine({
       first: ['--require', path.join(__dirname, 'entries/mocha.js')],
       // What a failed run leaves open must not keep it going.
-      last: ['--exit', '--watch=false'],
+      last: ['--exit', '--watch=false', ...(kind === 'further' ? ['--reporter=dot'] : [])],
       without: /^(--watch|-w|--exit|--no-exit)$/,
     }),
 };

@@ -9,6 +9,8 @@ const { forgetCoverage, isCountingCoverage, startLimit, surround } = require('./
 
 /** In real milliseconds after the last test: how long what a failed run left open may keep it going. */
 const LINGER = 10000;
+/** A test has no limit unless it sets one, and damage could make it wait for ever. */
+const DAMAGED_TIMEOUT = 60000;
 const UPDATE = '--test-update-snapshots';
 const WRITES = /^--(test-update-snapshots|experimental-test-coverage)$/;
 
@@ -51,8 +53,8 @@ function errorOf(test) {
   return test.error?.cause ?? test.error;
 }
 
-/** @type {(test: any, run: Function) => Promise<void>} */
-async function attempt(test, run) {
+/** @type {(test: any, run: Function, timeout: number | null) => Promise<void>} */
+async function attempt(test, run, timeout) {
   const { name, fn, parent, only, expectedAssertions: plan } = test;
   const copy = new test.constructor({ name, fn, parent, only, plan });
   Object.assign(copy, { timeout: null, reporter: DEAF_REPORTER, isClearToSend: () => false });
@@ -62,10 +64,7 @@ async function attempt(test, run) {
   });
   // Before Node 22, a hook that has failed once stays failed.
   for (const hook of [...parent.hooks.beforeEach, ...parent.hooks.afterEach]) hook.error = null;
-  const clear = startLimit(
-    test.timeout,
-    (error) => (copy.fail(error), copy.abortController.abort()),
-  );
+  const clear = startLimit(timeout, (error) => (copy.fail(error), copy.abortController.abort()));
   const running = run.call(copy);
   parent.activeSubtests--;
   await running.finally(clear);
@@ -96,7 +95,8 @@ function takeOver(prototype, sitting) {
       return (pass.skipped({ file, titles: titlesOf(test) }), runReally());
     const turn = sitting.turnOf(titlesOf(test));
     if (test.expectFailure) turn.exempt('expectedToFail');
-    const again = () => attempt(test, run);
+    const { timeout } = test;
+    const again = () => attempt(test, run, timeout);
     // The next test starts when this one's `postRun` is called, so that has to wait.
     test.postRun = nothing;
     const finish = () => (delete test.postRun, test.postRun());
@@ -107,6 +107,7 @@ function takeOver(prototype, sitting) {
       test.pass();
       return finish();
     }
+    if (sitting.isDisturbed) test.timeout ??= DAMAGED_TIMEOUT;
     const { setTimeout } = globalThis;
     surround(test, 'pass', (pass) => (turn.lookAtTimers(), pass()));
     await runReally();

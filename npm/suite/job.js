@@ -69,9 +69,11 @@ function runJob({ runner, home, file, problem }, settings) {
     if (pass.kind !== 'further') shown = { status, stdout, stderr };
   }
   note({ is: 'jobOver' });
+  // Any other failure has been excused, and must not stop the rest of a script.
+  if (shown.status !== 0 && !ledger.hasFailures) return 0;
   passOn(1, shown.stdout);
   passOn(2, shown.stderr);
-  return ledger.hasFailures ? shown.status || 1 : shown.status;
+  return ledger.hasFailures ? shown.status || 1 : 0;
 }
 
 /** The reader may be slow, and this process is about to exit. @type {(descriptor: number, bytes: Buffer) => void} */

@@ -102,6 +102,11 @@ class Ledger {
     this.#passes++;
     this.#hasExplored = this.#hasSeenFailure = false;
     for (const set of [this.#doubted, this.#harmed, this.#served]) set.clear();
+    if (pass.kind !== 'plain') return;
+    // Damage can fail a hook, whose tests are then skipped.
+    for (const { id, known } of this.#accounts.values())
+      if (known.verdict === 'skipped' && (pass.files?.includes(keyIn(id)) ?? true))
+        this.#accounts.delete(id);
   }
 
   /** Whether this pass says what the tests do by themselves. */
@@ -135,12 +140,12 @@ class Ledger {
   #takeReal(test, outcome, error) {
     if (!this.#isJudging || (this.#pass.tasks && !this.#pass.tasks[test.id])) return;
     const earlier = this.#accounts.get(test.id);
+    this.#hasSeenFailure ||= outcome === 'failed';
     // It has passed once, so the plain pass runs it only for the sake of others.
     if (earlier && earlier.stage !== 'doubted') return;
     const account = this.#open(test.id, test);
     if (outcome === 'skipped') return this.#close(account, 'skipped', { runs: 0 });
     if (outcome === 'passed') return;
-    this.#hasSeenFailure = true;
     if (!this.#hasExplored || this.isReplay) return this.#close(account, 'failed', { error });
     account.stage = 'doubted';
     // Until a plain pass has cleared it, it must not look like a pass.
