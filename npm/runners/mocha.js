@@ -56,19 +56,20 @@ function runCopy(runnable, test) {
 function attempt(test) {
   const suites = [];
   for (let suite = test.parent; suite; suite = suite.parent) suites.push(suite);
-  /** Mocha lets the loop turn before a suite's hooks. @type {(suite: any, name: string) => (() => unknown)[]} */
+  /** @type {(suite: any, name: string) => (() => unknown)[]} */
   const hooksOf = (suite, name) =>
-    suite.getHooks(name).flatMap((/** @type {any} */ hook, /** @type {number} */ at) => {
+    suite.getHooks(name).map((/** @type {any} */ hook, /** @type {number} */ at) => {
       const run = () => runCopy(hook, test);
-      return at > 0 ? [run] : [letLoopTurn, run];
+      return at === 0 ? inImmediate(run) : run;
     });
   const after = suites.flatMap((suite) => hooksOf(suite, 'afterEach'));
   const before = suites.reverse().flatMap((suite) => hooksOf(suite, 'beforeEach'));
-  const gap = before.length > 0 ? [letLoopTurn] : [];
-  return inTurn([...before.slice(1), ...gap, () => runCopy(test)], after);
+  return inTurn([...before, inImmediate(() => runCopy(test))], after);
 }
 
-const letLoopTurn = () => new Promise((resolve) => timers.setImmediate(resolve));
+/** Mocha starts a test, and a suite's hooks, in a task. So their ticks go before their promises. @param {() => unknown} step */
+const inImmediate = (step) => () =>
+  new Promise((resolve) => timers.setImmediate(() => resolve(step())));
 
 function attach() {
   const pass = new CurrentPass();

@@ -55,12 +55,15 @@ function errorOf(test) {
 
 /** @type {(test: any, run: Function, timeout: number | null) => Promise<void>} */
 async function attempt(test, run, timeout) {
+  // As in a plain run it starts in a microtask, so its promises go before its ticks.
+  await undefined;
   const { name, fn, parent, only, expectedAssertions: plan } = test;
   const copy = new test.constructor({ name, fn, parent, only, plan });
   Object.assign(copy, { timeout: null, reporter: DEAF_REPORTER, isClearToSend: () => false });
   surround(copy, 'postRun', (postRun) => {
-    copy.parent = { ...DEAF_PARENT };
+    Object.assign(parent, DEAF_PARENT).activeSubtests++;
     postRun();
+    for (const key of Object.keys(DEAF_PARENT)) delete parent[key];
   });
   // Before Node 22, a hook that has failed once stays failed.
   for (const hook of [...parent.hooks.beforeEach, ...parent.hooks.afterEach]) hook.error = null;

@@ -180,8 +180,10 @@ class Ledger {
       this.#harmed.add(keyIn(id));
     if (account.stage === 'search') this.#takeSearch(account, result);
     else if (result.is === 'steady' || result.is === 'passed') this.#takePass(account, result);
-    // What went wrong after another run did is tried again in the next pass.
-    else if (isSound) this.#takeMishap(account, result);
+    // What went wrong after another run did is tried again in the next pass. A usual order is not
+    // given a pass to itself, since all that hangs on it is whether the test is explored.
+    else if (isSound || (account.stage === 'probe' && ++account.misses >= MOST_MISSES))
+      this.#takeMishap(account, result);
   }
 
   /** @type {(account: Account, result: Result, isFirst: boolean) => void} */

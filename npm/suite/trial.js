@@ -138,8 +138,8 @@ class Trial {
     let failures = 0;
     for (let i = 0; i < REPLAYS.made && failures < REPLAYS.needed; i++)
       if ((await this.#explore({ schedule })).kind === 'failed') failures++;
-    // Another process can keep a true race from coming back.
-    if (failures < REPLAYS.needed && !found.looseness)
+    // Another process can keep a true race from coming back each time.
+    if (failures < (found.looseness ? 1 : REPLAYS.needed))
       return { is: 'unrepeatable', runs: this.runs };
     const page = this.#page();
     const isWritten = page && (await this.#explore({ schedule, page })).kind !== 'none';

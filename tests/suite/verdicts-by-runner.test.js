@@ -8,11 +8,19 @@ const { root } = require('../harness/evsim');
 const { nodeOf } = require('../harness/nodes');
 const { RUNNERS, needsRunners, projectWith, verdictsIn } = require('../harness/suite');
 
-const COMMON = 14;
+const COMMON = 15;
 const nodeTest = { command: 'node --test all.node.cjs', own: 3 };
-const mocha = (from) => ({ command: 'mocha all.mocha.cjs', own: 3, packages: { mocha: from } });
+const mocha = (from) => ({
+  command: 'node node_modules/.bin/mocha all.mocha.cjs',
+  own: 3,
+  packages: { mocha: from },
+});
 const jest = (from) => ({ command: 'jest', own: 3, packages: { jest: from } });
-const vitest = (from) => ({ command: 'vitest', own: 5, packages: { vitest: from } });
+const vitest = (from) => ({
+  command: 'node node_modules/.bin/vitest',
+  own: 5,
+  packages: { vitest: from },
+});
 
 const USUAL = {
   'node:test on Node 24': { ...nodeTest, node: 24 },

@@ -2,7 +2,8 @@
 'use strict';
 const assert = require('node:assert/strict');
 
-describe('common', () => require('./common.cjs')({ test: it, describe, beforeEach, afterEach }));
+describe('common', () =>
+  require('./common.cjs')({ test: it, describe, beforeEach, afterEach, startsInTask: true }));
 
 describe('Mocha', () => {
   beforeEach(function () {
@@ -19,7 +20,7 @@ describe('Mocha', () => {
   });
 
   let tries = 0;
-  it('steady: it passes when Mocha retries it', function () {
+  it('unexplored: its first run fails, though a retry passes', function () {
     this.retries(1);
     assert.ok(tries++ > 0);
   });

@@ -14,7 +14,7 @@ async function orderOfTwo() {
   return order;
 }
 
-module.exports = ({ test, describe, beforeEach, afterEach }) => {
+module.exports = ({ test, describe, beforeEach, afterEach, startsInTask }) => {
   const { fetch } = globalThis;
   beforeEach(() => void stubFetch());
   afterEach(() => void (globalThis.fetch = fetch));
@@ -60,6 +60,14 @@ module.exports = ({ test, describe, beforeEach, afterEach }) => {
       if (cache.length === 0) cache.push(...(await orderOfTwo()));
       assert.deepEqual(cache, ['a', 'b']);
     });
+  });
+
+  test('steady: its ticks and promises take turns as they do in a plain run', async () => {
+    const order = [];
+    process.nextTick(() => order.push('tick'));
+    Promise.resolve().then(() => order.push('promise'));
+    await new Promise((resolve) => setImmediate(resolve));
+    assert.equal(order[0], startsInTask ? 'tick' : 'promise');
   });
 
   test('unexplored: it calls everyOrder', async () => {
