@@ -63,7 +63,9 @@ class TestFile {
   watchTimer(timer, end) {
     if (timer._repeat !== FOR_EVER || !frames().some(isInHarness)) return;
     timer._onTimeout = () => {
-      const test = this.#tests.findLast((it) => it.parent && it.startTime && !it.endTime);
+      const test = this.#tests.findLast(
+        (it) => it.parent && it.startTime !== null && it.endTime === null,
+      );
       if (!test) return;
       this.#fail(`the test "${test.name}" never ends: it waits, and nothing is pending`, placeOf(test.loc)); // prettier-ignore
       end();

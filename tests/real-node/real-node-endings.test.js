@@ -15,9 +15,15 @@ for (const { major, binary, env, needed } of comparedNodes(26)) {
       test(name, async () => {
         const cwd = folderWith({ [name]: script });
         const isTest = name.includes('.test.');
-        const real = await execute(binary, isTest ? ['--test', name] : [name], { cwd, env });
+        const real = await execute(
+          binary,
+          isTest ? ['--test', '--test-reporter=tap', name] : [name],
+          { cwd, env },
+        );
         const { status, stdout, stderr, said } = await ours(name, cwd);
-        assert.equal(status, real.status === 0 ? 0 : 1, said);
+        // Node 22 reports that a suite's hook failed, and still exits with 0.
+        const hasFailed = real.status !== 0 || /failureType: 'hookFailed'/.test(real.stdout);
+        assert.equal(status, Number(hasFailed), said);
         if (!isTest) assert.equal(stdout, real.stdout);
         if (status !== 0) assert.match(stderr, new RegExp(marks || 'it was to pass'));
       });
