@@ -27,6 +27,9 @@ const seeded = (verdict, seed) =>
 /** @param {any} run */
 const errorIn = (run) => describe(run?.failure?.error);
 
+/** Without the times and counts that no two runs share. @param {any} run */
+const gistOf = (run) => errorIn(run).replace(/\d+/g, '');
+
 class Gamble {
   dice = new Dice();
   #search;
@@ -59,11 +62,13 @@ class Gamble {
   /** Searches again with the values of the run that failed, if one did. @param {Verdict} verdict */
   async #withFixedValues(verdict) {
     const failed = verdict.run ?? [...this.dice.seeds.keys()].find((run) => Object(run).failure);
-    const seed = (failed && this.dice.seeds.get(failed)) ?? newSeed();
+    const used = failed && this.dice.seeds.get(failed);
+    const seed = used ?? newSeed();
     const again = await this.search({}, new Dice(seed));
     if (again.kind !== 'failed') return verdict.kind === 'failed' ? seeded(verdict, seed) : again;
     // If the usual run now fails in a new way, the values have met themselves from an earlier run.
-    return again.isUsual && errorIn(again.run) !== errorIn(failed) ? verdict : seeded(again, seed);
+    const isNew = gistOf(again.run) !== gistOf(failed);
+    return used && again.isUsual && isNew ? verdict : seeded(again, seed);
   }
 
   /** Gives a verdict that does not depend on luck. @param {Verdict} verdict */
@@ -116,8 +121,12 @@ async function searchWithDice(search, options) {
   if (!dice.firstUse) return first;
   if (options.sample !== undefined) return seeded(first, first.run && dice.seeds.get(first.run));
   const settled = await gamble.settle(first);
-  if (settled.kind !== 'passed') return settled;
-  return gamble.tryMoreValues(settled, settled !== first);
+  const verdict =
+    settled.kind === 'passed' ? await gamble.tryMoreValues(settled, settled !== first) : settled;
+  // The page must be of the run that is told, whichever search came last.
+  if (verdict.kind === 'failed' && options.page)
+    await searchWithDice(search, { ...options, prove: false, schedule: verdict.schedule });
+  return verdict;
 }
 
 module.exports = { searchWithDice };
