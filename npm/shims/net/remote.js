@@ -32,7 +32,8 @@ class Remote {
   /** Its last request came from outside the run, and so does the reply. */
   #isOutside = false;
   #isClosed = false;
-  #isShut = false;
+  /** By an injected fault. */
+  #isBroken = false;
   /** Replies are to evsim's own request. */
   #isUndoing = false;
   /** @type {ReturnType<typeof whereabouts>} Of the last request. */
@@ -52,6 +53,11 @@ class Remote {
   /** Names the server. */
   get key() {
     return `${this.to.address} ${this.to.port}`;
+  }
+
+  /** Its client is answering a challenge, outside the run. */
+  get isLoggingIn() {
+    return this.isQuick && this.talk.isOpening && !this.isGone && this.news.length === 0;
   }
 
   /** It has a request that the server has not been given. */
@@ -108,19 +114,20 @@ class Remote {
         plug.realWrite(bytes, (status) => plug.inContext(() => done(status)))
       );
     const release = () => {
-      if (this.isGone) return;
+      if (this.isGone || this.#isBroken) return;
       request.send();
       // If it fails, a read tells of that.
       plug.realWrite(bytes, () => {});
       this.visit?.noteSent(this);
     };
-    const describe = () => `the request ${request.text}`;
+    const describe = () => `request ${request.text}`;
     const fault = this.isQuick ? FAULT.none : faultAt(describe);
     this.#from = whereabouts('request');
-    if (fault !== FAULT.before)
-      this.#send({ what: release, name: 'request', describe, ...this.#from });
-    if (fault !== FAULT.none)
-      this.#send({ ...ending(CODE.reset, 'server'), what: () => this.#break() });
+    const what = () => {
+      if (fault !== FAULT.before) release();
+      if (fault !== FAULT.none) this.#break();
+    };
+    this.#send({ what, name: 'request', describe, ...this.#from });
     return 0;
   }
 
@@ -135,7 +142,7 @@ class Remote {
   shutdown(done) {
     const what = () => {
       this.awaitsEnd = !this.isGone;
-      if (!this.#isShut) this.plug.realShutdown(() => {});
+      if (!this.#isBroken) this.plug.realShutdown(() => {});
       this.visit?.noteSent(this);
     };
     this.#send({ ...ending(CODE.end, 'client'), what });
@@ -165,19 +172,23 @@ class Remote {
     this.isGone = true;
     this.isConnecting = this.awaitsEnd = false;
     this.talk.close();
-    this.plug.realClose(undefined, isReset && !this.#isShut);
+    this.plug.realClose(undefined, isReset && !this.#isBroken);
     this.forget();
     this.visit?.noteSent(this);
   }
 
-  /** An injected fault: the server sees the connection end, and the client reads a reset. */
+  /** An injected fault: the server sees the connection end. Once it has too, the client reads a reset. */
   #break() {
-    if (this.isGone) return;
-    this.#isShut = true;
+    if (this.isGone || this.#isBroken) return;
+    this.#isBroken = this.awaitsEnd = true;
     this.plug.realShutdown(() => {});
     this.news = [];
-    this.#receive(CODE.reset);
     this.visit?.noteSent(this);
+  }
+
+  /** The server may not have closed its end. */
+  insistOnReset() {
+    if (this.#isBroken) this.#receive(CODE.reset);
   }
 
   /** Has the server let go of what a run left it holding. Returns whether there was anything. */
@@ -199,17 +210,17 @@ class Remote {
       this.isGone = true;
       this.awaitsEnd = false;
       this.talk.close();
-      return this.#take({ ...ending(news, 'server'), ...this.#from });
+      return this.#take({ ...ending(this.#isBroken ? CODE.reset : news, 'server'), ...this.#from });
     }
     const text = this.talk.receive(news);
-    if (!this.#isUndoing)
+    if (!this.#isUndoing && !this.#isBroken)
       return this.#take({
         what: news,
         name: 'reply',
         describe: () => text,
         ...this.#from,
       });
-    this.#isUndoing = this.talk.owes;
+    this.#isUndoing &&= this.talk.owes;
     this.visit?.noteNews();
   }
 

@@ -116,6 +116,8 @@ class Visit {
     const isEnding = (/** @type {Remote} */ remote) =>
       !remote.isGone && (remote.awaitsEnd || remote.talk.isEnding) && !remote.talk.owes;
     await this.#until(() => !stirred.some(isEnding), PATIENCE.end);
+    await this.#until(() => !stirred.some((remote) => remote.isLoggingIn), PATIENCE.connect);
+    for (const remote of stirred) remote.insistOnReset();
     this.#hasNews = true;
   }
 
