@@ -3,7 +3,8 @@
 // Prints a table: everyOrder beside fast-check's scheduler, on the races in workloads/races/. Each
 // gets the same seeds. everyOrder has its default options, and fast-check 500 runs. Times are those of
 // the whole call, with shrinking and with the start of evsim's engine. Runs a second are counted from
-// the first run of the repair to the last; lost-update has 15 tasks.
+// the first run of the repair to the last; lost-update has 15 tasks. The last rows add up every
+// seed's search, whether or not it finds the race.
 'use strict';
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
@@ -78,6 +79,11 @@ async function timeOf(work) {
 /** @param {number} number */
 const round = (number) => Number(number.toPrecision(2)).toLocaleString('en-US');
 
+/** Of all the searches so far, by tool. @type {Map<Tool, { found: number, ms: number }>} */
+const totals = new Map([withEvsim, withFastCheck].map((tool) => [tool, { found: 0, ms: 0 }]));
+/** @param {Tool} tool */
+const totalOf = (tool) => /** @type {{ found: number, ms: number }} */ (totals.get(tool));
+
 /** @type {(tool: Tool, name: string) => Promise<string[]>} */
 async function cellsOf(tool, name) {
   const times = [];
@@ -89,6 +95,8 @@ async function cellsOf(tool, name) {
     };
     const ms = await timeOf(() => tool(bodyOf(name, false), seed).catch(note));
     if (isFound) times.push(ms);
+    totalOf(tool).found += Number(isFound);
+    totalOf(tool).ms += ms;
   }
   times.sort((a, b) => a - b);
   const found =
@@ -126,6 +134,11 @@ async function main() {
     ]);
     rows.push(['', 'fast-check', ...peer[index], '']);
   }
+  const [ours, theirs] = [withEvsim, withFastCheck].map(totalOf);
+  /** @param {typeof ours} total */
+  const sums = ({ found, ms }) => [`${found} of ${SEEDS * names.length}`, `${round(ms)} ms in all`];
+  rows.push(['All', 'everyOrder', ...sums(ours), '', '', '']);
+  rows.push(['', 'fast-check', ...sums(theirs), '', '', '']);
   for (const cells of rows) console.log(`| ${cells.join(' | ')} |`);
 }
 
