@@ -5,6 +5,7 @@
 #include "cli/cli.h"
 #include "explain/checklist.h"
 #include "explain/strange_words.h"
+#include "guest/remote/remote.h"
 
 enum {
     STACK_SIZE = 16 * 1024 * 1024
@@ -74,6 +75,8 @@ static void ask_each_host(Job *job, EvScenario *scenario,
         EvHost host = scenario->world.hosts[i];
         EvSearchSettings settings = ev_search_settings(options, scenario, host);
         settings.sampling.jobs = (int)((size_t)options->jobs / batch->count);
+        if (ev_remote_serves(&scenario->world))
+            ev_remote_spread(&scenario->world, settings.sampling.jobs);
         EvBuffer words = {0};
         job->inquiry = (EvInquiry){&settings, ev_invocation(options, findings->path, host, &words),
                                    options->keeps_going, batch->tally.colour, lingers};

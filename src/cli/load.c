@@ -28,12 +28,7 @@ static EvRemoteTerms terms_of(const EvOptions *options)
     /* These two show or compare what the program itself prints. */
     bool shows_secrets =
         options->command->run == ev_command_run || options->command->run == ev_command_match;
-    EvRemoteTerms terms = {options->allows_addons, shows_secrets, options->max_memory, 2};
-#ifdef __EMSCRIPTEN__
-    /* It has no threads to give -j, but the processes can start side by side. */
-    terms.spares += (size_t)options->jobs - 1;
-#endif
-    return terms;
+    return (EvRemoteTerms){options->allows_addons, shows_secrets, options->max_memory, 2};
 }
 
 static void prepare_script(const EvOptions *options, EvWorld *world, EvDiags *diags)

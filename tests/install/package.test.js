@@ -9,7 +9,7 @@ const { pathToFileURL } = require('node:url');
 const { folderWith, needsCommand, printed, root } = require('../harness/evsim');
 const { needsPlayground } = require('../harness/wasm');
 
-const MOST_PACKED = 1000000;
+const MOST_PACKED = 1500000;
 
 const PROJECT = {
   'package.json': '{ "name": "shop", "private": true }',

@@ -72,16 +72,24 @@ describe('the times of files', () => {
   });
 
   test('cost a search nothing until one is looked at', () => {
-    const source = "await fsp.mkdir('d'); console.log((await fsp.stat('d')).isDirectory())";
+    const source =
+      "await fsp.mkdir('d'); console.log((await fsp.stat('d')).isDirectory(), fs.statSync('old').size)";
     const { said } = call(['explore', '--format', 'json', '--max-states', '30'], source);
     assert.equal(JSON.parse(said).complete, true, said);
+    assert.doesNotMatch(said, /sampled/);
   });
 
   test('that were there are the same in each run', () => {
-    const source = "console.log(fs.statSync('old').mtimeMs); setTimeout(() => {}); setImmediate(() => {})"; // prettier-ignore
+    const source = "fs.renameSync('old', 'new'); console.log(fs.statSync('new').mtimeMs); setTimeout(() => {}); setImmediate(() => {})"; // prettier-ignore
     const { status, said } = call(['check'], source);
     assert.equal(status, 0, said);
   });
+});
+
+test("Node's own functions of `fs` meet a script's replacements", () => {
+  const source = `fs.writeFile = () => console.log('writeFile'); fs.appendFile('x', '', () => {});
+    fs.writeSync = () => (console.log('writeSync'), 1); fsp.stat('y').catch(() => {}); fs.writeFileSync('y', Buffer.from('y'))`;
+  assert.equal(call(['run'], source).said, 'writeFile\nwriteSync\n');
 });
 
 describe('--max-memory', () => {

@@ -26,15 +26,26 @@ const SYSCALLS = { copyFile: 'copyfile', cpSyncCheckPaths: 'lstat', cpSyncOverri
  */
 function fail(name, code, values) {
   if (code === 'ENOSPC' || code === 'EDQUOT') giveUp(code);
-  const [errno, [, meaning]] = [...getSystemErrorMap()].find(([, [each]]) => each === code) ?? [-1, [code, code]]; // prettier-ignore
+  const [errno, [, meaning]] = [...getSystemErrorMap()].find(([, [each]]) => each === code) ?? [
+    -1,
+    [code, code],
+  ];
   const syscall = SYSCALLS[name] ?? name;
   // Older Nodes pass an object to be filled in, and make the error themselves.
   const context = values.at(-1);
   if (context?.constructor === Object) return void Object.assign(context, { errno, syscall });
-  const files = values.slice(0, ON_TWO.test(name) ? 2 : 1).filter((file) => typeof file !== 'number'); // prettier-ignore
-  const [first, dest] = files.map((file) => `${Buffer.from(file)}${/^mk.temp$/.test(name) ? 'XXXXXX' : ''}`); // prettier-ignore
+  const files = values
+    .slice(0, ON_TWO.test(name) ? 2 : 1)
+    .filter((file) => typeof file !== 'number');
+  const [first, dest] = files.map(
+    (file) => `${Buffer.from(file)}${/^mk.temp$/.test(name) ? 'XXXXXX' : ''}`,
+  );
   const where = files.length === 0 ? '' : ` '${first}'${dest === undefined ? '' : ` -> '${dest}'`}`;
-  const error = Object.assign(new Error(`${code}: ${meaning}, ${syscall}${where}`), { errno, code, syscall }); // prettier-ignore
+  const error = Object.assign(new Error(`${code}: ${meaning}, ${syscall}${where}`), {
+    errno,
+    code,
+    syscall,
+  });
   throw Object.assign(error, files.length > 0 && { path: first }, files.length > 1 && { dest });
 }
 
@@ -66,11 +77,16 @@ function map(binding, key, way, name = key) {
 
 /** From then on each relative path goes through the shadow. @param {any} methods */
 function mapWorkingFolder(methods) {
-  map(methods, 'cwd', (real) => {
-    if (!tree.working) return real();
-    if (tree.working.facts.nlink === 0n) throw failure('ENOENT');
-    return spell(tree.working.path, 'utf8');
-  }, 'uv_cwd'); // prettier-ignore
+  map(
+    methods,
+    'cwd',
+    (real) => {
+      if (!tree.working) return real();
+      if (tree.working.facts.nlink === 0n) throw failure('ENOENT');
+      return spell(tree.working.path, 'utf8');
+    },
+    'uv_cwd',
+  );
   const reallyChange = methods.chdir;
   methods.chdir = (/** @type {string} */ folder) => {
     try {
@@ -98,7 +114,7 @@ function install(print) {
       const name = Object.hasOwn(ways, key) ? key : key.replace(/Sync$/, '');
       const bar = () => refuse(`this use of \`fs\`, through Node's own \`${key}\`,`);
       if (!Object.hasOwn(ways, name))
-        binding[key] = new Proxy(binding[key], { apply: bar, construct: bar }); // prettier-ignore
+        binding[key] = new Proxy(binding[key], { apply: bar, construct: bar });
       else map(binding, key, (...all) => (all.some(isRequest) ? bar() : ways[name](...all)), name);
     }
   }

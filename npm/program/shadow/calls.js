@@ -160,7 +160,8 @@ function rmdir(file) {
   const spot = locate(file, false);
   const inode = present(spot);
   if (inode.parent === inode && inode.isFolder) throw failure('EBUSY');
-  if (spot.name === '.' || spot.name === '..') throw failure(spot.name === '.' ? 'EINVAL' : 'ENOTEMPTY'); // prettier-ignore
+  if (spot.name === '.' || spot.name === '..')
+    throw failure(spot.name === '.' ? 'EINVAL' : 'ENOTEMPTY');
   checkFolder(spot);
   if (!inode.isFolder) throw failure('ENOTDIR');
   if (inode.names().length > 0) throw failure('ENOTEMPTY');

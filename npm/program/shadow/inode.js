@@ -99,8 +99,10 @@ class Inode {
 
   /** @returns {Facts} */
   stat() {
-    if (this.body === undefined) return (!this.isChanged && disk.factsAt(this.contents)) || this.facts; // prettier-ignore
-    const { size, blocks, mtimeNs } = disk.factsAt(this.body) ?? disk.giveUp('something has removed them'); // prettier-ignore
+    if (this.body === undefined)
+      return (!this.isChanged && disk.factsAt(this.contents)) || this.facts;
+    const { size, blocks, mtimeNs } =
+      disk.factsAt(this.body) ?? disk.giveUp('something has removed them');
     const ctimeNs = mtimeNs > this.facts.ctimeNs ? mtimeNs : this.facts.ctimeNs;
     return { ...this.facts, size, blocks, ...(mtimeNs !== 0n && { mtimeNs, ctimeNs }) };
   }

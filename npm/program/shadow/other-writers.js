@@ -21,7 +21,10 @@ function before(owner, key, check) {
   if (typeof owner?.[key] !== 'function') return;
   owner[key] = new Proxy(owner[key], {
     apply: (original, self, values) => (check(values), Reflect.apply(original, self, values)),
-    construct: (original, values, target) => (check(values), Reflect.construct(original, values, target)), // prettier-ignore
+    construct: (original, values, target) => (
+      check(values),
+      Reflect.construct(original, values, target)
+    ),
   });
 }
 

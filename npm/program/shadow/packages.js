@@ -82,7 +82,8 @@ function mapReader(reader, files) {
   const stat = Module._stat;
   Module._stat = (/** @type {string} */ file) =>
     tree.isChanged ? files.internalModuleStat(file) : stat(file);
-  Module._readPackage = (/** @type {string} */ folder) => reader.read(path.resolve(folder, MANIFEST)); // prettier-ignore
+  Module._readPackage = (/** @type {string} */ folder) =>
+    reader.read(path.resolve(folder, MANIFEST));
   process.emitWarning = emitWarning;
 }
 

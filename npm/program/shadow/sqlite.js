@@ -28,7 +28,9 @@ const names = new Map();
 /** @param {unknown} sql */
 function checkSql(sql) {
   if (typeof sql !== 'string' || !/attach|vacuum/i.test(sql)) return;
-  const tokens = (sql.toLowerCase().match(TOKEN) ?? []).filter((token) => !/^(--|\/\*)/.test(token)); // prettier-ignore
+  const tokens = (sql.toLowerCase().match(TOKEN) ?? []).filter(
+    (token) => !/^(--|\/\*)/.test(token),
+  );
   for (const [at, token] of tokens.entries()) {
     if (at > 0 && tokens[at - 1] !== ';') continue;
     const start = tokens.slice(at, at + 5);
@@ -114,7 +116,10 @@ function guard(database) {
     for (const key of ['all', 'get', 'iterate', 'run']) {
       const tag = tags[key];
       /** @type {Callable} */
-      const value = (texts, ...rest) => (checkSql(texts?.join?.('?')), tag.call(tags, texts, ...rest)); // prettier-ignore
+      const value = (texts, ...rest) => (
+        checkSql(texts?.join?.('?')),
+        tag.call(tags, texts, ...rest)
+      );
       Object.defineProperty(tags, key, { value, writable: true, configurable: true });
     }
     return tags;

@@ -45,11 +45,14 @@ function onDisk(work) {
 }
 
 /** @param {string} what */
-const refuse = (what) => store.stop(`${what} is refused, since evsim cannot keep it from changing real files`); // prettier-ignore
+const refuse = (what) =>
+  store.stop(`${what} is refused, since evsim cannot keep it from changing real files`);
 
 /** @param {string} reason */
 const giveUp = (reason) =>
-  store.stop(`cannot keep the files that the program writes (${reason}); set TMPDIR to a folder that has room`); // prettier-ignore
+  store.stop(
+    `cannot keep the files that the program writes (${reason}); set TMPDIR to a folder that has room`,
+  );
 
 /** The program must not take a failure of the store for one of its own. @type {<T>(work: () => T) => T} */
 function inStore(work) {

@@ -35,7 +35,9 @@ function typeOf(inode) {
 
 /** A descriptor that the program did not open is closed to it, but Node is left to check the number. @param {any} fd */
 const ownOrNone = (fd) =>
-  tree.descriptors.has(fd) || !(Number.isInteger(fd) && fd >= 0 && fd < NO_DESCRIPTOR) ? fd : NO_DESCRIPTOR; // prettier-ignore
+  tree.descriptors.has(fd) || !(Number.isInteger(fd) && fd >= 0 && fd < NO_DESCRIPTOR)
+    ? fd
+    : NO_DESCRIPTOR;
 
 /** @type {(change: (inode: Inode, ...values: any[]) => void) => Way} */
 const onDescriptor =
@@ -53,7 +55,8 @@ const onPath =
 const asItIs = (real, ...values) => real(...values);
 
 /** The real function, on the file that holds the contents. @type {Way} */
-const onContents = (real, file, ...rest) => real(spell(seek(bytesOf(file))?.contents ?? '', 'utf8'), ...rest); // prettier-ignore
+const onContents = (real, file, ...rest) =>
+  real(spell(seek(bytesOf(file))?.contents ?? '', 'utf8'), ...rest);
 
 /** Whether the system turns a call down. An error in its arguments is thrown. @param {() => void} call */
 function fails(call) {
@@ -195,7 +198,11 @@ function waysOf(binding, print) {
       if (typeof file === 'number' || (flags === 0 && !tree.isChanged)) return real(file, flags);
       return calls.withOpen(bytesOf(file), flags, 0o666, (fd) => real(fd, flags));
     },
-    writeBuffer: write((view, from, size) => viewed(view).subarray(from ?? 0).subarray(0, size ?? undefined)), // prettier-ignore
+    writeBuffer: write((view, from, size) =>
+      viewed(view)
+        .subarray(from ?? 0)
+        .subarray(0, size ?? undefined),
+    ),
     writeBuffers: write((views) => Buffer.concat(views.map(viewed))),
     writeString: write((text, _position, encoding) => Buffer.from(text, encoding)),
     writeFileUtf8(real, file, text, flags, mode) {

@@ -61,9 +61,15 @@ function checkCopy(src, dest, follows, isRecursive) {
   const to = seek(bytesOf(dest), follows);
   if (from === to) throw copyError('CP_EINVAL', `src and dest cannot be the same ${dest}`);
   if (to && from.isFolder && !to.isFolder)
-    throw copyError('CP_DIR_TO_NON_DIR', `Cannot overwrite non-directory ${src} with directory ${dest}`); // prettier-ignore
+    throw copyError(
+      'CP_DIR_TO_NON_DIR',
+      `Cannot overwrite non-directory ${src} with directory ${dest}`,
+    );
   if (to?.isFolder && !from.isFolder)
-    throw copyError('CP_NON_DIR_TO_DIR', `Cannot overwrite directory ${dest} with non-directory ${src}`); // prettier-ignore
+    throw copyError(
+      'CP_NON_DIR_TO_DIR',
+      `Cannot overwrite directory ${dest} with non-directory ${src}`,
+    );
   let above = bytesOf(path.resolve(String(dest)));
   while (!seek(above)) above = path.dirname(above);
   if (from.isFolder && calls.isWithin(find(above), from))

@@ -2,6 +2,7 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
+const { INNER_CALLS } = require('../../../src/runtime/fs/file-steps.js');
 const { FileHandle, isInPieces, readArguments } = require('./file-handle.js');
 const { carryOut, isMisused, names, spelt, stepsOf, touchOf } = require('./real-calls.js');
 const { aside, patch, realProcess } = require('../../guest/patch.js');
@@ -15,11 +16,19 @@ const { mayContend } = require('./touches.js');
 const COPIES_IN_CPP = parseInt(process.versions.node) >= 25;
 const WITH_BUFFER = ['read', 'readv', 'write', 'writev'];
 
+/** The shims, as they were put in place. @type {Record<string, unknown>} */
+const ours = {};
+
+/** Whether Node's own function would come to one that the code has replaced, and so must run itself. @param {string} name */
+const meetsReplacement = (name) =>
+  INNER_CALLS[name]?.some((inner) => Reflect.get(fs, inner) !== ours[inner]);
+
 /** @type {(name: string) => Shim} */
 const atOnce = (name) => (run, values, original) => {
   const touch = touchOf(run, name, values);
   // The pool may come between the system calls that these make.
-  if (/File$|^rm$/.test(name) && mayContend(touch, poolOf(run).touches) && !isMisused(name, values))
+  const isDivided = /File$|^rm$/.test(name) && mayContend(touch, poolOf(run).touches);
+  if (isDivided && !meetsReplacement(`${name}Sync`) && !isMisused(name, values))
     return stepThrough(run, `fs.${name}Sync`, stepsOf(run, name, values, 'sync'));
   giveWay(run, touch, `fs.${name}Sync`);
   return carryOut(run, name, values, () => original(...values));
@@ -30,6 +39,8 @@ const withCallback = (name) => (run, all, original) => {
   if (name === 'close' && all.length === 1) all.push(() => {});
   const callback = all.at(-1);
   if (typeof callback !== 'function') return original(...all);
+  const isOneJob = name === 'writeFile' && run.rules.filesInOneTrip !== 0;
+  if (name.endsWith('File') && !isOneJob && meetsReplacement(name)) return original(...all);
   const values = name === 'read' ? [all[0], ...readArguments(all.slice(1, -1))] : all.slice(0, -1);
   const signal = name.endsWith('File') && spelt(values[name === 'readFile' ? 1 : 2]).signal;
   if (signal?.aborted) return original(...all);
@@ -125,6 +136,7 @@ function install() {
       options?.fd instanceof FileHandle ? options.fd[name](options) : original(file, options),
     );
   }
+  for (const name of Object.values(INNER_CALLS).flat()) ours[name] = Reflect.get(fs, name);
   require('./folders.js').install();
 }
 

@@ -13,6 +13,7 @@ const fs = require('./unmocked.js');
 const MOST_PATHS = 2000;
 const MOST_BYTES = 1 << 24;
 const ON_WHOLE_FOLDERS = /^(cp|rename|rm)$/;
+const SEES_INSIDE = /^(cp|opendir|readdir|rename|rm|rmdir)$/;
 /** Of an operation's paths, the first is only read. */
 const READS_FIRST = /^(copyFile|cp|link|symlink)$/;
 
@@ -39,7 +40,8 @@ function stateAt(file, isWhole) {
   const facts = factsOf(file);
   if (!facts) return 'nothing';
   const inside = ifPossible(() => {
-    if (facts.isSymbolicLink()) return `${fs.readlinkSync(file)} ${isWhole || stateAt(fs.realpathSync(file), false)}`; // prettier-ignore
+    if (facts.isSymbolicLink())
+      return `${fs.readlinkSync(file)} ${isWhole || stateAt(fs.realpathSync(file), false)}`;
     if (facts.isFile()) return facts.size > MOST_BYTES ? `${facts.mtimeMs}` : fs.readFileSync(file);
     const names = isWhole ? fs.readdirSync(file) : [];
     return names.map((name) => `${name} ${stateAt(path.join(file, name), true)}`).join();
@@ -51,17 +53,19 @@ function stateAt(file, isWhole) {
 /** @type {(inner: string, outer: string) => boolean} */
 const isWithin = (inner, outer) => inner === outer || inner.startsWith(outer + path.sep);
 
-/** @type {(run: Run, file: string) => void} */
-function check(run, file) {
+/** @type {(run: Run, file: string, seesInside: boolean) => void} */
+function check(run, file, seesInside) {
   const { found, unchecked, visited } = stateOf(run);
-  if (visited.has(file)) return;
+  if (visited.has(file) && !seesInside) return;
   visited.add(file);
   for (const other of unchecked) {
-    if (!isWithin(file, other) && !isWithin(other, file)) continue;
+    if (!isWithin(file, other) && !(seesInside && isWithin(other, file))) continue;
     unchecked.delete(other);
     const before = found.get(other);
     if (before && before.state !== stateAt(other, before.isWhole))
-      run.loosen(`one run changed \`${path.relative('', other)}\` and left it so for the next (put it back in \`afterEach\`)`); // prettier-ignore
+      run.loosen(
+        `one run changed \`${path.relative('', other)}\` and left it so for the next (put it back in \`afterEach\`)`,
+      );
   }
 }
 
@@ -70,11 +74,13 @@ function watchLeftovers(run, { name = '', paths, writes, fd }) {
   if (fd !== undefined || /^mk.temp$/.test(name)) return;
   const { found, changed } = stateOf(run);
   aside(() => {
-    for (const file of paths.filter(path.isAbsolute)) check(run, file);
+    for (const file of paths.filter(path.isAbsolute)) check(run, file, SEES_INSIDE.test(name));
     for (const given of writes ? paths.slice(READS_FIRST.test(name) ? 1 : 0) : []) {
       const [file = given] = missing(given);
       // What this run has made or changed on the way is no longer as it found it.
-      if ([...changed].some((other) => isWithin(other, file) || found.get(other)?.isWhole && isWithin(file, other))) continue; // prettier-ignore
+      const covers = (/** @type {string} */ other) =>
+        isWithin(other, file) || (found.get(other)?.isWhole && isWithin(file, other));
+      if ([...changed].some(covers)) continue;
       changed.add(file);
       const isWhole = ON_WHOLE_FOLDERS.test(name) || !factsOf(file);
       if (!found.has(file)) found.set(file, { state: stateAt(file, isWhole), isWhole });

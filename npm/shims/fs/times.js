@@ -19,7 +19,8 @@ const { fstatSync, lstatSync, readdirSync, statSync } = require('./unmocked.js')
  * What one time of one file shows, for as long as its real value is `real`.
  * @typedef {object} Entry
  * @property {number} real
- * @property {number} [mark] The engine's. With neither this nor `ms`, it is whenever it is looked at.
+ * @property {number} [age] At the run's start.
+ * @property {number} [mark] The engine's. With none of these three, it is whenever it is looked at.
  * @property {number} [ms] Once it is known.
  * @property {number} [before] The last that the program saw of this time.
  */
@@ -63,7 +64,7 @@ function entriesOf(run, { dev, ino }) {
 const realOf = (facts, field) => Math.floor(Number(facts[`${field}Ms`]));
 
 /** @type {(run: Run, facts: fs.Stats | undefined, fields: readonly Field[], entry: Partial<Entry>) => void} */
-function set(run, facts, fields, entry) {
+function note(run, facts, fields, entry) {
   if (!facts) return;
   const entries = entriesOf(run, facts);
   for (const field of fields) {
@@ -84,15 +85,17 @@ function entryOf(run, facts, field) {
   if (field !== 'atime' && Math.min(real, changed) > realStart && real <= changed)
     return (entries[field] = { real, before: known?.ms });
   const { date, realDate = date } = /** @type {{ date: number, realDate?: number }} */ (run.epoch);
-  const origin = changed <= realDate ? realDate : realStart;
-  const ms = Number(facts[`${field}Ms`]) + (startOf(run) - origin);
+  // A time that is the same for every run must look so, unless a hook has just set the file up.
+  const isOld = field === 'atime' || (entries.ctime?.real === changed ? real : changed) <= realDate;
+  const age = (isOld ? realDate : realStart) - Number(facts[`${field}Ms`]);
   // Reading it, as the runs do, moves its real time of access.
-  return { real, ms: field === 'atime' ? Math.min(ms, startOf(run)) : ms };
+  return { real, age: field === 'atime' ? Math.max(age, 0) : age };
 }
 
 /** @type {(run: Run, entry: Entry) => number} */
 function timeOf(run, entry) {
   if (entry.ms !== undefined) return entry.ms;
+  if (entry.age !== undefined) return startOf(run) - entry.age;
   const question = { a: entry.mark, place: run.site("a file's time") };
   const ms = startOf(run) + (run.ask(CALL.marked, question)?.a ?? run.lastReading);
   return (entry.ms = Math.max(ms, (entry.before ?? 0) + TICK));
@@ -101,10 +104,9 @@ function timeOf(run, entry) {
 /** Puts the virtual times into what a `stat` has given. @type {(run: Run, facts: any) => void} */
 function dress(run, facts) {
   const isBig = typeof facts.ino === 'bigint';
-  const entries = FIELDS.map((field) => entryOf(run, facts, field));
-  for (const [index, field] of FIELDS.entries()) {
-    const entry = entries[index];
-    if (entry.ms === Number(facts[`${field}Ms`])) continue;
+  for (const field of FIELDS) {
+    const entry = entryOf(run, facts, field);
+    const realMs = Number(facts[`${field}Ms`]);
     /** @type {[key: string, valueOf: (ms: number) => unknown][]} */
     const forms = [
       [`${field}Ms`, (ms) => (isBig ? BigInt(Math.floor(ms)) : ms)],
@@ -112,14 +114,19 @@ function dress(run, facts) {
       [field, (ms) => new RealDate(Math.round(ms))],
     ];
     for (const [key, valueOf] of forms.filter(([key]) => Object.hasOwn(facts, key))) {
-      const keep = (/** @type {unknown} */ value) =>
-        (Reflect.defineProperty(facts, key, { value, writable: true }), value); // prettier-ignore
-      const get = () => keep(valueOf(timeOf(run, entry)));
-      if (entry.ms !== undefined) get();
-      else Object.defineProperty(facts, key, { get, set: keep });
+      const real = facts[key];
+      const set = (/** @type {unknown} */ value) =>
+        Reflect.defineProperty(facts, key, { value, writable: true });
+      const get = () => {
+        const ms = timeOf(run, entry);
+        const value = ms === realMs ? real : valueOf(ms);
+        set(value);
+        return value;
+      };
+      Object.defineProperty(facts, key, { get, set });
     }
   }
-  if (entries.every(({ ms }) => ms !== undefined)) return;
+  // Printing it is a look at all of them.
   const value = () => (Object.values(facts), Reflect.deleteProperty(facts, inspect.custom), facts);
   Object.defineProperty(facts, inspect.custom, { value, configurable: true });
 }
@@ -128,8 +135,8 @@ function dress(run, facts) {
 function markCopy(run, from, to, mark, keepsTimes) {
   const [original, copy] = [factsOf(from, false), factsOf(to, false)];
   if (!original || !copy) return;
-  set(run, copy, FIELDS, { mark });
-  if (keepsTimes && copy.isFile()) set(run, copy, ['mtime'], entryOf(run, original, 'mtime'));
+  note(run, copy, FIELDS, { mark });
+  if (keepsTimes && copy.isFile()) note(run, copy, ['mtime'], entryOf(run, original, 'mtime'));
   for (const name of original.isDirectory() ? readdirSync(from) : [])
     markCopy(run, path.join(from, name), path.join(to, name), mark, keepsTimes);
 }
@@ -155,14 +162,16 @@ function marking(run, { name = '', paths, fd }, values, call) {
   const facts = factsOf(fd ?? file, !ON_THE_LINK.test(name));
   const isWritten = WRITES.test(name) || (name === 'open' && truncates(values[1]));
   if (isWritten || !MAKES.test(name))
-    set(run, facts, isWritten ? ['mtime', 'ctime'] : ['ctime'], { mark });
-  for (const each of made) set(run, each === file ? facts : factsOf(each), FIELDS, { mark });
-  const named = MAKES_A_NAME.test(name) ? [file, ...(name === 'rename' ? [paths[0]] : [])] : made.slice(0, 1); // prettier-ignore
-  for (const each of named) set(run, factsOf(path.dirname(each)), ['mtime', 'ctime'], { mark });
+    note(run, facts, isWritten ? ['mtime', 'ctime'] : ['ctime'], { mark });
+  for (const each of made) note(run, each === file ? facts : factsOf(each), FIELDS, { mark });
+  const named = MAKES_A_NAME.test(name)
+    ? [file, ...(name === 'rename' ? [paths[0]] : [])]
+    : made.slice(0, 1);
+  for (const each of named) note(run, factsOf(path.dirname(each)), ['mtime', 'ctime'], { mark });
   if (name === 'cp') markCopy(run, paths[0], last, mark, Boolean(values[2]?.preserveTimestamps));
   if (name.endsWith('utimes') && facts) {
-    set(run, facts, ['atime'], { ms: facts.atimeMs });
-    set(run, facts, ['mtime'], { ms: facts.mtimeMs });
+    note(run, facts, ['atime'], { ms: facts.atimeMs });
+    note(run, facts, ['mtime'], { ms: facts.mtimeMs });
   }
   return result;
 }

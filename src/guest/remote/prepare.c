@@ -191,6 +191,12 @@ bool ev_remote_prepare_test(EvWorld *world, EvDiags *diags)
     return prepare(ev_session_open(world, (EvManner){.shares_process = true}), diags);
 }
 
+void ev_remote_spread(EvWorld *world, int cores)
+{
+    EvRemoteTerms *terms = &((EvSession *)world->guest_data)->terms;
+    terms->spares = (size_t)ev_max((int64_t)terms->spares, cores);
+}
+
 bool ev_remote_serves(const EvWorld *world)
 {
     return world->release_guest_data == release;

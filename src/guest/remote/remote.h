@@ -22,6 +22,9 @@ bool ev_remote_prepare(EvWorld *world, EvRemoteTerms terms, EvDiags *diags);
  * again in one process. */
 bool ev_remote_prepare_test(EvWorld *world, EvDiags *diags);
 
+/* Has enough of a program's processes get ready at once to fill that many cores. */
+void ev_remote_spread(EvWorld *world, int cores);
+
 /* An EvGuestOpener, for a world that was prepared. */
 EvGuest *ev_remote_open(EvSim *sim);
 

@@ -31,6 +31,17 @@ const [PIECE, BLIND_PIECE, SYNC_PIECE] = [512 << 10, 64 << 10, 8 << 10];
 /** A reader may see a write that is under way, up to the end of one of these. */
 const PAGE = 4096;
 
+/** What Node's own functions call, and where they would meet a script's replacement. @type {Record<string, string[]>} */
+const INNER_CALLS = {
+  appendFile: ['writeFile', 'open', 'write'],
+  writeFile: ['open', 'write'],
+  appendFileSync: ['writeFileSync', 'openSync', 'writeSync'],
+  writeFileSync: ['openSync', 'writeSync'],
+  readFileSync: ['openSync', 'readSync'],
+  rm: ['lstat', 'unlink'],
+  require: ['readFileSync'],
+};
+
 /** @param {Uint8Array[]} pieces */
 function concatenated(pieces) {
   const whole = new Uint8Array(pieces.reduce((size, piece) => size + piece.length, 0));
@@ -95,4 +106,4 @@ function* alone(call) {
   return yield { ...call, isLast: true };
 }
 
-module.exports = { PAGE, alone, readFile, writeFile };
+module.exports = { INNER_CALLS, PAGE, alone, readFile, writeFile };

@@ -119,20 +119,9 @@ const promises = {};
 /** @type {Record<string, any>} */
 const fs = { promises };
 
-/** What Node's own functions call, and where they would meet a script's replacement. */
-const INNER_CALLS = {
-  appendFile: ['writeFile', 'open', 'write'],
-  writeFile: ['open', 'write'],
-  appendFileSync: ['writeFileSync', 'openSync', 'writeSync'],
-  writeFileSync: ['openSync', 'writeSync'],
-  readFileSync: ['openSync', 'readSync'],
-  rm: ['lstat', 'unlink'],
-  require: ['readFileSync'],
-};
-
 /** @param {string} caller */
 function needOriginals(caller) {
-  for (const name of Object(INNER_CALLS)[caller] ?? []) {
+  for (const name of steps.INNER_CALLS[caller] ?? []) {
     if (Object.getOwnPropertyDescriptor(fs, name)?.value !== originals[name])
       refuseUse(`\`${caller}\` with \`fs.${name}\` replaced`);
   }
