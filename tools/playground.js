@@ -1,40 +1,18 @@
-// Bundles src/playground/ as npm/dist/playground.html. That page lacks only the engine, which
-// `evsim playground` puts in, so the package holds the engine once.
+// Bundles src/playground/ as npm/dist/playground.html. That page lacks only the engine and the
+// realm, which `evsim playground` puts in, so the package holds them once.
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
 const { buildSync } = require('esbuild');
 const { licencesOf, packagesIn } = require('./libraries/licences');
 
+const { lessons } = require('./playground/lessons');
+const { reference } = require('./playground/reference');
+
 const root = path.join(__dirname, '..');
 
 /** @param {string} name */
 const read = (name) => fs.readFileSync(path.join(root, name), 'utf8');
-
-/** "5-frames" is "Frames", and "1-next-tick.evl" is "Next tick". @param {string} name */
-const titleOf = (name) =>
-  name
-    .replace(/^\d+-|\.evl$/g, '')
-    .replaceAll('-', ' ')
-    .replace(/^./, (letter) => letter.toUpperCase());
-
-/** The editor wraps lines itself, so a comment of several becomes one. @param {string} code */
-const unwrap = (code) => code.replace(/(?<=^#.*)\n# /gm, ' ');
-
-/** The examples in their order, but for those with a script: a page has no guest that runs one. */
-function lessons() {
-  const names = fs.readdirSync(path.join(root, 'examples'), { recursive: true, encoding: 'utf8' });
-  const isLoose = (/** @type {string} */ name) => path.dirname(name) === '.';
-  return names
-    .filter((name) => name.endsWith('.evl'))
-    .sort((a, b) => +isLoose(b) - +isLoose(a) || a.localeCompare(b, 'en', { numeric: true }))
-    .map((name) => ({
-      chapter: isLoose(name) ? 'Start here' : titleOf(path.dirname(name)),
-      title: titleOf(path.basename(name)),
-      code: unwrap(read(`examples/${name}`)),
-    }))
-    .filter(({ code }) => !/^script /m.test(code));
-}
 
 /** The matches in one of the C tables. @param {string} name @param {RegExp} row */
 function rowsOf(name, row) {
@@ -62,6 +40,11 @@ function bundle(name, options) {
   return outputFiles[0].text;
 }
 
+/** The worker's own globals, which it loses when a script first runs, or which a script may replace. */
+const KEPT =
+  'BigInt,BigUint64Array,Error,Float64Array,Map,Math,Number,Object,Promise,RangeError,RegExp,String,' +
+  'TextDecoder,TextEncoder,Uint32Array,Uint8Array,WebAssembly,performance';
+
 const given = {
   lessons: lessons(),
   hosts: rowsOf('src/model/hosts.h', /^ *X\(\w+, *\w+, *"(\w+)"/gm)
@@ -70,7 +53,8 @@ const given = {
   builtins: rowsOf('src/guest/evl/lang/builtins.h', /^ *X\(\w+, *"(\w[\w.]*)",.*"(.*)"\)/gm).map(
     ([, name, usage]) => ({ name, usage }),
   ),
-  worker: bundle('worker.js'),
+  reference: reference(read('man/evl.5')),
+  worker: `'use strict';{const {${KEPT}} = self;${bundle('worker.js')}}`,
 };
 
 /** @type {Record<string, string>} */

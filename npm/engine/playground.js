@@ -7,12 +7,19 @@ const zlib = require('node:zlib');
 /** @param {string} name */
 const read = (name) => fs.readFileSync(path.join(__dirname, '../dist', name));
 
+/** @param {Buffer | string} content */
+const packed = (content) => zlib.gzipSync(content, { level: 9 }).toString('base64');
+
 function playgroundPage() {
-  const engine = zlib.gzipSync(read('evsim.wasm'), { level: 9 }).toString('base64');
+  const [realm, licences] = String(read('realm.js')).split(/^(?=\/\/ ====)([^]*)/m);
   return read('playground.html')
     .toString()
     .replace('/* licences of the engine */', () => String(read('evsim.wasm.LICENSE.txt')))
-    .replace('/* engine */', engine);
+    .replace('/* licences of the realm */', () =>
+      licences.replace(/^\/\/ /gm, '').replaceAll('</', '< /'),
+    )
+    .replace('/* engine */', packed(read('evsim.wasm')))
+    .replace('/* realm */', packed(realm));
 }
 
 module.exports = { playgroundPage };

@@ -14,6 +14,7 @@ const platform = {
     process.on('unhandledRejection', (reason, promise) => listener(promise, false, reason));
     process.on('rejectionHandled', (promise) => listener(promise, true, undefined));
   },
+  turn: () => new Promise((resolve) => setImmediate(resolve)),
   setting: {
     advice: 'the native evsim, or `everyOrder` in a test that has a DOM, may run it',
     mostFrames: 10000,

@@ -1,12 +1,17 @@
 // What the page shows, kept in the address so that a link shares it, and in the browser's storage
 // so that no keystroke is lost.
+import { LANGUAGES, guessLanguage } from './program.js';
 
 /**
  * @typedef {object} State
  * @property {string} code
+ * @property {string} lang
+ * @property {string} scenario The second pane.
  * @property {string} host Empty for the scenario's own.
  * @property {string} outcome The schedule that leads to it; empty for the usual one.
  * @property {string} tab
+ * @property {string} first The lines that Why is asked about; empty unless the user has picked.
+ * @property {string} second
  * @property {string} view The viewer's own address, which holds the step.
  */
 
@@ -16,7 +21,16 @@ export const LONGEST_ADDRESS = 1000000;
 /** Browsers refuse to change the address more than a few times a second. */
 const PAUSE_MS = 350;
 
-const OWN_FIELDS = /** @type {const} */ (['code', 'host', 'outcome', 'tab']);
+const OWN_FIELDS = /** @type {const} */ ([
+  'code',
+  'lang',
+  'scenario',
+  'host',
+  'outcome',
+  'tab',
+  'first',
+  'second',
+]);
 
 /**
  * A browser may forbid storage, or have no room left. The address then holds all that is kept.
@@ -40,7 +54,19 @@ export const stored = (area, key) => ({
       return false;
     }
   },
+  remove() {
+    if (this.get() !== null) window[area].removeItem(`evsim-playground-${key}`);
+  },
 });
+
+/** @param {'localStorage' | 'sessionStorage'} area */
+export function storedKeys(area) {
+  try {
+    return Object.keys(window[area]).flatMap((key) => /(?<=^evsim-playground-).*/.exec(key) ?? []);
+  } catch {
+    return [];
+  }
+}
 
 /** The newest state, and the address that the page had then, which may lag behind it. */
 const latest = stored('sessionStorage', 'latest');
@@ -56,9 +82,17 @@ export function hashOf(state) {
 export function stateOf(hash) {
   const fields = new URLSearchParams(hash.slice(1));
   if (!fields.has('code')) return undefined;
-  const [code, host, outcome, tab] = OWN_FIELDS.map((name) => fields.get(name) ?? '');
+  const [text, lang, lines, host, outcome, tab, first, second] = OWN_FIELDS.map(
+    (name) => fields.get(name) ?? '',
+  );
+  const [code, scenario] = [text, lines].map((it) => it.replace(/\r\n?/g, '\n'));
   for (const name of OWN_FIELDS) fields.delete(name);
-  return { code: code.replace(/\r\n?/g, '\n'), host, outcome, tab, view: fields.toString() };
+  const program = {
+    code,
+    lang: Object.hasOwn(LANGUAGES, lang) ? lang : guessLanguage(code),
+    scenario,
+  };
+  return { ...program, host, outcome, tab, first, second, view: fields.toString() };
 }
 
 /** What the page showed before a reload, or else what the address says. */

@@ -1,12 +1,13 @@
-// The editor: the text, its problems at their places, and the line of the viewer's step.
+// An editor: the text, its problems at their places, and the line of the viewer's step.
 /* global byId, make */
+import { autocompletion } from '@codemirror/autocomplete';
 import { isolateHistory } from '@codemirror/commands';
 import { setDiagnostics } from '@codemirror/lint';
-import { Prec, StateEffect, StateField } from '@codemirror/state';
+import { Compartment, Prec, StateEffect, StateField, Transaction } from '@codemirror/state';
 import { Decoration, EditorView, keymap, placeholder } from '@codemirror/view';
 import { basicSetup } from 'codemirror';
-import { evl } from './language.js';
-import { prose } from './prose.js';
+import { advised } from './advice.js';
+import { evl, javascript } from './language.js';
 
 /** @typedef {import('./problems.js').Problem} Problem */
 
@@ -27,24 +28,30 @@ const litLine = StateField.define({
 
 export class Editor {
   /**
-   * @param {string} code
+   * @param {string} id Of its box.
+   * @param {string} label
+   * @param {string} hint What it shows while it is empty.
    * @param {{ edited(code: string): void, run(): void }} listener Not told of `replace`.
    */
-  constructor(code, listener) {
+  constructor(id, label, hint, listener) {
+    this.language = new Compartment();
+    this.lang = 'evl';
     this.isReplacing = false;
     this.view = new EditorView({
-      doc: code,
-      parent: byId('editor'),
+      parent: byId(id),
       extensions: [
         basicSetup,
-        evl,
+        this.language.of(evl),
+        // Enter is a new line, unless an arrow key has picked a completion.
+        autocompletion({ selectOnOpen: false }),
         litLine,
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ 'aria-label': 'Scenario' }),
-        placeholder('log "hello"'),
+        EditorView.contentAttributes.of({ 'aria-label': label }),
+        placeholder(hint),
         Prec.high(keymap.of([{ key: 'Mod-Enter', run: () => (listener.run(), true) }])),
         EditorView.updateListener.of(({ docChanged }) => {
-          if (docChanged && !this.isReplacing) listener.edited(this.code);
+          // The listener may change the editor, which cannot be done from here.
+          if (docChanged && !this.isReplacing) queueMicrotask(() => listener.edited(this.code));
         }),
       ],
     });
@@ -54,6 +61,17 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
+  get lines() {
+    return this.view.state.doc.lines;
+  }
+
+  /** @param {string} lang */
+  setLanguage(lang) {
+    if (lang !== this.lang)
+      this.view.dispatch({ effects: this.language.reconfigure(lang === 'evl' ? evl : javascript) });
+    this.lang = lang;
+  }
+
   /** Undo brings the old text back. @param {string} code */
   replace(code) {
     if (code === this.code) return;
@@ -61,10 +79,12 @@ export class Editor {
     this.view.dispatch({
       changes: { from: 0, to: this.view.state.doc.length, insert: code },
       selection: { anchor: 0 },
-      annotations: isolateHistory.of('full'),
+      // The first text is not to be undone.
+      annotations: this.hasText ? isolateHistory.of('full') : Transaction.addToHistory.of(false),
       scrollIntoView: true,
     });
     this.isReplacing = false;
+    this.hasText = true;
   }
 
   /** @param {number} line 0 for none. */
@@ -85,7 +105,7 @@ export class Editor {
   }
 
   /** @param {Problem[]} problems */
-  showProblems(problems) {
+  mark(problems) {
     const marks = problems
       .filter(({ line }) => line > 0)
       .map((problem) => ({
@@ -94,25 +114,36 @@ export class Editor {
         message: [problem.message, ...problem.notes].join('\n'),
       }));
     this.view.dispatch(setDiagnostics(this.view.state, marks));
-    byId('problems').hidden = problems.length === 0;
-    byId('problems').replaceChildren(...problems.map((problem) => this.describe(problem)));
   }
 
   /** @param {Problem} problem */
-  describe(problem) {
-    const place = make('button', { type: 'button', class: 'link' }, `Line ${problem.line}`);
-    place.addEventListener('click', () => {
-      this.view.dispatch({
-        selection: { anchor: this.rangeOf(problem).from },
-        scrollIntoView: true,
-      });
-      this.view.focus();
-    });
+  goTo(problem) {
+    this.view.dispatch({ selection: { anchor: this.rangeOf(problem).from }, scrollIntoView: true });
+    this.view.focus();
+  }
+}
+
+/**
+ * @param {Problem[]} problems
+ * @param {(file: string) => Editor | undefined} editorOf
+ * @param {Editor} second The second pane's, whose file ends with lines that the page added.
+ */
+export function listProblems(problems, editorOf, second) {
+  /** @param {Problem} problem */
+  function describe(problem) {
+    const editor = editorOf(problem.file);
+    const label = `Line ${problem.line}${editor === second ? ' of the scenario' : ''}`;
+    const place = make('button', { type: 'button', class: 'link' }, label);
+    place.addEventListener('click', () => editor?.goTo(problem));
+    const isPlaced =
+      editor && problem.line > 0 && (editor !== second || problem.line <= second.lines);
     return make(
       'div',
       { class: `problem ${problem.severity}` },
-      make('p', {}, ...(problem.line > 0 ? [place, ' '] : []), ...prose(problem.message)),
-      ...problem.notes.map((note) => make('p', { class: 'aside' }, ...prose(note))),
+      make('p', {}, ...(isPlaced ? [place, ' '] : []), ...advised(problem.message)),
+      ...problem.notes.map((note) => make('p', { class: 'aside' }, ...advised(note))),
     );
   }
+  byId('problems').hidden = problems.length === 0;
+  byId('problems').replaceChildren(...problems.map(describe));
 }

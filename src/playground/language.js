@@ -1,4 +1,4 @@
-// .evl for CodeMirror. The colours come from the TextMate grammar that other editors use, and the
+// The languages, for CodeMirror. The colours of .evl come from the TextMate grammar that other editors use, and the
 // completions from the compiler's table of builtins.
 /* global GIVEN */
 import {
@@ -7,6 +7,7 @@ import {
   syntaxHighlighting,
   syntaxTree,
 } from '@codemirror/language';
+import { javascript as javascriptMode } from '@codemirror/legacy-modes/mode/javascript';
 import { tags } from '@lezer/highlight';
 import grammar from '../../contrib/textmate/evl.tmLanguage.json';
 
@@ -75,6 +76,9 @@ function complete(context) {
   const word = context.matchBefore(/[\w.]*\w\w/);
   const token = syntaxTree(context.state).resolveInner(context.pos, -1).name;
   if (!word || token === 'comment' || token === 'string') return null;
+  // What follows a directive's word is no builtin.
+  if (/^\s*(element|at|expect|network|host)\s/.test(context.state.doc.lineAt(context.pos).text))
+    return null;
   const options = GIVEN.builtins
     .filter(({ name }) => name.startsWith(word.text) && name !== word.text)
     .map(({ name, usage }) => ({ label: name, detail: usage }));
@@ -105,3 +109,4 @@ const classes = HighlightStyle.define([
 ]);
 
 export const evl = [language, syntaxHighlighting(classes)];
+export const javascript = [StreamLanguage.define(javascriptMode), syntaxHighlighting(classes)];

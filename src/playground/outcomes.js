@@ -1,5 +1,6 @@
 // Every outcome, from `evsim explore --format json`: failures first, each with its reason.
 /* global byId, make */
+import { advised } from './advice.js';
 import { clip, many, prose } from './prose.js';
 import { setBadge } from './tabs.js';
 
@@ -25,6 +26,13 @@ const MOST_CHIPS = 24;
 const CONTEXT_CHIPS = 6;
 
 const filter = /** @type {HTMLInputElement} */ (byId('filter'));
+
+/** Whatever separates the lines that the user types, they are found. @param {string} text */
+const wordsOf = (text) =>
+  text
+    .toLowerCase()
+    .replace(/[\s,;|·→]+/g, ' ')
+    .trim();
 
 /** @param {Outcome} outcome */
 const failureOf = ({ end, exitCode }) =>
@@ -88,16 +96,28 @@ export class Outcomes {
     this.draw(AT_A_TIME);
   }
 
-  /** @param {Exploration} exploration @param {boolean} mayGoLonger */
-  show({ host, complete, reason, assumes = [], outcomes }, mayGoLonger) {
+  /** Keeps what has been found. @param {string} reason */
+  cutShort(reason) {
+    const kept =
+      this.list.length > 0
+        ? ` It had found ${many(this.list.length, 'outcome')}, and there may be more.`
+        : '';
+    byId('outcome-summary').replaceChildren(...advised(`${reason}.${kept}`));
+    byId('longer').hidden = false;
+  }
+
+  /** @param {Exploration} exploration @param {boolean} isLate Its time ran out. @param {boolean} goesOn */
+  show({ host, complete, reason, assumes = [], outcomes }, isLate, goesOn) {
     this.list = outcomes;
     const failures = outcomes.filter(failureOf).length;
-    byId('outcome-summary').textContent =
+    const rest = goesOn ? 'Still searching…' : `There may be more: ${reason}.`;
+    const summary =
       `${many(outcomes.length, 'outcome')} on ${host}` +
       (failures > 0 ? `, with ${many(failures, 'failure')}. ` : '. ') +
-      (complete ? 'The list is complete.' : `There may be more: ${reason}.`);
-    byId('assumes').replaceChildren(...assumes.map(({ text }) => make('li', {}, ...prose(text))));
-    byId('longer').hidden = complete || !mayGoLonger;
+      (complete ? 'The list is complete.' : rest);
+    byId('outcome-summary').replaceChildren(...advised(summary));
+    byId('assumes').replaceChildren(...assumes.map(({ text }) => make('li', {}, ...advised(text))));
+    byId('longer').hidden = !isLate || goesOn;
     const count = outcomes.length.toLocaleString('en-US') + (complete ? '' : '+');
     setBadge('outcomes', count, failures > 0 ? 'bad' : complete ? '' : 'open');
     this.draw(AT_A_TIME);
@@ -106,10 +126,10 @@ export class Outcomes {
   /** @param {number} count */
   draw(count) {
     this.shownCount = count;
-    const wanted = filter.value.trim().toLowerCase();
+    const wanted = wordsOf(filter.value);
     const fits = (/** @type {Outcome} */ it) =>
       [it.output.join(' '), ...paintsOf(it), failureOf(it), ...(it.because ?? [])].some((text) =>
-        text.toLowerCase().includes(wanted),
+        wordsOf(text).includes(wanted),
       );
     const places = [...this.list.keys()].filter((i) => !wanted || fits(this.list[i]));
     places.sort((a, b) => +!failureOf(this.list[a]) - +!failureOf(this.list[b]));

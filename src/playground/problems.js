@@ -8,6 +8,7 @@
 /**
  * @typedef {object} Problem
  * @property {'error' | 'warning' | 'info'} severity
+ * @property {string} file
  * @property {number} line 0 if it has no place.
  * @property {number} column In code points, from 1.
  * @property {number} width
@@ -15,7 +16,8 @@
  * @property {string[]} notes
  */
 
-const HEADING = /^(?:scenario\.evl|evsim)(?::(\d+):(\d+))?: (?:(error|warning|note): )?(.*)/;
+const HEADING =
+  /^(scenario\.evl|script\.m?js|evsim)(?::(\d+):(\d+))?: (?:(error|warning|note): )?(.*)/;
 const EXCERPT = /^ *\d+ \| /;
 const CARETS = /^ +\| +(\^+)$/;
 
@@ -25,10 +27,10 @@ export function readProblems(text) {
   const problems = [];
   for (const row of text.split('\n')) {
     const last = problems.at(-1);
-    const [heading, line = 0, column = 1, kind, message] = HEADING.exec(row) ?? [];
+    const [heading, file, line = 0, column = 1, kind, message] = HEADING.exec(row) ?? [];
     if (heading) {
       const severity = kind === 'error' || kind === 'warning' ? kind : 'info';
-      problems.push({ severity, line: +line, column: +column, width: 1, message, notes: [] });
+      problems.push({ severity, file, line: +line, column: +column, width: 1, message, notes: [] });
     } else if (last && CARETS.test(row)) {
       last.width = row.length - row.indexOf('^');
     } else if (row !== '' && !EXCERPT.test(row)) {

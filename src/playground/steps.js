@@ -5,7 +5,7 @@
 /**
  * @typedef {object} Embedder
  * @property {string} address
- * @property {(news: { address: string, line: number }) => void} shown
+ * @property {(news: { address: string, file: string, line: number }) => void} shown
  * @property {(line: string) => void} picked A printed line was clicked.
  */
 
@@ -21,7 +21,8 @@ export class Steps {
     addEventListener('keydown', (event) => {
       const target = /** @type {Element} */ (event.target);
       const isTaken =
-        target.closest('#code, select, input') || (event.key === ' ' && target.closest('button'));
+        target.closest('#code, select, input, dialog') ||
+        (event.key === ' ' && target.closest('button'));
       if (isTaken || byId('steps').hidden) return;
       const page = this.frame?.contentDocument?.body;
       if (page?.dispatchEvent(new KeyboardEvent('keydown', event)) === false)

@@ -1,7 +1,8 @@
 // The verdicts, from `evsim check --format junit`.
 /* global byId, make */
+import { advised } from './advice.js';
 import { readProblems } from './problems.js';
-import { many, prose } from './prose.js';
+import { many } from './prose.js';
 import { setBadge } from './tabs.js';
 
 const REPLAY = /^replay: .*--schedule[ =]'?([^\s']+)/;
@@ -18,7 +19,7 @@ const moodOf = (claim) =>
 
 /** @param {string} reason */
 export function clearVerdicts(reason) {
-  byId('check-summary').replaceChildren(...prose(reason));
+  byId('check-summary').replaceChildren(...advised(reason));
   byId('verdicts').replaceChildren();
   byId('check-longer').hidden = true;
   setBadge('check', '');
@@ -27,7 +28,7 @@ export function clearVerdicts(reason) {
 /** @param {string} note @param {(schedule: string) => void} open */
 function describeNote(note, open) {
   const schedule = REPLAY.exec(note)?.[1];
-  if (!schedule) return make('p', { class: 'aside' }, ...prose(note));
+  if (!schedule) return make('p', { class: 'aside' }, ...advised(note));
   const button = make('button', { type: 'button' }, 'Step through that run');
   button.addEventListener('click', () => open(schedule));
   return button;
@@ -50,18 +51,34 @@ function describe(claim, open) {
       make('code', {}, claim.getAttribute('name') ?? ''),
     ),
     ...problems.map(({ line, message }) =>
-      make('p', {}, line ? `Line ${line}: ` : '', ...prose(message)),
+      make('p', {}, line ? `Line ${line}: ` : '', ...advised(message)),
     ),
     ...notes.filter(Boolean).map((note) => describeNote(note, open)),
   );
 }
 
+/** @param {import('./problems.js').Problem} warning */
+const describeWarning = ({ line, message, notes }) =>
+  make(
+    'li',
+    { class: 'open' },
+    make(
+      'h3',
+      {},
+      make('span', { class: 'badge open' }, 'Warning'),
+      line ? ` Line ${line}: ` : ' ',
+      ...advised(message),
+    ),
+    ...notes.map((note) => make('p', { class: 'aside' }, ...advised(note))),
+  );
+
 /**
  * @param {string} junit
+ * @param {string} err Its warnings may say that a claim holds only because it is misspelt.
  * @param {(schedule: string) => void} open
  * @param {boolean} mayGoLonger
  */
-export function showVerdicts(junit, open, mayGoLonger) {
+export function showVerdicts(junit, err, open, mayGoLonger) {
   const report = new DOMParser().parseFromString(junit, 'text/xml');
   const claims = [...report.querySelectorAll('testcase')].filter(
     (it) => !it.querySelector('skipped'),
@@ -74,11 +91,13 @@ export function showVerdicts(junit, open, mayGoLonger) {
   }
   const count = (/** @type {keyof MOODS} */ mood) =>
     claims.filter((it) => moodOf(it) === mood).length;
-  const worst = count('bad') > 0 ? 'bad' : count('open') > 0 ? 'open' : 'good';
+  const warnings = readProblems(err).filter(({ severity }) => severity === 'warning');
+  const worst = count('bad') > 0 ? 'bad' : count('open') + warnings.length > 0 ? 'open' : 'good';
   const parts = [
     count('bad') > 0 && `${many(count('bad'), 'claim')} failed`,
     count('open') > 0 && `${many(count('open'), 'claim')} undecided`,
     count('good') > 0 && `${many(count('good'), 'claim')} proved`,
+    warnings.length > 0 && many(warnings.length, 'warning'),
   ];
   const rank = (/** @type {Element} */ claim) => Object.keys(MOODS).indexOf(moodOf(claim));
   claims.sort((a, b) => rank(a) - rank(b));
@@ -86,9 +105,10 @@ export function showVerdicts(junit, open, mayGoLonger) {
   byId('check-summary').textContent = `${parts.filter(Boolean).join(', ')}.`;
   byId('check-longer').hidden = count('open') === 0 || !mayGoLonger;
   byId('verdicts').replaceChildren(
+    ...warnings.map(describeWarning),
     ...claims.map((claim) => describe(claim, open)),
     ...assumptions.map((it) =>
-      make('li', { class: 'aside plain' }, ...prose(it.textContent?.trim() ?? '')),
+      make('li', { class: 'aside plain' }, ...advised(it.textContent?.trim() ?? '')),
     ),
   );
   setBadge('check', MOODS[worst].mark, worst);

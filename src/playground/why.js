@@ -10,13 +10,13 @@ export class Question {
   /** The last two lines that the user picked, here or in the viewer. */
   picks = ['', ''];
 
-  /** @param {() => void} changed */
+  /** @param {(picks: string[]) => void} changed */
   constructor(changed) {
     this.changed = changed;
     for (const menu of menus) {
       menu.addEventListener('change', () => {
         this.picks = menus.map(({ value }) => value);
-        changed();
+        changed(this.picks);
       });
     }
   }
@@ -27,10 +27,10 @@ export class Question {
     return first !== second ? [first, second] : undefined;
   }
 
-  /** @param {import('./outcomes.js').Outcome[]} outcomes */
-  offer(outcomes) {
+  /** @param {string[][]} outputs What each run prints, the chosen one first. */
+  offer(outputs) {
     const offered = new Set();
-    for (const { output } of outcomes)
+    for (const output of outputs)
       for (const line of output) if (offered.size < MOST_LINES) offered.add(line);
     const lines = [...offered];
     // Unless the user has picked, ask about the last two: what comes late is what surprises.
@@ -48,6 +48,6 @@ export class Question {
       return;
     this.picks = [menus[1].value, line];
     menus.forEach((menu, i) => (menu.value = this.picks[i]));
-    this.changed();
+    this.changed(this.picks);
   }
 }

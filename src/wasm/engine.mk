@@ -80,9 +80,13 @@ include/xxhash.h:
 	mkdir -p $(@D)
 	cp "$(XXHASH)" $@
 
+# The realm's bundle has the whole surface, and the engine needs only the names of Node's modules.
+READ = cat
+src/guest/script/surface.txt.inc: READ = grep -e '^\#' -e '^node bareModules '
+
 $(EMBEDDED): %.inc: $(ROOT)/%
 	mkdir -p $(@D)
-	{ od -An -v -to1 $< | sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" && echo 0; } >$@
+	{ $(READ) $< | od -An -v -to1 | sed "s/ *\([0-7][0-7]*\) */'\\\\\1',/g" && echo 0; } >$@
 
 .PHONY: always
 

@@ -10,11 +10,13 @@ goOffline();
 
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
-const fs = require('node:fs');
 const http = require('node:http');
 const { after, before, describe, test } = require('node:test');
 const { pathToFileURL } = require('node:url');
 const { fileWith, needsPackage, printed, scenariosIn } = require('../harness/evsim');
+const { driverOf } = require('./driver');
+const { keeping } = require('./keeping');
+const { inEachBrowser, pasting } = require('./pasting');
 
 const RACE = `host node
 setTimeout(0) { log "timeout" }
@@ -26,66 +28,6 @@ const fetches = (count) => `for (i of [${[...Array(count).keys()]}]) { fetch().t
 
 const html = missing || execFileSync(npmCommand, ['playground'], { maxBuffer: 1 << 24 });
 const home = missing || pathToFileURL(fileWith('playground.html', html)).href;
-
-let visits = 0;
-
-/** What a user can do with a page, and see in it. */
-function driverOf(page) {
-  const texts = (selector) => page.$$eval(selector, (found) => found.map((it) => it.textContent));
-  const settle = () => page.waitForSelector('#views[aria-busy=false]');
-  const settled =
-    (act) =>
-    async (...words) => {
-      await act(...words);
-      await settle();
-    };
-  const pressWith = async (modifier, key) => {
-    await page.keyboard.down(modifier);
-    await page.keyboard.press(key);
-    await page.keyboard.up(modifier);
-  };
-  const go = async (url) => {
-    await page.goto('about:blank');
-    await page.goto(url);
-  };
-  /** Follows a link within the page, which is much quicker than loading it again. */
-  const follow = (fields) =>
-    page.evaluate(
-      (hash) =>
-        new Promise((resolve) => {
-          window.addEventListener('hashchange', () => resolve(), { once: true });
-          location.hash = hash;
-        }),
-      String(new URLSearchParams({ ...fields, visit: ++visits })),
-    );
-  return {
-    page,
-    go,
-    settle,
-    texts,
-    text: async (selector) => (await texts(selector)).join('|'),
-    code: async () => (await texts('.cm-line')).join('\n'),
-    follow,
-    open: settled(follow),
-    click: settled((selector) => page.click(selector)),
-    select: settled((selector, value) => page.select(selector, value)),
-    async typeAtEnd(text) {
-      await page.focus('.cm-content');
-      await pressWith('Control', 'End');
-      await page.keyboard.type(text);
-    },
-    /** The text of something in the viewer. */
-    viewed: (selector) =>
-      page.$eval('iframe', (it, id) => it.contentDocument.querySelector(id).textContent, selector),
-    until: (selector, wanted) =>
-      page.waitForFunction(
-        (id, text) => document.querySelector(id)?.textContent.includes(text),
-        {},
-        selector,
-        wanted,
-      ),
-  };
-}
 
 const tests = {
   async 'it opens on the puzzle, and the arrow keys step through the editor'(it) {
@@ -128,8 +70,8 @@ const tests = {
     assert.equal(await it.text('.cm-lintRange-error, #stale, #problems'), '|');
   },
 
-  async 'pasted JavaScript gets its hints'(it) {
-    await it.open({ code: 'setTimeout(() => console.log("a"), 0)' });
+  async 'JavaScript that is said to be .evl gets its hints'(it) {
+    await it.open({ code: 'setTimeout(() => console.log("a"), 0)', lang: 'evl' });
     assert.equal(await it.text('.cm-lintRange-error'), '=>');
     assert.match(await it.text('#problems'), /is JavaScript.*write a callback as a block/);
   },
@@ -174,7 +116,7 @@ const tests = {
     await it.click('#more');
     await it.click('#more');
     assert.equal(new Set(await it.texts('#outcome-list .chips')).size, 120);
-    await it.page.type('#filter', '3 1 4 0');
+    await it.page.type('#filter', '3, 1,4 0');
     assert.deepEqual((await it.texts('#outcome-list .chips')).sort(), [
       'prints23140',
       'prints31402',
@@ -212,7 +154,8 @@ const tests = {
     await it.page.click('#longer');
     await it.until('#go', 'Stop');
     await it.click('#go');
-    assert.match(await it.text('#outcome-summary'), /was stopped/);
+    assert.match(await it.text('#outcome-summary'), /was stopped. It had found [\d,]+ outcomes/);
+    assert.equal((await it.texts('#outcome-list > li')).length, 50);
     assert.equal(await it.code(), fetches(14));
     await it.select('#lesson', 'Puzzle');
     assert.equal(await it.text('#output'), '1\n4\n3\n2\n');
@@ -223,11 +166,6 @@ const tests = {
     assert.match(await it.text('#problems'), /^Line 2 .*starved/);
     await it.open({ code: 'function f() { Promise(f) }; f()' });
     assert.match(await it.text('#problems'), /^Line 1 .*deep/);
-  },
-
-  async 'a script is refused, with the way to run it'(it) {
-    await it.open({ code: 'script "app.js"' });
-    assert.match(await it.text('#problems'), /runs \.evl only; npx evsim/);
   },
 
   async 'no text is lost to a reload, a lesson or a new visit'(it) {
@@ -354,15 +292,15 @@ async function longRunWaits(it) {
 }
 
 async function everyLessonHolds(it) {
-  const examples = scenariosIn('examples').filter(
-    (file) => !/^script /m.test(fs.readFileSync(file)),
-  );
+  const examples = scenariosIn('examples');
   await it.open({ code: '' });
   const seen = new Set();
   for (let count = 0; count < examples.length; count++) {
     await it.click('#later');
     const title = await it.page.title();
-    assert.equal(await it.text('[data-tab=check] .badge'), '✓', title);
+    // Whether a script's search ends in the time allowed depends on the machine.
+    const isScript = (await it.page.$eval('#lang', ({ value }) => value)) !== 'evl';
+    assert.match(await it.text('[data-tab=check] .badge'), isScript ? /^[✓?]$/ : /^✓$/, title);
     assert.match(await it.viewed('#count'), /^Step 1 of/, title);
     seen.add(title);
   }
@@ -372,6 +310,8 @@ async function everyLessonHolds(it) {
 // The lessons take long enough once, and our Chromium may reach no server.
 const ownTests = {
   chromium: {
+    ...pasting,
+    ...keeping,
     'every lesson runs, and its claims hold': everyLessonHolds,
     'a long run is shown only when asked for': longRunWaits,
   },
@@ -392,11 +332,20 @@ for (const name of BROWSERS) {
       await page.goto(home);
     });
     after(() => browser?.close());
-    for (const [title, body] of Object.entries({ ...tests, ...ownTests[name] })) {
+    for (const [title, body] of Object.entries({
+      ...tests,
+      ...pasting,
+      ...keeping,
+      ...ownTests[name],
+    })) {
       test(title, async (t) => {
         await page.setViewport({ width: 1366, height: 768 });
-        await body(driverOf(page), t);
-        assert.deepEqual(faults.splice(0), []);
+        await body(driverOf(page), t, { home, html, name });
+        // Firefox logs a script's unhandled rejection, though its event was cancelled.
+        assert.deepEqual(
+          faults.splice(0).filter((it) => it !== 'uncaught exception: x'),
+          [],
+        );
       });
     }
   });

@@ -15,8 +15,8 @@ const root = installed(path.resolve('libraries'));
 /** @type {import('esbuild')} */
 const esbuild = createRequire(path.join(root, 'package.json'))('esbuild');
 
-/** Only QuickJS's guest loads these. */
-const UNUSED = ['lib-acorn', 'lib-lexer'];
+/** Only QuickJS's guest loads the first two. The last is too large for what it is needed for. */
+const UNUSED = ['lib-acorn', 'lib-lexer', 'lib-tr46'];
 
 /** A script may give these names to things of its own, and a page's worker loses the last two. */
 const KEPT =
@@ -70,7 +70,7 @@ async function units() {
 async function main(output) {
   const kernel = `((module)=>{${build('kernel/kernel.js', {})}\nreturn module.exports.Kernel})({})`;
   const KERNEL = JSON.stringify(`new (${kernel})({${await units()}})`);
-  const driver = build('driver/driver.js', { define: { KERNEL } });
+  const driver = build('driver/driver.js', { define: { KERNEL }, minify: true });
   fs.writeFileSync(output, `${driver}${licencesOf(packages).replace(/^/gm, '// ')}\n`);
 }
 

@@ -192,6 +192,11 @@ EV_JS_SHARED(assume_deep_stack)
     ev_sim_take(call->sim, EV_TOOK_DEEP_STACK, here(call));
 }
 
+EV_JS_SHARED(work)
+{
+    ev_clock_work(call->sim, (int64_t)ev_js_integer_at(call, 0) * 1000, here(call));
+}
+
 /* Its steps were counted as it came. */
 EV_JS_SHARED(check_in)
 {
@@ -219,6 +224,7 @@ static const EvJsShared own_calls[] = {
     {"runJob", 1, run_job},
     {"setContext", 1, set_context},
     {"assumeDeepStack", 0, assume_deep_stack},
+    {"work", 1, work},
     {"checkIn", 0, check_in},
     {"readSource", 1, read_source},
     {0},

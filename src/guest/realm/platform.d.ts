@@ -20,6 +20,8 @@ export interface Platform {
   newRealm(): Realm | undefined;
   /** From now on it is told of each promise that is rejected with no handler, or gains one later. */
   hearRejections(listener: (promise: object, isHandled: boolean, reason: unknown) => void): void;
+  /** Settles in a later task of the real loop. */
+  turn(): Promise<unknown>;
   setting: Setting;
 }
 

@@ -28,8 +28,6 @@ class Driver {
   /** Some of the script's microtasks may be queued. */
   #isStirred = false;
   #hasListened = false;
-  #signal = {};
-  #heard = () => {};
   /** @type {{ error: unknown } | undefined} */
   #fault;
 
@@ -76,19 +74,10 @@ class Driver {
     this.#inside?.kernel.endDrain();
   }
 
-  /**
-   * Rejections are reported in order, and only once no microtask is left. So a first one of our own
-   * says that the microtasks are over, and a second that all the script's have been reported.
-   */
+  /** The microtasks are over after one turn, and the task that reports rejections after another. */
   async #settle() {
-    for (let round = 0; round < 2; round++) {
-      await new Promise((resolve) => {
-        this.#heard = () => resolve(undefined);
-        (async () => {
-          throw this.#signal;
-        })();
-      });
-    }
+    await this.#platform.turn();
+    await this.#platform.turn();
     this.#isStirred = false;
   }
 
@@ -105,10 +94,9 @@ class Driver {
 
   #open() {
     if (!this.#hasListened) {
-      this.#platform.hearRejections((promise, isHandled, reason) => {
-        if (reason === this.#signal) this.#heard();
-        else this.#inside?.kernel.noteRejection(promise, isHandled, reason);
-      });
+      this.#platform.hearRejections((promise, isHandled, reason) =>
+        this.#inside?.kernel.noteRejection(promise, isHandled, reason),
+      );
     }
     this.#hasListened = true;
     const realm = this.#platform.newRealm();

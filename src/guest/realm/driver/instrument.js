@@ -355,7 +355,7 @@ class Instrumenter {
 
 /** @param {number} place Of a function's end. */
 const closing = (place) =>
-  `}catch($error){throw $evsim.threw($frame,$error)}finally{$evsim.leave($frame,${place})}`;
+  `}catch($error){return $evsim.threw($frame,$error)}finally{$evsim.leave($frame,${place})}`;
 
 /** What makes a classic script's top-level names members of the global object. @param {any[]} statements */
 function exposing(statements) {

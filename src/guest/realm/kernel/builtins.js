@@ -18,7 +18,7 @@ const put = (object, key, value) =>
 const KINDS = new Set([
   ...[
     ArrayBuffer,
-    SharedArrayBuffer,
+    globalThis.SharedArrayBuffer ?? ArrayBuffer,
     BigInt,
     DataView,
     Map,

@@ -202,16 +202,17 @@ class Promises {
     /** @type {(handler: any, rejects: boolean) => Callback} */
     const react = (handler, rejects) => (value) => {
       const isFunction = typeof handler === 'function';
-      tracker.beginJob(job, isFunction ? tracker.locate(handler) : undefined);
-      this.#states.set(promise, Object.assign(source, { state: rejects ? 2 : 1, result: value }));
-      if (follower) this.settle(follower.state, rejects, value, end);
       this.#isReacting = true;
       try {
+        tracker.beginJob(job, isFunction ? tracker.locate(handler) : undefined);
+        this.#states.set(promise, Object.assign(source, { state: rejects ? 2 : 1, result: value }));
+        if (follower) this.settle(follower.state, rejects, value, end);
         if (!isFunction && rejects) throw value;
         const result = isFunction ? handler(value) : value;
         if (!follower) this.settle(state, false, result, end);
         return result;
       } catch (error) {
+        if (tracker.isOver) return undefined;
         const place = (isFunction && tracker.thrownAt.get(error)) || end.place;
         this.settle(state, true, error, { ...end, place });
         throw error;
@@ -228,10 +229,12 @@ class Promises {
   queue(call, shown, run) {
     const job = this.#tracker.makeJob(call, true);
     post(() => {
-      this.#tracker.beginJob(job, shown);
       this.#isReacting = true;
       try {
+        this.#tracker.beginJob(job, shown);
         run();
+      } catch (error) {
+        if (!this.#tracker.isOver) throw error;
       } finally {
         this.#isReacting = false;
       }

@@ -40,6 +40,7 @@ class Run {
   /** What a unit of src/runtime/ exports. No two have the same name. @param {string} path */
   require = (path) => {
     const name = path.slice(path.lastIndexOf('/') + 1);
+    if (name === 'lib-tr46') this.require('unmodelled').refuseUse('an international domain name');
     let unit = this.#units.get(name);
     if (!unit) {
       this.#units.set(name, (unit = { exports: {} }));
@@ -122,6 +123,15 @@ class Run {
     Object.assign(this.host, own);
   }
 
+  /** A loop that reads the clock would give a search too many readings to try, so lessons use this. */
+  #offerWork() {
+    this.require('evsim').work = (/** @type {number} */ ms) => {
+      if (!Number.isInteger(ms) || ms < 0 || ms >= 2 ** 31)
+        throw new globalThis.RangeError('work takes a whole number of milliseconds');
+      this.ask('work', [ms]);
+    };
+  }
+
   /** @param {Callback} run */
   #queueMicrotask(run) {
     const { tracker } = this;
@@ -156,6 +166,7 @@ class Run {
       this.#makeHost(facts);
       this.require('globals');
       this.require('versions');
+      if (this.setting.isPlayground) this.#offerWork();
       this.loader.runEntry(facts.format);
     },
     call: (callback, value) => void callback(value),

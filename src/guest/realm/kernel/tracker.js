@@ -75,6 +75,10 @@ class Tracker {
     this.markers = new Markers(post, (...note) => this.#run.link.note(...note));
   }
 
+  get isOver() {
+    return this.#run.link.isOver;
+  }
+
   takeSteps() {
     const steps = this.#steps;
     this.#steps = 0;
@@ -142,7 +146,7 @@ class Tracker {
 
   /** @param {number} steps */
   #spend(steps) {
-    if (this.#run.link.isOver) throw OVER;
+    if (this.isOver) throw OVER;
     if ((this.#steps += steps) >= MOST_STEPS_UNTOLD) this.#run.link.ask('checkIn', [], this.place);
   }
 
@@ -243,15 +247,20 @@ class Tracker {
     this.#run.restack(error);
   }
 
-  /** @type {(frame: Frame, error: unknown) => unknown} */
+  /**
+   * Throws the error on. Once the run is over an async function returns, or its rejection would be logged.
+   * @type {(frame: Frame, error: unknown) => void}
+   */
   threw(frame, error) {
+    if (this.isOver && frame.state) return;
     this.caught(frame, error);
     frame.outcome = { isThrow: true, value: error, place: this.place };
-    return error;
+    throw error;
   }
 
   /** @type {(frame: Frame, place: number) => void} */
   leave(frame, place) {
+    if (this.isOver) return;
     this.back(frame);
     const { markers } = this;
     if (frame.state) {
@@ -300,7 +309,7 @@ class Tracker {
 
   /** The function runs on, whether or not it was suspended. @type {<T>(frame: Frame, value?: T) => T | undefined} */
   back(frame, value) {
-    if (this.#run.link.isOver) throw OVER;
+    if (this.isOver) throw OVER;
     if (!frame.isAway || !frame.pause) return value;
     const { kind, place, job, during } = frame.pause;
     const { frames, markers } = this;
