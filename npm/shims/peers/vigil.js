@@ -89,7 +89,11 @@ class Vigil {
       : await this.#waitForNews();
     if (run.hasSettled) this.#waitedAfterBody += ms;
     const id = run.enrolOnce(() => this.#handOver());
-    run.tell(CALL.timer, { id, a: ms, place: run.wire.site('real time', this.peers[0].place) });
+    run.tell(CALL.timer, {
+      id,
+      a: ms,
+      place: run.wire.site('tick of real time', this.peers[0].place),
+    });
   }
 
   #handOver() {
