@@ -334,8 +334,7 @@ for (const name of BROWSERS) {
     after(() => browser?.close());
     for (const [title, body] of Object.entries({
       ...tests,
-      ...pasting,
-      ...keeping,
+      ...inEachBrowser,
       ...ownTests[name],
     })) {
       test(title, async (t) => {
