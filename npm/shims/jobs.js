@@ -3,6 +3,7 @@
 'use strict';
 const { OWNER, aside, currentRun } = require('../guest/patch.js');
 const { emptyTrip, travel } = require('./fs/pool.js');
+const { noteRealDraw } = require('./real-values.js');
 const { CALL, TRIP } = require('../guest/wire.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
@@ -43,6 +44,7 @@ function adoptZlib(handle) {
 
 /** The job really runs in the pool, and its result is kept until the engine asks. @type {(run: Run, type: string, job: any) => void} */
 function adoptCrypto(run, type, job) {
+  if (type === 'RANDOMBYTESREQUEST') noteRealDraw(run);
   const start = job.run;
   /** Returns what takes the real result. @param {(...values: any[]) => void} deliver */
   function depart(deliver) {

@@ -50,12 +50,12 @@ function watchCalls(owner, prefix, names) {
 
 /** @type {(owner: any, name: string) => void} */
 function watchReading(owner, name) {
+  const { writable, set } = Object.getOwnPropertyDescriptor(owner, name) ?? {};
   let value = owner[name];
+  const change = (/** @type {unknown} */ given) => void (value = given);
   Object.defineProperty(owner, name, {
     get: () => (note(currentRun(), `process.${name}`), value),
-    set(given) {
-      value = given;
-    },
+    set: writable ? change : set,
   });
 }
 
@@ -68,4 +68,10 @@ function install() {
   }
 }
 
-module.exports = { install };
+/** Node is drawing bytes for a function that no shim stands in for, as one that was saved before them. */
+function noteRealDraw(/** @type {import('../guest/run.js').Run} */ run) {
+  if (run.options.dice) run.options.dice.noteUse('crypto');
+  else run.tell(CALL.real, { place: run.site('crypto') });
+}
+
+module.exports = { install, noteRealDraw };

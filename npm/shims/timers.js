@@ -6,7 +6,7 @@ const timers = require('node:timers');
 const promises = require('node:timers/promises');
 const handles = require('../../src/runtime/node/timer-handles.js');
 const waits = require('../../src/runtime/node/timer-waits.js');
-const { aside, currentRun, patch, perRun, realProcess } = require('../guest/patch.js');
+const { aside, currentRun, originalOf, patch, perRun, realProcess } = require('../guest/patch.js');
 const { callerInNode, frames, isUsersCall } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
 
@@ -24,6 +24,7 @@ const { CALL } = require('../guest/wire.js');
  */
 
 const nodeMajor = parseInt(process.versions.node);
+const isStrict = String(originalOf(promises.setTimeout)).includes('validateNumber');
 /** Far from the numbers of Node's own timers, which are async ids. */
 const FIRST_NUMBER = 2 ** 30;
 
@@ -130,6 +131,7 @@ const loopOf = perRun(
     cancel,
     finish,
     idleStart,
+    isStrict,
     warn: (message, name) => realProcess.emitWarning(message, name),
     refuse: (what) => run.refuse(what),
     whenAborted: onAbort,

@@ -2,6 +2,7 @@
 'use strict';
 const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
+const { randomBytes: savedRandomBytes } = crypto;
 const { everyOrder, failure, placesIn, refuses, sleep, test } = require('../harness/every-order');
 const { explore } = require('../../npm/lib/explore.js');
 
@@ -78,6 +79,11 @@ test("a wrapped call's target gets real values even in a replay, and they are no
   const body = async (io) => (await make(io), assert.ok(crypto.randomInt(16), 'unlucky'));
   const { schedule } = await failure(body, { faults: 0 });
   assert.match((await failure(body, { schedule })).message, /unlucky/);
+});
+
+test('bytes from a function that was saved before evsim are noticed', async () => {
+  const { complete, runs } = await everyOrder(() => savedRandomBytes(1), { runs: 5 });
+  assert.deepEqual([complete, runs], [false, 5]);
 });
 
 test('in a suite Math.random is new in each run too', async () => {

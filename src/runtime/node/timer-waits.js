@@ -8,9 +8,10 @@ const { Immediate, Timeout, clearImmediate, clearTimeout } = require('./timer-ha
 
 /**
  * What a guest provides. `whenAborted` listens as Node's own code does, whom no other listener can
- * stop, and returns what undoes that.
+ * stop, and returns what undoes that. Early releases of Node 20 are not `isStrict` with arguments.
  * @typedef {import('./timer-handles').Loop & {
  *   whenAborted: (signal: any, react: () => void) => () => void,
+ *   isStrict: boolean,
  *   abortError: (signal: any) => Error,
  * }} Loop
  */
@@ -20,7 +21,7 @@ const { Immediate, Timeout, clearImmediate, clearTimeout } = require('./timer-ha
  * @type {(loop: Loop, delay: unknown, options: any, repeats?: boolean) => [name: string, wanted: string, value: unknown] | undefined}
  */
 function wrongArgument(loop, delay, options, repeats = false) {
-  const isStrict = loop.nodeMajor > 20;
+  const { isStrict } = loop;
   if (isStrict && delay !== undefined && typeof delay !== 'number')
     return ['delay', 'number', delay];
   if (

@@ -18,6 +18,7 @@ const loop = {
   whenAborted: (signal, react) =>
     signal ? require('../web/abort').whenAborted(signal, react) : () => {},
   abortError: (signal) => new errors.AbortError(signal),
+  isStrict: host.nodeMajor > 20,
   numbered: new Map(),
   lastNumber: 0,
   lastImmediate: null,

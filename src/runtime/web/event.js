@@ -245,7 +245,13 @@ const MessageEvent = eventKind('MessageEvent', {
   data: orNull,
   lastEventId: asText,
   origin: asText,
-  ports: (ports = []) => [...ports].map((port, index) => needPort(port, `ports[${index}]`)),
+  ports(ports = []) {
+    if (Object(ports)[Symbol.iterator] === undefined)
+      throw new TypeError(
+        `MessageEvent constructor: eventInitDict.ports (${ports}) is not iterable.`,
+      );
+    return [...ports].map((port, index) => needPort(port, `ports[${index}]`));
+  },
   source: (source) => (source == null ? null : needPort(source, 'source')),
 });
 
