@@ -261,7 +261,7 @@ class Run {
   /** Ends the search with no verdict. @param {string} _text Why, with a remedy. */
   stop(_text) {}
 
-  /** @param {ReturnType<typeof import('./escapes.js').escapeBy>} escape */
+  /** @param {ReturnType<typeof import('../shims/escapes.js').escapeBy>} escape */
   notice(escape) {
     if (escape?.adopt) escape.adopt(this);
     else if (escape) this.refuse(escape.what);

@@ -3,7 +3,7 @@
 const { createHook } = require('node:async_hooks');
 const { readSync, writeSync } = require('node:fs');
 const { isModule, prepareEntry } = require('./entry.js');
-const { escapeBy } = require('../guest/escapes.js');
+const { escapeBy } = require('../shims/escapes.js');
 const { installInContexts, installRefusals, surround } = require('./outside.js');
 const { currentRun, mendPatches } = require('../guest/patch.js');
 const { bequeath, here, placeOfSyntaxError } = require('../guest/places.js');

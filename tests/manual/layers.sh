@@ -26,5 +26,10 @@ src/trace/a.c #include "search/exhaust/search.h"
 src/trace/a.c ev_run(sim);
 src/explain/a.c if (strstr(record->text, "lost"))
 src/cli/a.c if (host == EV_NODE18)
+src/library/a.c #include "cli/cli.h"
+npm/guest/a.js const { explore } = require('../lib/explore.js');
+npm/shims/fs/a.js require('../../program/main.js');
+src/runtime/node/a.js require('../../../npm/shims/timers.js');
+src/playground/a.js import { a } from '../../npm/lib/index.js';
 END
 finish

@@ -3,6 +3,7 @@
 #
 # Checks the rules of docs/architecture.md on the tree at ROOT, and prints each line that breaks one.
 set -uo pipefail
+checker=$(cd "$(dirname "$0")" && pwd)/layers.js
 cd "${1:-$(dirname "$0")/../..}" || exit 2
 status=0
 
@@ -50,6 +51,7 @@ may_include guest/realm "$engine|guest/remote|guest/script"
 may_include search "$engine|host/run"
 may_include trace "$engine|viewer"
 may_include explain "$engine|host/run|host/referee|search|trace"
+may_include library "$engine|host/run|search|trace|explain|guest/remote"
 may_include export "$engine|host/run|guest/evl/lang"
 forbid "the grammar includes only the language" '^#include "' '"(base|guest/evl/lang|parser)[/.]' grammar
 forbid "only the command line includes its headers" '^#include "cli/' '^src/(cli|wasm)/' src
@@ -64,4 +66,5 @@ forbid "a host is told apart by its row in EV_HOSTS" '[=!]= EV_(BROWSER|NODE[0-9
 forbid "sites and records are told apart by their origin, not their words" \
     '\b(strn?cmp|strstr|memcmp|ev_str_is)\([^;]*(name|call|text|detail|reason|departures)\b[^;]*"[A-Za-z ]' '' \
     src/sim src/host src/search src/trace src/explain src/export/pacing.c
+node "$checker" . || status=1
 exit "$status"

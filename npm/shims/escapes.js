@@ -1,11 +1,11 @@
 // What a run starts that no shim has taken. Node announces it as an async resource.
 'use strict';
 const { AsyncResource } = require('node:async_hooks');
-const { adopterOf } = require('../shims/jobs.js');
-const sockets = require('../shims/net/index.js');
-const { frames } = require('./places.js');
-const { adopterOfPeer } = require('../shims/peers/index.js');
-const { adopterOfTimer } = require('../shims/real-timers.js');
+const { adopterOf } = require('./jobs.js');
+const sockets = require('./net/index.js');
+const { frames } = require('../guest/places.js');
+const { adopterOfPeer } = require('./peers/index.js');
+const { adopterOfTimer } = require('./real-timers.js');
 
 /** These never call back, or only within the drain that made them. */
 const HARMLESS = /^(PROMISE|TickObject|TTYWRAP|SIGNALWRAP|DNSCHANNEL|DIRHANDLE|\w*HISTOGRAM|BLOBREADER|CustomGC)$/; // prettier-ignore
@@ -29,7 +29,7 @@ const isCloning = () =>
  * take it over.
  * @param {string} type
  * @param {any} resource
- * @returns {{ what: string, adopt?: (run: import('./run.js').Run) => void } | undefined}
+ * @returns {{ what: string, adopt?: (run: import('../guest/run.js').Run) => void } | undefined}
  */
 function escapeBy(type, resource) {
   if (HARMLESS.test(type) || resource instanceof AsyncResource) return undefined;
