@@ -295,6 +295,7 @@ const tables = [
   printedBy('What everyOrder costs', 'library', 240, 'library.js'),
   printedBy('What evsim test costs', 'suite', 60, 'suite.js'),
   printedBy('Pasted JavaScript', 'playground', 60, 'playground.js'),
+  printedBy('Sockets and servers', 'sockets', 120, 'sockets.js'),
   printedBy('Each way in', 'ways', 240, 'ways.js'),
   printedBy('Beside the last release', 'release', 240, 'ways.js', 'release'),
   {

@@ -487,6 +487,19 @@ function isOnAdoptedSession(stream) {
 
 /** @param {Network} network */
 function installLookups(network) {
+  // It may have saved the real function of the binding.
+  const dns = require('node:dns');
+  patch(
+    dns.promises,
+    'lookup',
+    (_run, [name, options = {}]) =>
+      new Promise((resolve, reject) =>
+        dns.lookup(name, options, (error, address, family) =>
+          error ? reject(error) : resolve(Array.isArray(address) ? address : { address, family }),
+        ),
+      ),
+  );
+  patch(cares, 'getnameinfo', (_run, [, address]) => (network.mayAsk(address, 'a look-up'), CODE.noSuchHost)); // prettier-ignore
   replace(cares, 'getaddrinfo', {
     apply(original, self, values) {
       const [request, name, ...options] = values;
@@ -549,7 +562,7 @@ function install(network) {
 function* activePlugs() {
   const list = () => Reflect.get(realProcess, '_getActiveHandles')();
   for (const owner of isSupported ? aside(list) : []) {
-    const handle = owner._handle;
+    const handle = 'connecting' in owner || 'listening' in owner ? owner._handle : undefined;
     const isServer = Boolean(handle?.onconnection);
     const plug = handle && (Plug.of(handle) ?? (isServer ? new Plug(handle) : undefined));
     if (!plug) continue;
