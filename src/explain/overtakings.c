@@ -64,6 +64,8 @@ static void note_change(EvOvertakings *overtakings, EvAwaited *awaited, const Ev
 {
     if (record->kind == EV_RECORD_BEGAN) {
         awaited->place = ++overtakings->begun;
+        awaited->tie = overtakings->tie;
+        overtakings->tie = 0;
         overtakings->running = (size_t)(awaited - overtakings->awaited.items) + 1;
     } else if (record->kind == EV_RECORD_CANCELLED) {
         awaited->cancelled_at = overtakings->begun + 1;
@@ -77,6 +79,8 @@ void ev_overtakings_note(EvOvertakings *overtakings, const EvRecord *record, siz
     if (record->kind == EV_RECORD_CHOSE && record->choice == EV_CHOICE_ARRIVAL) {
         overtakings->moved =
             (EvAwaited){.usual_us = -record->length_us, .departure = departures + 1};
+    } else if (record->kind == EV_RECORD_CHOSE && record->choice == EV_CHOICE_TIE) {
+        overtakings->tie = departures + 1;
     } else if (record->kind == EV_RECORD_QUEUED) {
         if (record->queue == EV_QUEUE_REQUEST || record->queue == EV_QUEUE_TIMER_WAIT ||
             record->queue == EV_QUEUE_IMMEDIATE)
@@ -186,7 +190,22 @@ static const EvAwaited *find_passed(const EvOvertakings *overtakings, const EvAw
             (nearest == NULL || (other->place > nearest->place) == is_late))
             nearest = other;
     }
-    return nearest != NULL ? source_of(overtakings, moved, nearest) : NULL;
+    /* Something that polls is passed all the time, so a beat counts only if it is that close. */
+    if (nearest == NULL || (nearest->origin == EV_FROM_INTERVAL && moved->place != 0 &&
+                            llabs(moved->due_us - nearest->due_us) > 2 * SHORT_WAIT_US))
+        return NULL;
+    return source_of(overtakings, moved, nearest);
+}
+
+/* The oldest request that was due as soon as `first`, and so usually goes before it. */
+static const EvAwaited *find_tied(const EvOvertakings *overtakings, const EvAwaited *first)
+{
+    for (const EvAwaited *other = overtakings->awaited.items; other < first; other++) {
+        if (other->queue == EV_QUEUE_REQUEST && other->place > first->place &&
+            other->due_us == first->due_us)
+            return other;
+    }
+    return NULL;
 }
 
 bool ev_overtakings_tell(const EvOvertakings *overtakings, const EvSources *sources, EvArena *arena,
@@ -200,7 +219,11 @@ bool ev_overtakings_tell(const EvOvertakings *overtakings, const EvSources *sour
                                       : NULL;
         if (passed != NULL)
             departures[moved->departure - 1] = say_swap(overtakings, sources, arena, moved, passed);
-        has_told |= passed != NULL;
+        const EvAwaited *tied =
+            moved->tie != 0 && moved->tie <= MOST_TOLD ? find_tied(overtakings, moved) : NULL;
+        if (tied != NULL)
+            departures[moved->tie - 1] = say_swap(overtakings, sources, arena, tied, moved);
+        has_told |= passed != NULL || tied != NULL;
     }
     return has_told;
 }

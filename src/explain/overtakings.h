@@ -17,6 +17,7 @@ typedef struct {
     int64_t asked_us, due_us, usual_us;
     size_t parent;       /* The last that had begun when it was asked for. */
     size_t departure;    /* That moved it, from 1; or 0. */
+    size_t tie;          /* The departure that let it go first within its millisecond; or 0. */
     size_t place;        /* In the order of beginning, from 1; or 0. */
     size_t cancelled_at; /* The place of the next to begin by then; or 0. */
 } EvAwaited;
@@ -27,6 +28,7 @@ typedef struct {
     EV_VEC(uint32_t) site_counts;
     EvNames lineages; /* By index into `awaited`. */
     size_t begun, running;
+    size_t tie;      /* For the next to begin. */
     EvAwaited moved; /* What is known of the next request to get its time. */
 } EvOvertakings;
 

@@ -119,6 +119,9 @@ test('a failure names an event as it is described', async () => {
   const found = await failure(body);
   assert.match(found.message, /PUT \/rating → 422 \S+ arrived after PUT \/rating → 200/);
   assert.match(found.message, /takes 1 ms of lateness/);
+  const tie = await failure(body, { late: 0 });
+  assert.match(tie.message, /PUT \/rating → 422 \S+ arrived after PUT \/rating → 200/);
+  assert.doesNotMatch(tie.message, /lateness/);
   await failure(body, { schedule: found.schedule });
 });
 
