@@ -9,7 +9,7 @@
 
 /* Under the usual allowance. Whatever is given beyond that is added to each. */
 static const int64_t longest_delays[] = {
-    [EV_ARRIVES_BY_SOCKET] = 50,  [EV_ARRIVES_FROM_MOCK] = 500, [EV_ARRIVES_AS_FRAME] = 100,
+    [EV_ARRIVES_BY_SOCKET] = 50,   [EV_ARRIVES_FROM_MOCK] = 500, [EV_ARRIVES_AS_FRAME] = 100,
     [EV_ARRIVES_FROM_CHILD] = 100, [EV_ARRIVES_FROM_POOL] = 50,  [EV_ARRIVES_ANYTIME] = 500,
 };
 

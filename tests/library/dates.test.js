@@ -32,9 +32,11 @@ for (const [edge, part] of Object.entries(PARTS)) {
   test(`a new ${edge} fails a test, and its schedule replays that`, async () => {
     const body = async () => {
       const first = new Date()[part]();
-      await sleep(30);
+      await sleep(2);
       assert.equal(new Date()[part](), first);
     };
+    // The usual run starts at the real date, and must not meet an edge itself.
+    while (Date.now() % 1000 > 300) await sleep(20);
     const { message, schedule } = await failure(body);
     assert.match(message, new RegExp(`the run began \\d+ ms before a new ${edge}\\n`));
     await failure(body, { schedule });

@@ -3,8 +3,8 @@
 #include "host/run.h"
 
 enum {
-    ROUND = 10,
-    OUTAGE_SHARE = 5,
+    ROUND = 10,       /* Of samples. */
+    OUTAGE_SHARE = 5, /* It takes one sample in so many, where it has a use. */
     LEAST_REACH = 2,
     USUAL_REACH = 1000,
     /* The most that a choice adds to the usual time, when a run is made again for being overlong.
