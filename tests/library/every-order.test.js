@@ -236,6 +236,7 @@ test('work on files is ordered', async () => {
       fs.promises.readFile(file, 'utf8'),
       fs.promises.writeFile(file, 'new'),
     ]);
+    fs.rmSync(file);
     return text;
   });
   assert.deepEqual(seen, ['', 'new', 'old']);

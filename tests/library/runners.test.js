@@ -8,7 +8,7 @@ const { needsPackage } = require('../harness/evsim');
 const { projectFrom, runIn } = require('../harness/project');
 const { needsWasm } = require('../harness/wasm');
 
-const NODES = ['node20', 'node22', 'node24'];
+const NODES = ['node20', 'node22', 'node24', 'node26'];
 /** The tests of common.cjs. */
 const COMMON = 13;
 /** A loaded machine must not trip the runners' own limit. */
