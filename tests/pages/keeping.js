@@ -35,6 +35,7 @@ const keeping = {
     assert.equal(await it.code(), '# mine!');
 
     const other = driverOf(await it.page.browser().newPage());
+    await other.page.setViewport(it.page.viewport());
     await other.go(home);
     await other.typeAtEnd(' there');
     await other.page.close();
