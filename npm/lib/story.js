@@ -52,6 +52,7 @@ function withoutRepeats(lines) {
 function indicesToKeep(lines) {
   const all = [...lines.keys()];
   const blamed = all.filter((index) => lines[index].isBlamed);
+  /** @type {Set<unknown>} */
   const keys = new Set(blamed.map((index) => lines[index].key).filter((key) => key !== undefined));
   const related = all.filter((index) => lines[index].isBlamed || keys.has(lines[index].key));
   const [wanted, marks] = blamed.length > 0 ? [related, blamed] : [all, [0, lines.length - 1]];

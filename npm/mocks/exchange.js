@@ -120,7 +120,7 @@ class Exchange {
       };
       answer.then(
         (value) => send(statusOf(value), () => resolve(value)),
-        (error) => send('error', () => reject(error)),
+        (error) => send(error?.response?.status ?? 'error', () => reject(error)),
       );
     });
   }

@@ -15,13 +15,19 @@ const stubs = require('./stubs.js');
  * @property {string} name That of its package.
  * @property {RegExp} script The path of its module in CommonJS, from the package's folder.
  * @property {string[]} modules The same as an ES module: the first of these that exists.
- * @property {(exported: any) => void} hook Takes what that module exports. It is called once for a copy.
+ * @property {(exported: any) => void} hook Takes what that module exports. It may be called again.
  */
 
 /** @type {Library[]} */
-const LIBRARIES = [require('./msw.js'), require('./nock.js'), require('./undici.js')];
+const LIBRARIES = [
+  require('./axios-mock-adapter.js'),
+  require('./msw.js'),
+  require('./msw-web-sockets.js'),
+  require('./nock.js'),
+  require('./undici.js'),
+];
 
-/** The files that have been hooked, or looked at. @type {Set<string>} */
+/** The scripts that have been looked at. @type {Set<string>} */
 const seen = new Set();
 
 /** @type {(library: Library, exported: unknown) => void} */
@@ -35,11 +41,11 @@ function hookScripts() {
   let found;
   for (const file of Object.keys(require.cache)) {
     if (seen.has(file)) continue;
-    const library = LIBRARIES.find(({ script }) => script.test(file.replaceAll(path.sep, '/')));
-    if (library && !require.cache[file]?.loaded) continue;
+    const libraries = LIBRARIES.filter(({ script }) => script.test(file.replaceAll(path.sep, '/')));
+    if (libraries.length > 0 && !require.cache[file]?.loaded) continue;
     seen.add(file);
-    if (library) hook(library, require.cache[file]?.exports);
-    found ??= library?.name;
+    for (const library of libraries) hook(library, require.cache[file]?.exports);
+    found ??= libraries[0]?.name;
   }
   return found;
 }
@@ -51,8 +57,7 @@ async function hookModule(library, file) {
   const root = folders.map((folder) => path.join(folder, name)).find((each) => existsSync(each));
   const module =
     root && modules.map((each) => path.join(root, each)).find((each) => existsSync(each));
-  if (!module || seen.has(module)) return;
-  seen.add(module);
+  if (!module) return;
   // A library that cannot be imported here is not one that the test has imported.
   const exported = await import(pathToFileURL(realpathSync(module)).href).catch(() => undefined);
   if (exported) hook(library, exported);

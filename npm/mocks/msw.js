@@ -1,6 +1,7 @@
 // msw. A request is held once a handler has matched it, so `resetHandlers` cannot take that away.
 'use strict';
 const { currentRun, patch, perRun } = require('../guest/patch.js');
+const { placeInStack } = require('../guest/places.js');
 const { onAbort } = require('../shims/timers.js');
 const { Exchange } = require('./exchange.js');
 
@@ -16,11 +17,13 @@ function statusOf(response) {
     : response.status || 'error';
 }
 
-/** @type {(run: import('../guest/run.js').Run, info: any, resolve: () => Promise<any>) => Promise<any>} */
-async function order(run, info, resolve) {
+/** @type {(run: import('../guest/run.js').Run, handler: any, info: any, resolve: () => Promise<any>) => Promise<any>} */
+async function order(run, handler, info, resolve) {
   const { request = info, requestId = info.id } = info;
   const detail = info.operationName ?? '';
   const exchange = new Exchange(run, request.method, String(request.url), { detail });
+  // The stack of an XMLHttpRequest is lost by now, and the handler's line is the next best.
+  if (run.isInDetail) exchange.place ??= placeInStack(` at ${handler.info?.callFrame}`);
   if (!reachedIn(run).has(requestId)) {
     reachedIn(run).add(requestId);
     await exchange.reach();
@@ -41,7 +44,7 @@ module.exports = {
       const resolve = original.apply(self, values);
       return (/** @type {any[]} */ ...given) => {
         const run = currentRun();
-        return run ? order(run, given[0], () => resolve(...given)) : resolve(...given);
+        return run ? order(run, self, given[0], () => resolve(...given)) : resolve(...given);
       };
     });
   },

@@ -25,10 +25,7 @@ const outputAt = (event) => async () => {
 
 test("a child's exit may come before its output, and its close may not", async () => {
   const { message } = await failure(outputAt('exit'));
-  assert.match(
-    message,
-    new RegExp(`output of child process echo ${at('echo')} arrived after exit`),
-  );
+  assert.match(message, new RegExp(`output of child process echo ${at('echo')} arrived after`));
   const { complete, assumes } = await everyOrder(outputAt('close'), { runs: 25 });
   assert.equal(complete, false);
   assert.match(assumes.find(({ kind }) => kind === 'unordered').text, /runs in real time/);

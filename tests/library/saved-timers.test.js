@@ -32,9 +32,8 @@ test('either kind of function clears them, at once or later', () =>
       clearImmediate(saved.setImmediate(assert.fail));
       clearTimeout(saved.setTimeout(assert.fail, 1));
       const timer = saved.setTimeout(assert.fail, 50);
-      let second;
       setImmediate(() => clearImmediate(second));
-      second = saved.setImmediate(assert.fail);
+      const second = saved.setImmediate(assert.fail);
       await sleep(10);
       clearTimeout(timer);
     }
