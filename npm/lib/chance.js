@@ -87,8 +87,8 @@ class Gamble {
     let { runs } = passed;
     let tried = wereFixed ? 1 : runs;
     for (; tried < wanted && performance.now() - this.#start < timeout / 2; tried++, runs++) {
-      const sample = passed.isSteady ? 0 : tried;
-      const verdict = await this.#searchOneRun({ sample, profile: passed.profile });
+      // Other values may lead to other orders, even where the search met only one.
+      const verdict = await this.#searchOneRun({ sample: tried, profile: passed.profile });
       if (verdict.kind !== 'passed') return { ...(await this.#blame(verdict)), runs: runs + 1 };
     }
     const { name, place } = /** @type {NonNullable<Dice['firstUse']>} */ (this.dice.firstUse);
@@ -103,9 +103,10 @@ class Gamble {
   /** For a late run that did not pass. @param {Verdict} verdict @returns {Promise<Verdict>} */
   async #blame(verdict) {
     const settled = await this.settle(verdict);
-    if (settled.kind !== 'failed' || settled.hangsOnChance || !settled.isUsual) return settled;
-    if (this.#options.isSuite) return settled;
-    const message = words.leaked(`the usual run passed at first, and now fails with ${errorIn(settled.run)}`); // prettier-ignore
+    if (settled.kind !== 'failed' || settled.hangsOnChance || this.#options.isSuite) return settled;
+    const usual = await this.#searchOneRun({ sample: 0 });
+    if (usual.kind !== 'failed') return settled;
+    const message = words.leaked(`the usual run passed at first, and now fails with ${errorIn(usual.run)}`); // prettier-ignore
     return { ...settled, kind: 'none', message, reason: 'state leaks from one run to the next' };
   }
 }
