@@ -6,7 +6,7 @@ const { inspect } = require('node:util');
 const vm = require('node:vm');
 const { installDates } = require('../shims/clock.js');
 const { patch } = require('../guest/patch.js');
-const { callerInNode } = require('../guest/places.js');
+const { callerInNode, isUsersCall } = require('../guest/places.js');
 const { startOf } = require('../shims/start.js');
 const random = require('../shims/random.js');
 const unordered = require('../shims/unordered.js');
@@ -73,6 +73,10 @@ function installRefusals() {
   unordered.install((run, what) => run.refuse(what));
   for (const key of ['execve', 'getActiveResourcesInfo', '_getActiveHandles', '_getActiveRequests'])
     patch(process, key, (run) => run.refuse(`\`${key}\``));
+  // A package's hook only carries a context along, which evsim's resources do as well as Node's.
+  patch(require('node:async_hooks'), 'createHook', (run, values, original) =>
+    isUsersCall() ? run.refuse('`createHook` of node:async_hooks') : original(...values),
+  );
   const stamp = { get: Object.getOwnPropertyDescriptor(Event.prototype, 'timeStamp')?.get };
   // Node reads it to print an event.
   patch(stamp, 'get', (run) => (callerInNode() ? 0 : run.refuse("an event's `timeStamp`")));
