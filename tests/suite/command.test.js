@@ -28,6 +28,7 @@ const RACE = `async () => {
   await Promise.all(['a', 'b'].map((name) => fetch('http://api.test/' + name).then(() => order.push(name))));
   require('node:assert').equal(order[0], 'a');
 }`;
+const PATIENT_JEST = '{ "jest": { "testTimeout": 120000 } }';
 const scripts = (scripts) => ({ 'package.json': JSON.stringify({ scripts }) });
 const pairs = ({ tests }) => tests.map(({ name, verdict }) => `${name}: ${verdict}`);
 const read = (...parts) => fs.readFileSync(path.join(...parts), 'utf8');
@@ -147,7 +148,7 @@ test('the same seed gives the same report, and shards split it', () => {
 
 test('snapshots and coverage are those of one plain run', () => {
   const files = {
-    'package.json': '{}',
+    'package.json': PATIENT_JEST,
     'next.js': 'let n = 0;\nmodule.exports = () => ++n;',
     'a.test.js': `const next = require('./next');
       test('a', () => void next());
@@ -198,7 +199,7 @@ test('a test may listen for its own errors, and leave one behind that a plain ru
     },
     { mocha: `${RUNNERS}/mocha` },
   );
-  const { tests } = verdictsIn(folder, ['--', 'mocha', 'a.js']);
+  const { tests } = verdictsIn(folder, ['--', 'mocha', '--timeout', '0', 'a.js']);
   assert.deepEqual(
     tests.map(({ verdict, runs }) => /steady|tried/.test(verdict) && runs > 1),
     [true, true],

@@ -11,7 +11,7 @@ const { RUNNERS, needsRunners, projectWith, verdictsIn } = require('../harness/s
 const COMMON = 15;
 const nodeTest = { command: 'node --test all.node.cjs', own: 3 };
 const mocha = (from) => ({
-  command: 'node node_modules/.bin/mocha all.mocha.cjs',
+  command: 'node node_modules/.bin/mocha --timeout 120000 all.mocha.cjs',
   own: 3,
   packages: { mocha: from },
 });

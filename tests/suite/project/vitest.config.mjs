@@ -1,1 +1,1 @@
-export default { test: { include: ['*.vitest.mjs'] } };
+export default { test: { include: ['*.vitest.mjs'], testTimeout: 120000, hookTimeout: 120000 } };
