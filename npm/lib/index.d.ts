@@ -38,7 +38,7 @@ export interface Options {
   schedule?: string | undefined;
   /** How many milliseconds the thread may lose unseen between two idle waits. The default is 1. */
   jitter?: number | undefined;
-  /** How many calls of one run may fail, of `fetch` and those with `mayFail`. The default is 1. */
+  /** How many calls of one run may fail, of `fetch` and those with `mayFail`. The default is 1. If it is given, a connection may be reset too. */
   faults?: number | undefined;
   /** How many milliseconds replies, sockets and frames may be late in one run, in all. The default is 800. */
   late?: number | undefined;

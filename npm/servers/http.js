@@ -7,8 +7,11 @@ const { shorten } = require('./talk.js');
 const LONGEST_LINE = 2048;
 const REQUEST = /^([A-Z-]+) (\S+) HTTP\/1\.\d\r/;
 
-/** @param {Buffer} bytes */
-const isRequest = (bytes) => REQUEST.test(bytes.toString('latin1', 0, LONGEST_LINE));
+/** Whether they begin a request, after which the connection is still one of HTTP. @param {Buffer} bytes */
+function isRequest(bytes) {
+  const start = bytes.toString('latin1', 0, LONGEST_LINE);
+  return REQUEST.test(start) && !/^(upgrade:|connect )/im.test(start);
+}
 
 class Exchanges {
   /** @type {string[]} Requests that have had no final response. */

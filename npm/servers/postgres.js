@@ -15,6 +15,7 @@ const LOGIN = { done: 0, clearText: 3, final: 12 };
 /** What the server answers each message of the client's with. */
 const ANSWERS = { Q: 'Z', S: 'Z', F: 'Z', P: '1', B: '2', C: '3', D: 'Tn', E: 'CIs' };
 const USES_CLOCK = /\b(now|clock_timestamp|(statement|transaction)_timestamp|timeofday|pg_sleep\w*|current_(date|time\w*)|localtime\w*|\w+_timeout)\b/i; // prettier-ignore
+const MAY_HOLD_SECRET = /:\/\/|\binsert\s+into\s+\S*(user|account|login)/i;
 const TLS_RECORD = 0x16;
 /** In real ms: before the server is asked, and before a silence is taken for a lock if it cannot be. */
 const PAUSE = { ask: 1, outsideTransaction: 250 };
@@ -62,7 +63,7 @@ const stringsOf = (body) => body.toString('utf8', 0, 4096).split('\0');
 /** Parameters are never shown. @param {string} sql */
 const show = (sql) =>
   shorten(
-    SECRET.test(sql) || /:\/\//.test(sql) ? sql.replace(/'[^]*('|$)|\$\w*\$[^]*/, "'***'") : sql,
+    SECRET.test(sql) || MAY_HOLD_SECRET.test(sql) ? sql.replace(/'[^]*('|$)|\$\w*\$[^]*/, "'***'") : sql,
   );
 
 /** @param {Message} reply */

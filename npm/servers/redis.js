@@ -19,6 +19,8 @@ const IS_MESSAGE = /^[ps]?message$|^invalidate$/;
 /** Redis looks at its timeouts ten times a second. */
 const TICK = 150;
 const LONGEST_WORD = 40;
+/** It may be a token. */
+const RANDOM = /(?=[\w+/=-]*\d)(?=[\w+/=-]*[a-z])[\w+/=-]{16}/i;
 
 /** @type {Map<string, Side>} */
 const sides = new Map();
@@ -64,7 +66,7 @@ class Reader {
 }
 
 /** @param {string} word */
-const brief = (word) => (word.length > LONGEST_WORD || SECRET.test(word) ? '…' : word);
+const brief = (word) => (word.length > LONGEST_WORD || SECRET.test(word) || RANDOM.test(word) ? '…' : word);
 
 /** @param {Value} reply @param {boolean} isSecret */
 function show({ type, value, items }, isSecret) {

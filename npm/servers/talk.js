@@ -76,6 +76,6 @@ function shorten(text) {
 }
 
 /** What is near one of these words is not shown. */
-const SECRET = /pass|pwd|secret|token|auth|credential|api.?key|private|signature|session|cookie/i;
+const SECRET = /pass|pwd|secret|token|auth|credential|api.?key|private|signature|sess|cookie/i;
 
 module.exports = { SECRET, SILENCE, Talk, shorten };

@@ -473,8 +473,8 @@ function adoptSession(session, network) {
   sessionsOfRuns.add(session);
   shadow(session, 'consume', (/** @type {any} */ stream) => {
     const plug = plugs.get(stream);
-    if (plug?.stream === stream) plug.twin = twinOf(plug, network);
-    return consume.call(session, plug?.stream === stream ? plug.twin : stream);
+    if (!plug || plug.stream !== stream) return consume.call(session, stream);
+    return consume.call(session, (plug.twin = twinOf(plug, network)));
   });
 }
 
@@ -519,7 +519,7 @@ function installGuards(network) {
   const { UDP } = binding('udp_wrap');
   for (const key of ['send', 'send6']) {
     standIn([UDP], key, (_plug, values, real, self) => {
-      const peer = { address: values.find((value) => typeof value === 'string') };
+      const peer = { address: values.find((value) => typeof value === 'string') ?? '' };
       if (!peer.address) self.getpeername(peer);
       return network.mayAsk(peer.address, 'a datagram') ? real() : CODE.cancelled;
     });

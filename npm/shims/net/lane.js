@@ -25,7 +25,9 @@ const { choose, post } = require('./traffic.js');
 /** Of the call in progress, if a run makes it. @returns {Pick<Item, 'place' | 'caller'>} */
 function whereabouts(/** @type {string} */ name) {
   const run = currentRun();
-  const place = run?.placeOf(name);
+  const found = run?.placeOf(name);
+  // A driver's own line tells the user nothing.
+  const place = found?.path.includes('node_modules') ? undefined : found;
   return { place, caller: run?.isInDetail ? callerOf(place) : undefined };
 }
 
