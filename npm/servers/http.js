@@ -16,8 +16,6 @@ function isRequest(bytes) {
 class Exchanges {
   /** @type {string[]} Requests that have had no final response. */
   open = [];
-  /** The last bytes began a request or a response. */
-  isFresh = false;
   /** What each side began to send last. */
   #last = { client: '', server: '' };
   #isWebSocket = false;
@@ -25,7 +23,6 @@ class Exchanges {
   /** @param {'client' | 'server'} from @param {Buffer} bytes */
   describe(from, bytes) {
     const size = `${bytes.length} byte${bytes.length === 1 ? '' : 's'}`;
-    this.isFresh = false;
     if (this.#isWebSocket) return `a WebSocket message from the ${from} (${size})`;
     const start = bytes.toString('latin1', 0, LONGEST_LINE);
     const request = from === 'client' && REQUEST.exec(start);
@@ -40,8 +37,7 @@ class Exchanges {
     } else {
       return this.#last[from] ? `more of ${this.#last[from]}` : `${size} from the ${from}`;
     }
-    this.isFresh = true;
-    return this.#last[from];
+    return request ? `request ${this.#last.client}` : this.#last.server;
   }
 }
 

@@ -63,7 +63,9 @@ const stringsOf = (body) => body.toString('utf8', 0, 4096).split('\0');
 /** Parameters are never shown. @param {string} sql */
 const show = (sql) =>
   shorten(
-    SECRET.test(sql) || MAY_HOLD_SECRET.test(sql) ? sql.replace(/'[^]*('|$)|\$\w*\$[^]*/, "'***'") : sql,
+    SECRET.test(sql) || MAY_HOLD_SECRET.test(sql)
+      ? sql.replace(/'[^]*('|$)|\$\w*\$[^]*/, "'***'")
+      : sql,
   );
 
 /** @param {Message} reply */
@@ -116,7 +118,8 @@ class PostgresTalk extends Talk {
       return this.#sql;
     });
     const send = () => messages.forEach((each, index) => this.#send(each, sqls[index]));
-    return { text: [...texts].join('; ') || 'a message to PostgreSQL', send };
+    const text = texts.size > 0 ? `request ${[...texts].join('; ')}` : 'a message to PostgreSQL';
+    return { text, send };
   }
 
   #turnOpaque() {

@@ -66,7 +66,8 @@ class Reader {
 }
 
 /** @param {string} word */
-const brief = (word) => (word.length > LONGEST_WORD || SECRET.test(word) || RANDOM.test(word) ? '…' : word);
+const brief = (word) =>
+  word.length > LONGEST_WORD || SECRET.test(word) || RANDOM.test(word) ? '…' : word;
 
 /** @param {Value} reply @param {boolean} isSecret */
 function show({ type, value, items }, isSecret) {
@@ -118,7 +119,8 @@ class RedisTalk extends Talk {
         commands.some(({ name, timeout }) => timeout || USES_CLOCK.test(name)) ||
         lists.some((words) => words.slice(3).some((word) => EXPIRES.test(word)));
     };
-    return { text: commands.map(({ text }) => text).join('; ') || 'part of a command', send };
+    const text = commands.map(({ text }) => text).join('; ');
+    return { text: text ? `request ${text}` : 'part of a command', send };
   }
 
   /** @param {Buffer} bytes */

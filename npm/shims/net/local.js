@@ -103,8 +103,7 @@ class End {
     if (bytes.length === 0) return 0;
     const text = this.#connection.exchanges.describe(this.#side, plug.clearText ?? bytes);
     plug.clearText = undefined;
-    const isRequest = this.#side === 'client' && this.#connection.exchanges.isFresh;
-    const describe = () => (isRequest ? `request ${text}` : text);
+    const describe = () => text;
     const fault = faultAt(describe);
     if (fault !== FAULT.before)
       peer.inbox.send({ what: bytes, name: `data for the ${peer.#side}`, describe });

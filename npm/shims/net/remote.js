@@ -120,7 +120,7 @@ class Remote {
       plug.realWrite(bytes, () => {});
       this.visit?.noteSent(this);
     };
-    const describe = () => `request ${request.text}`;
+    const describe = () => request.text;
     const fault = this.isQuick ? FAULT.none : faultAt(describe);
     this.#from = whereabouts('request');
     const what = () => {
