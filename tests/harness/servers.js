@@ -23,6 +23,12 @@ const lacksServers =
   (!postgresVersion && 'PostgreSQL is not installed') ||
   (spawnSync('redis-server', ['--version']).status !== 0 && 'Redis is not installed');
 
+/** Ends a suite whose very loading needs what is missing. */
+function skipAll(reason) {
+  console.log(`ok 1 - the whole suite # SKIP ${reason}\n1..1`);
+  process.exit(0);
+}
+
 async function freePort() {
   const server = net.createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -84,4 +90,4 @@ async function startServers() {
   };
 }
 
-module.exports = { lacksPackages, lacksServers, load, start, startServers };
+module.exports = { lacksPackages, lacksServers, load, skipAll, startServers };

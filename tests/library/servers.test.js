@@ -6,9 +6,9 @@ const net = require('node:net');
 const nodeTest = require('node:test');
 const { Worker } = require('node:worker_threads');
 const { everyOrder, failure, refuses, sleep, test } = require('../harness/every-order');
-const { lacksServers, load, startServers } = require('../harness/servers');
+const { lacksServers, load, skipAll, startServers } = require('../harness/servers');
 
-if (lacksServers) return void nodeTest.test('real servers', { skip: lacksServers });
+if (lacksServers) skipAll(lacksServers);
 const pg = load('pg');
 const { Redis } = load('ioredis');
 const { Kysely, PostgresDialect } = load('kysely');

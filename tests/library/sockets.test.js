@@ -6,11 +6,10 @@ const { once } = require('node:events');
 const http = require('node:http');
 const http2 = require('node:http2');
 const net = require('node:net');
-const nodeTest = require('node:test');
 const { everyOrder, failure, refuses, sleep, test } = require('../harness/every-order');
-const { lacksPackages, load } = require('../harness/servers');
+const { lacksPackages, load, skipAll } = require('../harness/servers');
 
-if (lacksPackages) return void nodeTest.test('sockets', { skip: lacksPackages });
+if (lacksPackages) skipAll(lacksPackages);
 const { STACKS, Seat, listening } = require('../harness/stacks');
 
 const SOLD_ONCE = [201, 409];
