@@ -184,8 +184,11 @@ function nearestCaller() {
 /** The file of whoever called the shim. */
 const callerFile = () => nearestCaller()?.getFileName() ?? '';
 
+/** @param {string | null | undefined} file */
+const isUsersFile = (file) => rankOf(file) === RANK.user;
+
 /** Whether the user's own code called the shim, and no package or part of Node. */
-const isUsersCall = () => rankOf(callerFile()) === RANK.user;
+const isUsersCall = () => isUsersFile(callerFile());
 
 /** The same if that is one of Node's own; else the empty string. */
 function callerInNode() {
@@ -215,6 +218,7 @@ module.exports = {
   isBookkeeping,
   nearestCaller,
   isUsersCall,
+  isUsersFile,
   placeAt,
   placeInStack,
   placeOfSyntaxError,

@@ -7,7 +7,7 @@ const promises = require('node:timers/promises');
 const handles = require('../../src/runtime/node/timer-handles.js');
 const waits = require('../../src/runtime/node/timer-waits.js');
 const { aside, currentRun, originalOf, patch, perRun, realProcess } = require('../guest/patch.js');
-const { callerInNode, frames, isUsersCall } = require('../guest/places.js');
+const { callerInNode, frames, isUsersFile } = require('../guest/places.js');
 const { CALL } = require('../guest/wire.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
@@ -105,13 +105,15 @@ function refresh(fire, _shown, task) {
 
 /**
  * The engine may not have fixed when a timer started. Code that asks for that is refused, but not a
- * package or Node, which read every field to copy, compare or print an object.
+ * package, Node or a builtin, which read every field to copy, compare or print an object.
  */
 const idleStart = {
   enumerable: true,
   configurable: true,
   get() {
-    if (currentRun() && isUsersCall()) currentRun()?.refuse("a timer's `_idleStart`");
+    const run = currentRun();
+    // Above `frames` and this getter.
+    if (run && isUsersFile(frames()[2]?.getFileName())) run.refuse("a timer's `_idleStart`");
     return 0;
   },
 };
