@@ -4,6 +4,13 @@
 #include "search/goals/stall.h"
 #include "trace/phrases.h"
 
+/* What runs a script in the place of the host's own engine. */
+#ifdef __EMSCRIPTEN__
+#define STAND_IN "the JavaScript engine at hand"
+#else
+#define STAND_IN "QuickJS"
+#endif
+
 typedef struct {
     const EvSettings *settings;
     const EvCoverage *coverage;
@@ -128,7 +135,8 @@ static void say_engine(Basis *basis)
         if (!took(basis, ways[i].what))
             continue;
         ev_appendf(&basis->text, "%s %s",
-                   basis->text.count > 0 ? ", or" : "it does not matter that QuickJS differs in",
+                   basis->text.count > 0 ? ", or"
+                                         : "it does not matter that " STAND_IN " differs in",
                    ways[i].difference);
         say_where(basis, ways[i].what);
     }

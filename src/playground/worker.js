@@ -37,7 +37,11 @@ const platform = {
       endTurn = resolve;
       hop(0);
     }),
-  setting: { advice: '`npx evsim` runs more of Node', mostFrames: 1500, isPlayground: true },
+  setting: {
+    advice: 'real code runs under `everyOrder`, in a test of your own',
+    mostFrames: 1500,
+    isPlayground: true,
+  },
 };
 
 let realmsLeft = 1;

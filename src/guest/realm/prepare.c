@@ -25,6 +25,23 @@ bool ev_realm_suits(const EvWorld *world)
            (hints & (EV_JS_HINT_BROWSER | EV_JS_HINT_NODE)) == EV_JS_HINT_BROWSER;
 }
 
+/* The nearest package.json, which may say that the script is a module. */
+static void write_package(EvBuffer *json, const EvWorld *world)
+{
+    EvBuffer name = {0}, text = {0};
+    char *real = realpath(world->script, NULL);
+    if (real != NULL && ev_js_find_above(real, "package.json", &name)) {
+        ev_append(&name, ev_str("/package.json"));
+        ev_guard_note(world->sources.guard, ev_buffer_text(&name));
+        ev_read_file(ev_buffer_text(&name), EV_MAX_FILE_SIZE, &text);
+    }
+    ev_appendf(json, ",\"manifest\":");
+    ev_append_quoted(json, ev_buffer_str(&text));
+    free(real);
+    free(name.items);
+    free(text.items);
+}
+
 static void write_question(EvBuffer *json, const EvWorld *world, const EvFile *file)
 {
     static const char *const formats[] = {
@@ -35,6 +52,7 @@ static void write_question(EvBuffer *json, const EvWorld *world, const EvFile *f
     ev_append_quoted(json, ev_str(file->path));
     ev_appendf(json, ",\"text\":");
     ev_append_quoted(json, file->text);
+    write_package(json, world);
     ev_appendf(json, ",\"calls\":");
     ev_realm_list_calls(json);
     ev_appendf(json, "}");

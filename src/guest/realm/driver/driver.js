@@ -117,6 +117,7 @@ class Driver {
       load: (name, text, format) => files.load(name, text, format),
       code: (index) => /** @type {any} */ (files.code(index, realm)),
       original: (place) => files.original(place),
+      isTried: (place) => files.isTried(place),
       position(place) {
         const { name, line, column } = files.locate(place);
         return name ? `${name}:${line}:${column}` : 'native';
@@ -140,17 +141,26 @@ class Driver {
   }
 }
 
+/** @param {string} manifest The text of a package.json. */
+function hasModules(manifest) {
+  try {
+    return JSON.parse(manifest.trim()).type === 'module';
+  } catch {
+    return false;
+  }
+}
+
 /**
  * Checks a script's syntax. As in Node, a file that makes sense only as a module is one.
- * @type {(peer: Peer, script: { calls: string[], path: string, text: string, format: string, mayBeModule: boolean }) => void}
+ * @type {(peer: Peer, script: { calls: string[], path: string, text: string, format: string, mayBeModule: boolean, manifest: string }) => void}
  */
 function examine(peer, script) {
-  const { path, text, format, mayBeModule } = (peer.examined = script);
+  const { path, text, format, mayBeModule, manifest } = (peer.examined = script);
   const read = (/** @type {string} */ as) => ({
     as,
     ...JSON.parse(peer.files.load(path, text, as)),
   });
-  let best = read(format);
+  let best = read(mayBeModule && hasModules(manifest) ? 'module' : format);
   if (best.error && mayBeModule) {
     const other = read('module');
     if (!other.error || other.at > best.at) best = other;

@@ -3,7 +3,7 @@
 
 const { instrument } = require('./instrument.js');
 
-/** @typedef {{ name: string, text: string, starts: number[] }} File */
+/** @typedef {{ name: string, text: string, starts: number[], tried?: { start: number, end: number }[] }} File */
 
 class Files {
   /** The first lies nowhere. @type {{ file?: File, start: number, end?: number }[]} */
@@ -26,6 +26,7 @@ class Files {
 
   /** @type {(name: string, text: string, format: string) => object} */
   #instrument(name, text, format) {
+    /** @type {File} */
     const file = {
       name,
       text,
@@ -34,7 +35,13 @@ class Files {
     /** @type {import('./instrument.js').Placer} */
     const place = (start, end) => (name ? this.#places.push({ file, start, end }) - 1 : 0);
     try {
-      const { code, ...facts } = instrument(text, format, place, /(^|\/)node_modules\//.test(name));
+      const { code, tried, ...facts } = instrument(
+        text,
+        format,
+        place,
+        /(^|\/)node_modules\//.test(name),
+      );
+      file.tried = tried;
       return {
         ...facts,
         code: this.#codes.push({ text: code }) - 1,
@@ -59,6 +66,12 @@ class Files {
   original(place) {
     const { file, start, end } = this.#places[place] ?? {};
     return file?.text.slice(start, end) ?? '';
+  }
+
+  /** @param {number} place */
+  isTried(place) {
+    const { file, start } = this.#places[place] ?? {};
+    return file?.tried?.some((it) => it.start <= start && start < it.end) ?? false;
   }
 
   /** Lines and columns count from 1. @param {number} place */

@@ -34,6 +34,8 @@ class Instrumenter {
   /** @type {Scope} */
   scope = { isAsync: false, isGenerator: false, isTop: true, renamed: new Map() };
   awaitsAt = 0;
+  /** The `try` blocks. @type {{ start: number, end: number }[]} */
+  tried = [];
 
   /** @param {string} text @param {Placer} place @param {boolean} isBundled */
   constructor(text, place, isBundled) {
@@ -117,6 +119,7 @@ class Instrumenter {
 
   /** @param {any} node */
   TryStatement(node) {
+    this.tried.push({ start: node.block.start, end: node.block.end });
     this.visit(node.block, node);
     if (node.handler) {
       const { param, body } = node.handler;
@@ -374,7 +377,7 @@ function exposing(statements) {
  * @param {string} format One of FORMATS in ../kernel/loader.js.
  * @param {Placer} place
  * @param {boolean} isBundled Whether it is of a package.
- * @returns {Facts & { code: string }} The code is a function of the hooks and of what the loader gives.
+ * @returns {Facts & { code: string, tried?: { start: number, end: number }[] }} The code is a function of the hooks and of what the loader gives.
  */
 function instrument(text, format, place, isBundled) {
   const source = text.replace(/^#!/, '//');
@@ -416,6 +419,7 @@ function instrument(text, format, place, isBundled) {
     code: wrapped(`const $awaits=${awaitsAt > 0};${scope}return ${head}${it.code}}`),
     requests,
     awaitsAt,
+    tried: it.tried,
   };
 }
 

@@ -15,6 +15,7 @@ const { Surface } = require('./surface.js');
  * @property {(index: number) => Callback} code What `load` compiled, in this realm.
  * @property {(place: number) => string} original The text of the function there.
  * @property {(place: number) => string} position As a stack names it.
+ * @property {(place: number) => boolean} isTried Whether it lies in a `try` block.
  *
  * @typedef {import('../platform.js').Setting & { calls: string[] }} Setting With the names that the engine serves.
  */
@@ -29,7 +30,7 @@ function guarded(port) {
       throw new RangeError('Maximum call stack size exceeded');
     }
   };
-  const { put, next, load, code, original, position } = port;
+  const { put, next, load, code, original, position, isTried } = port;
   return {
     put: guard(put),
     next: guard(next),
@@ -37,6 +38,7 @@ function guarded(port) {
     code: guard(code),
     original: guard(original),
     position: guard(position),
+    isTried: guard(isTried),
   };
 }
 

@@ -26,13 +26,29 @@ function strip() {
   // No other thread could end the wait.
   for (const key of ['wait', 'waitAsync']) deleteProperty(Atomics, key);
   // A worker has it only on a page with special headers. No thread shares one here.
-  const Shared = class SharedArrayBuffer extends ArrayBuffer {};
+  const Shared = class SharedArrayBuffer extends ArrayBuffer {
+    get byteLength() {
+      // As the real one does, it throws for any other object.
+      return this.#size();
+    }
+    get growable() {
+      return this.#size() < 0;
+    }
+    #size() {
+      return Reflect.get(ArrayBuffer.prototype, 'byteLength', this);
+    }
+  };
   if (!global.SharedArrayBuffer)
     defineProperty(global, 'SharedArrayBuffer', {
       value: Shared,
       writable: true,
       configurable: true,
     });
+  // Node 20 lacks the name. With it, what the host has there is withheld member by member.
+  function Iterator() {}
+  Iterator.prototype = getPrototypeOf(Object(getPrototypeOf([].values())));
+  if (!('Iterator' in global))
+    defineProperty(global, 'Iterator', { value: Iterator, writable: true, configurable: true });
   return Object(getPrototypeOf(global));
 }
 
@@ -53,7 +69,7 @@ function builtIns(backstop) {
   );
   samples.push(
     samples[0].map?.(() => {}),
-    Object(global).Iterator?.from({ next() {} }),
+    Object(global).Iterator?.from?.({ next() {} }),
   );
   const found = new Set([global, ...samples.filter(Boolean).map(getPrototypeOf)]);
   for (const object of found) {

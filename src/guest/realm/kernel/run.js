@@ -118,7 +118,7 @@ class Run {
       compileCommon: (path) => this.loader.compileCommon(path),
       isCommon: (path) => this.loader.isCommon(path),
       isEntryCommon: () => FORMATS[facts.format] === 'commonjs',
-      isTried: () => false,
+      isTried: () => this.port.isTried(tracker.place),
     };
     Object.assign(this.host, own);
   }

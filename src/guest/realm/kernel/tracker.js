@@ -117,7 +117,9 @@ class Tracker {
   makeJob(call, isQueued, source) {
     const job = { call, isQueued, source, context: this.context & ~CONTEXT.endsYield };
     this.tellCalls();
-    this.markers?.make(job, { name: 'resolve', place: call.place, origin: ORIGIN.resolve });
+    // `await` resolves a promise of its own with what is no plain promise.
+    const cause = { name: 'resolve', place: call.place, origin: ORIGIN.resolve };
+    this.markers?.make(job, call.origin === ORIGIN.await ? cause : undefined);
     return job;
   }
 
