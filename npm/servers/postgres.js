@@ -1,7 +1,7 @@
 // PostgreSQL. The replies that it owes are counted, and if it is silent it is asked, on the side,
 // whether those who wait are blocked by a lock.
 'use strict';
-const { WAIT, silence } = require('./other.js');
+const other = require('./other.js');
 const { Side } = require('./side.js');
 const { SECRET, SILENCE, Talk, shorten } = require('./talk.js');
 
@@ -26,10 +26,10 @@ const sides = new Map();
 const leaving = [];
 const MOST_LEAVING = 100;
 
-/** @param {string} type @param {string} text */
-function message(type, text) {
-  const bytes = Buffer.from(`${type}....${text}`);
-  bytes.writeInt32BE(bytes.length - 1, 1);
+/** @param {string} type @param {string | Buffer} body */
+function message(type, body) {
+  const bytes = Buffer.concat([Buffer.from(`${type}....`), Buffer.from(body)]);
+  bytes.writeInt32BE(bytes.length - type.length, type.length);
   return bytes;
 }
 
@@ -123,7 +123,6 @@ class PostgresTalk extends Talk {
   }
 
   #turnOpaque() {
-    const other = require('./other.js');
     this.opaque = new other.Talk(other);
     this.kind = other;
     this.isOpening = this.isPooled = false;
@@ -240,14 +239,9 @@ async function sideFor(talks, { to, isPlain }) {
   const side = new Side(to);
   /** @param {Message} reply */
   const isLast = ({ type, body }) => 'ZE'.includes(type) || (type === 'R' && body.readInt32BE(0) !== LOGIN.done); // prettier-ignore
-  /** @param {string} type @param {Buffer} body */
-  const framed = (type, body) => {
-    const bytes = Buffer.concat([Buffer.from(`${type}....`), body]);
-    return (bytes.writeInt32BE(body.length + 4, type.length), bytes);
-  };
-  let last = (await ask(side, framed('', startup), isLast)).at(-1);
+  let last = (await ask(side, message('', startup), isLast)).at(-1);
   if (password && last?.type === 'R')
-    last = (await ask(side, framed('p', password), isLast)).at(-1);
+    last = (await ask(side, message('p', password), isLast)).at(-1);
   if (last?.type !== 'Z') side.close();
   return sides.set(key, side.isOpen ? side : null).get(key);
 }
@@ -270,7 +264,7 @@ function isAtRest(blockers, talks, server) {
   for (let size = -1; size < stuck.size;) {
     size = stuck.size;
     for (const [pid, others] of blockers)
-      if (others.length > 0 && others.every((other) => stuck.has(other))) stuck.add(pid);
+      if (others.length > 0 && others.every((each) => stuck.has(each))) stuck.add(pid);
   }
   const left = [...blockers].filter(([pid]) => !stuck.has(pid));
   if (left.length > 0 && left.every(([, others]) => others.length > 0))
@@ -284,20 +278,20 @@ async function settle(talks, server) {
     if (await server.wait(pause)) continue;
     const waiting = talks.filter((talk) => talk.owes);
     if ((waited += pause) > SILENCE.most) break;
-    pause = Math.min(2 * pause, WAIT.first);
+    pause = Math.min(2 * pause, other.WAIT.first);
     if (talks.length === 1 || waiting.some((talk) => talk.isOpening)) continue;
     const side = talks.every(({ pid, isOpening }) => pid || isOpening) && (await sideFor(talks, server)); // prettier-ignore
     const blockers = side && (await blockersOf(side, waiting));
     if (blockers && isAtRest(blockers, talks, server)) break;
     if (blockers) continue;
     const mayHoldLock = talks.some((talk) => talk.isInTransaction && !talk.owes);
-    if (waited < (mayHoldLock ? WAIT.first : PAUSE.outsideTransaction)) continue;
+    if (waited < (mayHoldLock ? other.WAIT.first : PAUSE.outsideTransaction)) continue;
     server.loosen('evsim could not log in to PostgreSQL, to ask whether a query was blocked');
     break;
   }
   if (talks.some((talk) => talk.isListening)) {
     server.loosen('PostgreSQL sends notifications in its own time');
-    await silence(server, WAIT.least);
+    await other.silence(server, other.WAIT.least);
   }
   if (talks.some((talk) => talk.usesClock))
     server.loosen("a query depends on PostgreSQL's clock, which does not keep step with the time of a run"); // prettier-ignore

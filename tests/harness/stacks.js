@@ -143,4 +143,4 @@ class Seat {
   }
 }
 
-module.exports = { STACKS, Seat, listening, pem };
+module.exports = { STACKS, Seat, listening };

@@ -144,6 +144,18 @@ test('a run that is stuck in a transaction leaves no lock', async (t) => {
   assert.equal((await pool.query("SELECT FROM pg_locks WHERE locktype = 'advisory'")).rowCount, 0);
 });
 
+test("a refusal within a transaction gives the pool's client back", async () => {
+  const body = () =>
+    inTransaction(pool, async (client) => {
+      await sumOf(client, 'FOR UPDATE');
+      require('node:dgram').createSocket('udp4').close();
+      await sleep(100);
+    });
+  await refuses(body, [/does not control/], { beforeEach });
+  assert.equal(pool.idleCount, pool.totalCount);
+  assert.equal(await sumOf(pool, 'FOR UPDATE NOWAIT'), 0);
+});
+
 test('a secret in a statement is not told', async () => {
   const body = () => pool.query("ALTER USER ann PASSWORD 'hunter2'").then(() => assert.fail());
   const { message } = await failure(body);

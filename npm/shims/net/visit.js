@@ -31,7 +31,7 @@ class Visit {
   #wake = () => {};
   /** @type {{ close(): unknown } | undefined} */
   #alarm;
-  /** The talks that its pools had when it began, by server. @type {Set<string>} */
+  /** The servers to which a pool had a connection when it began. @type {Set<string>} */
   #pools = new Set();
 
   /** @param {import('./traffic.js').Traffic} traffic @param {Set<Remote>} all Every open one. */
