@@ -96,7 +96,7 @@ uninstall-local:
 
 # ---- The tarball ----
 
-EXTRA_DIST = $(EMBEDDED) .clang-format .clang-tidy .npmrc .prettierignore .prettierrc.json \
+EXTRA_DIST = $(EMBEDDED) CHANGELOG.md .clang-format .clang-tidy .npmrc .prettierignore .prettierrc.json \
 	bench contrib dev docs eslint.config.js \
 	examples npm package-lock.json package.json src/guest/realm src/guest/script src/library \
 	src/playground src/wasm tests tools tsconfig.json \
