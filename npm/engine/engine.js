@@ -281,17 +281,4 @@ class Engine {
   }
 }
 
-/**
- * Runs a command whose channels, if it has any, block. Returns its exit status. Each command gets an
- * instance of its own, so none can affect the next.
- * @param {WebAssembly.Module} module
- * @param {System} system
- * @returns {number}
- */
-function runCommand(module, system) {
-  const engine = new Engine(module, system);
-  engine.start();
-  return engine.result;
-}
-
-module.exports = { Engine, runCommand };
+module.exports = { Engine };

@@ -80,7 +80,7 @@ void ev_realm_write(EvRealm *realm, EvJsDatum datum);
 
 /* Appends the names that HOST takes, as a JSON array. */
 void ev_realm_list_calls(EvBuffer *json);
-/* Serves the HOST call with that number, whose arguments start at `first`, and answers it. */
-void ev_realm_serve(EvRealm *realm, uint32_t first, uint32_t number);
+/* Serves the HOST call numbered `last`, whose arguments start at `first`, and answers it. */
+void ev_realm_serve(EvRealm *realm, uint32_t first, uint32_t last);
 
 #endif

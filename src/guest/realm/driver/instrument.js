@@ -159,11 +159,6 @@ class Instrumenter {
   }
 
   /** @param {any} node */
-  ClassBody(node) {
-    this.children(node);
-  }
-
-  /** @param {any} node */
   ClassDeclaration(node) {
     this.className = node.id?.name;
     this.children(node);
