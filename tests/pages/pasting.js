@@ -27,13 +27,10 @@ const inEachBrowser = {
   async 'puzzles print what the real runtime did'(it) {
     for (const { name, code, scenario, output } of puzzles) {
       if (process.env.EVSIM_PUZZLES !== 'all' && !FEW.test(name)) continue;
-      await it.open({ code, scenario });
+      // Only its name says that this one is a module.
+      await it.open({ code, scenario, ...(name === 'node-esm-tick.mjs' && { lang: 'mjs' }) });
       assert.equal(await it.text('#output'), output, name);
-      assert.equal(
-        await valueOf(it, '#lang'),
-        name.endsWith('.mjs') && /await/.test(code) ? 'mjs' : 'js',
-      );
-      if (name.endsWith('.mjs')) continue;
+      assert.equal(await valueOf(it, '#lang'), name.split('.')[1]);
       assert.match(await it.viewed('#count'), /^Step 1 of/);
     }
   },
