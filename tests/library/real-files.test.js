@@ -82,3 +82,8 @@ test("a failure and its page mask the environment's secrets", async () => {
     assert.match(text, /\[masked SHOP_PASSWORD\] was turned down/);
   }
 });
+
+test("a path that is too long gets the system's error", async () => {
+  const file = folderWith() + '/part'.repeat(20000);
+  await everyOrder(() => assert.rejects(fs.promises.stat(file), { code: 'ENAMETOOLONG' }));
+});

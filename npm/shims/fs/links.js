@@ -4,6 +4,8 @@ const path = require('node:path');
 const fs = require('./unmocked.js');
 
 const MOST_LINKS = 40;
+/** The system refuses a longer one, which may have more parts than the stack has room for. */
+const LONGEST_PATH = 4096;
 
 /** @type {<T>(look: () => T) => T | undefined} */
 function ifPossible(look) {
@@ -20,7 +22,7 @@ const factsOf = (file) => ifPossible(() => fs.lstatSync(file, { throwIfNoEntry: 
 /** The path, with no link but perhaps its last part. @param {string} file @returns {string} */
 function direct(file) {
   const folder = path.dirname(file);
-  if (folder === file) return file;
+  if (folder === file || file.length > LONGEST_PATH) return file;
   const real = ifPossible(() => fs.realpathSync.native(folder)) ?? direct(folder);
   return path.join(real, path.basename(file));
 }
@@ -35,6 +37,8 @@ function chainOf(given) {
 
 /** What is not there of a path: the outermost folder first, and the file last. @param {string} file @returns {string[]} */
 const missing = (file) =>
-  path.dirname(file) === file || fs.existsSync(file) ? [] : [...missing(path.dirname(file)), file];
+  path.dirname(file) === file || file.length > LONGEST_PATH || fs.existsSync(file)
+    ? []
+    : [...missing(path.dirname(file)), file];
 
 module.exports = { chainOf, factsOf, ifPossible, missing };
