@@ -13,7 +13,7 @@ const POSTGRES = '/usr/lib/postgresql';
 
 const load = createRequire(path.join(PACKAGES, 'package.json'));
 const postgresVersion =
-  fs.existsSync(POSTGRES) && fs.readdirSync(POSTGRES).sort((a, b) => b - a)[0];
+  fs.existsSync(POSTGRES) && fs.readdirSync(POSTGRES).sort((a, b) => Number(b) - Number(a))[0];
 
 /** Why the tests that need each are skipped, if they are. */
 const lacksPackages =
@@ -23,7 +23,7 @@ const lacksServers =
   (!postgresVersion && 'PostgreSQL is not installed') ||
   (spawnSync('redis-server', ['--version']).status !== 0 && 'Redis is not installed');
 
-/** Ends a suite whose very loading needs what is missing. */
+/** Ends a suite whose very loading needs what is missing. @param {string} reason */
 function skipAll(reason) {
   console.log(`ok 1 - the whole suite # SKIP ${reason}\n1..1`);
   process.exit(0);
@@ -32,12 +32,15 @@ function skipAll(reason) {
 async function freePort() {
   const server = net.createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
-  const { port } = server.address();
+  const { port } = /** @type {net.AddressInfo} */ (server.address());
   await once(server.close(), 'close');
   return port;
 }
 
-/** Starts a server, and waits until it has said `ready`. Gives what stops it. */
+/**
+ * Starts a server, and waits until it has said `ready`. Gives what stops it.
+ * @type {(file: string, args: string[], options: object, ready: string, signal: NodeJS.Signals) => Promise<() => Promise<unknown>>}
+ */
 async function start(file, args, options, ready, signal) {
   const child = spawn(file, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
   const kill = () => child.kill(signal);
@@ -45,15 +48,15 @@ async function start(file, args, options, ready, signal) {
   let said = '';
   await new Promise((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr])
-      stream.on('data', (text) => (said += text).includes(ready) && resolve());
+      stream.on('data', (text) => (said += text).includes(ready) && resolve(undefined));
     child.on('error', reject).on('exit', () => reject(new Error(`${file} ended:\n${said}`)));
   });
   return () => (process.off('exit', kill), kill(), once(child, 'exit'));
 }
 
-/** PostgreSQL does not run as root. */
+/** PostgreSQL does not run as root. @param {string} folder */
 function accountFor(folder) {
-  if (process.getuid() !== 0) return { cwd: folder };
+  if (process.getuid?.() !== 0) return { cwd: folder };
   const [uid, gid] = ['-u', '-g'].map((flag) => Number(execFileSync('id', [flag, 'postgres'])));
   fs.chownSync(folder, uid, gid);
   return { cwd: folder, uid, gid };
@@ -63,7 +66,8 @@ function accountFor(folder) {
 async function startServers() {
   const folder = fs.mkdtempSync(path.join(tmpdir(), 'evsim-servers-'));
   const account = accountFor(folder);
-  const tool = (name) => path.join(POSTGRES, postgresVersion, 'bin', name);
+  const tool = (/** @type {string} */ name) =>
+    path.join(POSTGRES, `${postgresVersion}`, 'bin', name);
   const [pgPort, redisPort] = [await freePort(), await freePort()];
   execFileSync(
     tool('initdb'),
