@@ -46,7 +46,7 @@ const inEachBrowser = {
     t.after(() => server.close().closeAllConnections());
     const origin = `http://127.0.0.1:${server.address().port}`;
     const tries = triesAt(`${origin}/leak`);
-    // Our Chromium is given no server, by name or by number, so there it is the policy that tells.
+    // Our Chromium is given no server, by name or by number, so there the policy must say that it acted.
     if (name === 'firefox') await it.go(`${origin}/page`);
     await it.page.evaluate(() => localStorage.setItem('secret', 'kept'));
     for (const code of tries) {
@@ -60,8 +60,10 @@ const inEachBrowser = {
         new Promise((resolve) => {
           const program = `(async () => {
             const ends = [];
+            const blocked = new Promise((resolve) => addEventListener('securitypolicyviolation', resolve));
             for (const line of ${JSON.stringify(lines)})
               ends.push(await (async () => eval(line))().then(() => 'done', () => 'failed'));
+            if (navigator.userAgent.includes('Chrome')) await blocked;
             postMessage([self.origin, ...ends]);
           })()`;
           new document.defaultView.Worker(

@@ -340,9 +340,13 @@ for (const name of BROWSERS) {
       test(title, async (t) => {
         await page.setViewport({ width: 1366, height: 768 });
         await body(driverOf(page), t, { home, html, name });
-        // Firefox logs a script's unhandled rejection, though its event was cancelled.
+        // Firefox logs a script's unhandled rejection, though its event was cancelled, and what it blocked.
         assert.deepEqual(
-          faults.splice(0).filter((it) => it !== 'uncaught exception: x'),
+          faults
+            .splice(0)
+            .filter(
+              (it) => !/^uncaught exception: [abx]$|^Content-Security-Policy.*\/leak /.test(it),
+            ),
           [],
         );
       });
