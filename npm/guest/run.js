@@ -18,6 +18,7 @@ const { CALL, ID, ORDER } = require('./wire.js');
  * @property {number} [late] In ms, if it was given.
  * @property {boolean} [sparesSockets] Faults reset no connection.
  * @property {import('../shims/dice.js').Dice} [dice] A test's.
+ * @property {boolean} [onlyWraps] No socket or mock has events: a schedule that names none is being replayed.
  * @property {boolean} isSuite It is a test under `evsim test`, of which nothing is being proved.
  */
 

@@ -24,6 +24,7 @@ unordered.install((run, what, make) => {
  * @property {string} [profile] For that: the `profile` of a verdict on the same test.
  * @property {boolean} [placesPromises] Notes where promises are made, for a message.
  * @property {DirectCalls} [direct] What a search that had to start again has learnt.
+ * @property {boolean} [onlyWraps] See RunOptions.
  * @property {boolean} [sparesSockets] `faults` resets no connection.
  * @property {boolean} [keepsPace] No timer fires before its real time.
  * @property {import('../shims/dice.js').Dice} [dice] Set by chance.js.
@@ -68,13 +69,20 @@ async function search(body, options) {
   if (findings) findings.looseness ||= session.untoldLooseness;
   if (ending && 'error' in ending) throw ending.error;
   // A schedule that was made with direct calls does not fit until the usual run has shown them.
-  if (findings && !findings.fits && !options.direct && !direct.hasLearnt && !options.isSuite) {
+  if (
+    findings &&
+    !findings.fits &&
+    !options.direct &&
+    !direct.hasLearnt &&
+    !options.isSuite &&
+    !options.onlyWraps
+  ) {
     await search(body, { ...options, direct, schedule: undefined, page: undefined, sample: 0 });
     if (!direct.isEmpty) return explore(body, { ...options, direct });
   }
   if (direct.hasLearnt) return explore(body, { ...options, direct });
   if (session.wasResumed && !options.placesPromises && !options.isSuite) {
-    const again = await explore(body, { ...options, placesPromises: true });
+    const again = await search(body, { ...options, placesPromises: true });
     if (again.kind === 'none') return again;
   }
   const message =
@@ -101,6 +109,14 @@ async function search(body, options) {
  * It rejects only with the reason of `signal`, or the error of a hook.
  * @type {typeof search}
  */
-const explore = (body, options) => searchWithDice((settings) => search(body, settings), options);
+async function explore(body, options) {
+  const verdict = await searchWithDice((settings) => search(body, settings), options);
+  if (verdict.kind !== 'none' || !options.schedule || options.isSuite || options.direct)
+    return verdict;
+  // In the first release a mock answered at once, and a local fetch or the wrapped use of a socket was
+  // one call. A stored schedule counts its choices by those rules.
+  const stored = await search(body, { ...options, onlyWraps: true });
+  return stored.kind === 'none' ? verdict : stored;
+}
 
 module.exports = { explore };

@@ -141,7 +141,7 @@ class Operation {
 
   /** Its work has reached a socket. @param {string | undefined} host */
   noteSocket(host) {
-    this.run.session.options.direct?.learn(this.#request, host);
+    if (!this.run.options.onlyWraps) this.run.session.options.direct?.learn(this.#request, host);
   }
 
   /** What it gave or threw, on one short line. @param {unknown} result */

@@ -86,6 +86,7 @@ class Session {
     this.runOptions = {
       faults,
       allow: [...allow],
+      onlyWraps: options.onlyWraps,
       late,
       isSuite,
       dice: options.dice,

@@ -20,6 +20,7 @@ const { Operation, currentWork } = require('./operation.js');
 const { Outstanding } = require('./outstanding.js');
 const { OwnListeners } = require('./own-listeners.js');
 const { Pace } = require('./pace.js');
+const { fetchAsOneCall } = require('./whole-fetch.js');
 const { Walk } = require('./trails.js');
 const words = require('./words.js');
 
@@ -398,6 +399,7 @@ class TestRun extends Run {
     const { hostname } = new URL(url);
     if (!isReachable(this, hostname) && !this.options.isSuite)
       return void this.session.assume('network', () => words.plainReply(url, here()));
+    if (this.options.onlyWraps) return fetchAsOneCall(this, url, request);
     const place = this.site(nameFor(url));
     // If no connection is reset, it still fails as a wrapped call would.
     const fault = this.options.sparesSockets && this.ask(CALL.fault, { place })?.a;

@@ -77,6 +77,7 @@ class Exchange {
 
   /** Settles once the request has reached the mock. @returns {Promise<void>} */
   reach() {
+    if (this.#run.options.onlyWraps) return Promise.resolve();
     const describe = () => this.title;
     const { place, caller } = this;
     return new Promise((resolve) => {
@@ -90,6 +91,7 @@ class Exchange {
    * @param {() => void} deliver
    */
   reply(status, deliver) {
+    if (this.#run.options.onlyWraps) return (this.close(), deliver());
     const outcome = typeof status === 'number' ? status : status === undefined ? 'reply' : 'error';
     const describe = () => `${this.title} → ${outcome}`;
     const { place, caller } = this;

@@ -33,11 +33,15 @@ for (const { args, runs } of commands) {
 }
 
 /** It runs in a process of its own, and prints the log of each body. */
-async function replayAll(root, options) {
+async function replayAll(root, options, isServed) {
   const { everyOrder } = require(root);
-  const bodies = require('./bodies.cjs');
+  const { bodies, listening } = isServed
+    ? require('./served.cjs')
+    : { bodies: require('./bodies.cjs') };
+  const stored = require(isServed ? './served.json' : './every-order.json');
+  await listening;
   const replays = {};
-  for (const [name, { schedule }] of Object.entries(require('./every-order.json'))) {
+  for (const [name, { schedule }] of Object.entries(stored)) {
     let log;
     const body = (io) => bodies[name](io, (log = []));
     const error = await everyOrder(body, { ...options, schedule }).catch((error) => error);
@@ -46,11 +50,15 @@ async function replayAll(root, options) {
   console.log(JSON.stringify(replays));
 }
 
-for (const options of [{}, { late: 5 }]) {
+for (const [options, isServed] of [[{}], [{ late: 5 }], [{ faults: 0 }, true]]) {
   const skip = node.needed.skip || needsWasm().skip;
-  test(`everyOrder's, with ${JSON.stringify(options)}`, { skip }, () => {
-    const given = JSON.stringify([path.join(__dirname, '../..'), options]);
-    const output = execFileSync(node.binary, ['-e', `(${replayAll})(...${given})`], { cwd });
-    assert.deepEqual(JSON.parse(output), calls);
-  });
+  test(
+    `everyOrder's, with ${isServed ? 'servers and stubs' : JSON.stringify(options)}`,
+    { skip },
+    () => {
+      const given = JSON.stringify([path.join(__dirname, '../..'), options, isServed]);
+      const output = execFileSync(node.binary, ['-e', `(${replayAll})(...${given})`], { cwd });
+      assert.deepEqual(JSON.parse(output), isServed ? require(`${cwd}/served.json`) : calls);
+    },
+  );
 }
