@@ -101,8 +101,9 @@ function diskOf(files) {
     },
     // prettier-ignore
     disk: {
-      realPath, access: examine, list: forbid, rename: forbid, remove: forbid, setMode: forbid,
+      realPath, list: forbid, rename: forbid, remove: forbid, setMode: forbid,
       seek: forbid, examineOpen: forbid, modeMask: forbid,
+      access: (/** @type {string} */ path) => void realPath(path),
     },
   };
 }
