@@ -73,8 +73,9 @@ let hasAssigned = false;
 /** @param {any} owner @param {string} key @param {unknown} value */
 function assign(owner, key, value) {
   hasAssigned = true;
-  const enumerable = Object.getOwnPropertyDescriptor(owner, key)?.enumerable ?? false;
-  Object.defineProperty(owner, key, { value, enumerable, writable: true, configurable: true });
+  // The globals of Jest's edge runtime can be written, but not configured.
+  const { enumerable, configurable = true } = Object.getOwnPropertyDescriptor(owner, key) ?? {};
+  Object.defineProperty(owner, key, { value, enumerable: Boolean(enumerable), writable: true, configurable }); // prettier-ignore
 }
 
 /**

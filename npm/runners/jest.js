@@ -77,13 +77,16 @@ class JestFile {
   /** @type {Map<string, number> | undefined} How many snapshots each name had before the latest test. */
   #counters;
   #tests = 0;
+  #firstFetch;
 
-  /** @param {{ file: string, project?: string, mustBePlain: boolean, environment: any, expect: any }} given */
-  constructor({ file, project, mustBePlain, environment, expect }) {
+  /** @param {{ file: string, project?: string, mustBePlain: boolean, environment: any, runtime: any, expect: any }} given */
+  constructor({ file, project, mustBePlain, environment, runtime, expect }) {
     const { Sitting } = require('../suite/sitting.js');
     this.sitting = new Sitting(new CurrentPass(), file, project);
     this.sitting.countTests = () => this.#tests;
     this.expect = expect;
+    this.runtime = runtime;
+    this.#firstFetch = globalThis.fetch;
     if (mustBePlain) this.sitting.keepPlain();
     surround(environment.fakeTimersModern ?? {}, 'useFakeTimers', (use, _self, ...values) => {
       use(...values);
@@ -105,13 +108,20 @@ class JestFile {
   async #hear({ name, test }, state) {
     if (name === 'run_start') this.#lineUp(state.rootDescribeBlock);
     else if (name === 'test_start') await this.#start(test, state);
-    else if (name === 'test_fn_success') this.#turns.get(test)?.lookAtTimers();
+    else if (name === 'test_fn_success') this.#lookAtGlobals(this.#turns.get(test));
     else if (name === 'test_done') await this.#finish(test, state);
     else if (name === 'run_finish') {
       for (const error of state.unhandledErrors)
         this.sitting.pass.trouble(this.sitting.file, 'outside any test', firstOf(error));
     }
     if (this.sitting.isDisturbed && this.#snapshots) this.#snapshots._updateSnapshot = 'none';
+  }
+
+  /** @param {import('../suite/sitting.js').Turn | undefined} turn */
+  #lookAtGlobals(turn) {
+    turn?.lookAtTimers();
+    const { configurable, value } = Object.getOwnPropertyDescriptor(globalThis, 'fetch') ?? {};
+    if (configurable === false && value !== this.#firstFetch) turn?.exempt('fixedFetch');
   }
 
   get #snapshots() {
@@ -160,12 +170,15 @@ class JestFile {
     const real = this.#snapshots;
     /** @type {any} */
     let snapshotState;
+    // Jest 30 refuses a `require` between tests.
+    this.runtime.enterTestCode?.();
     await use(() => {
       snapshotState ??= Object.assign(scratchCopy(real), { _updateSnapshot: 'none' });
       snapshotState._counters = new Map(this.#counters);
       this.expect.setState({ snapshotState });
       return this.#attempt({ ...test, errors: [] }, state);
     });
+    this.runtime.leaveTestCode?.();
     this.expect.setState({ snapshotState: real });
   }
 
@@ -213,6 +226,7 @@ async function runFile(globalConfig, config, environment, runtime, file, ...rest
         globalConfig.updateSnapshot === 'all' ||
         globalConfig.bail > 0,
       environment,
+      runtime,
       expect: runtime.requireInternalModule(resolveThrough(circus, '@jest/expect')).jestExpect,
     });
     const run = require(circus);

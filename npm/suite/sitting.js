@@ -73,7 +73,7 @@ class Turn {
     this.#hostsReached = watchHosts(sitting.pass.settings.allow);
   }
 
-  /** @param {'everyOrder' | 'expectedToFail' | 'fakeTimers' | 'otherHost'} why */
+  /** @param {'everyOrder' | 'expectedToFail' | 'fakeTimers' | 'fixedFetch' | 'otherHost'} why */
   exempt(why) {
     this.#exemption ??= REASONS[why];
   }

@@ -8,6 +8,7 @@ const REASONS = {
   everyOrder: 'it calls everyOrder, which tries its orders',
   expectedToFail: 'it is expected to fail',
   fakeTimers: 'it uses fake timers, which decide the order themselves',
+  fixedFetch: 'it replaces fetch in an environment where evsim cannot delay the replies',
   notReached: 'it failed, or had another name, when its file was run again',
   outOfReach: 'it does not run in Node, or only checks types',
   otherHost: 'it connects to another host. To let its runs do that too, name the host with --allow',

@@ -7,6 +7,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { test: anyTest } = require('node:test');
 const { setTimeout: sleep } = require('node:timers/promises');
+const { root } = require('../harness/evsim');
 const { ownNode } = require('../harness/nodes');
 const {
   RUNNERS,
@@ -166,6 +167,23 @@ test('snapshots and coverage are those of one plain run', () => {
     ]);
     assert.equal(read(explored, written), read(plain, written));
   }
+});
+
+test('globals that cannot be configured, as in an edge runtime, do no harm', () => {
+  const folder = projectWith(
+    {
+      'package.json': '{ "jest": { "testTimeout": 120000, "testEnvironment": "./edge.js" } }',
+      'edge.js': `module.exports = class extends require('${path.join(root, RUNNERS)}/jest-environment-node').default {
+        async setup() {
+          for (const name of ['setTimeout', 'fetch'])
+            Object.defineProperty(this.global, name, { value: this.global[name], writable: true, configurable: false });
+        }
+      };`,
+      'a.test.js': `test('a', () => new Promise((resolve) => setTimeout(resolve, 1))); test('b', ${RACE});`,
+    },
+    { jest: `${RUNNERS}/jest` },
+  );
+  assert.deepEqual(pairs(verdictsIn(folder, ['--', 'jest'])), ['a: steady', 'b: unexplored']);
 });
 
 test('a run that ends the process costs no other test its verdict', () => {

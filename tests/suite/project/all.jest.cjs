@@ -5,6 +5,7 @@ describe('common', () => require('./common.cjs')({ test, describe, beforeEach, a
 
 test('steady: it counts its assertions, and has snapshots', (done) => {
   expect.assertions(2);
+  require('./common.cjs');
   expect({ a: 1 }).toMatchSnapshot();
   setImmediate(() => (expect({ b: 2 }).toMatchSnapshot(), done()));
 });
