@@ -18,7 +18,8 @@ function nodeOf(major) {
 const ownNode = nodeOf(parseInt(process.versions.node));
 
 const SUPPORTED = [20, 22, 24, 26];
-const takesEveryNode = Boolean(process.env.CI || process.env.EVSIM_EVERY_NODE);
+const takesEveryNode =
+  Boolean(process.env.EVSIM_EVERY_NODE) || Boolean(process.env.CI && !process.env.EVSIM_SANITIZED);
 
 /** All that are supported, in CI or with EVSIM_EVERY_NODE=1; else only the usual one. */
 const comparedNodes = (usual = 24) => (takesEveryNode ? SUPPORTED : [usual]).map(nodeOf);

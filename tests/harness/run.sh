@@ -26,7 +26,7 @@ suites_in() {
             file=${file##*/}
             echo "${file%%.*}"
         done
-    done | sort -u
+    done | sort
 }
 
 skip_suite() {
@@ -74,10 +74,19 @@ for suite; do
     fi
 done
 
-# These run only the WebAssembly engine, which no sanitizer reaches.
-wasm_suites=$(printf '%s\n' package playground tutorial wasm && suites_in "$root"/tests/{library,suite})
-[ -z "${EVSIM_SANITIZED-}" ] || known=$(grep -vxF "$wasm_suites" <<<"$known")
-suites=${suites:-$known}
+twins=$(uniq -d <<<"$known")
+if [ -n "$twins" ]; then
+    echo "two suites are called $twins" >&2
+    exit 2
+fi
+
+# These try the WebAssembly engine or JavaScript, which no sanitizer reaches.
+unsanitized=$(printf '%s\n' package tutorial wasm real-node-{endings,surface,versions} &&
+    suites_in "$root"/tests/{library,pages,realm,suite})
+[ -z "${EVSIM_SANITIZED-}" ] || known=$(grep -vxF "$unsanitized" <<<"$known")
+# The longest go first, so that no core is left idle at the end.
+longest=$(printf '%s\n' false-passes playground viewer viewer-firefox verdicts-by-runner runners)
+suites=${suites:-$(grep -xF "$longest" <<<"$known"; grep -vxF "$longest" <<<"$known")}
 rm -rf "$logs"
 mkdir -p "$logs"
 # Each worker takes the suites that no other has claimed.

@@ -11,6 +11,7 @@ const npmCommand = path.join(root, 'npm/bin/evsim.js');
 
 /** Brings npm/dist up to date. Returns options for `test`, which skip it if that cannot be done. */
 function needsWasm() {
+  if (process.env.EVSIM_WASM_IS_BUILT) return { skip: false };
   const script = path.join(root, 'tools/dev/wasm.sh');
   const { status, stderr } = spawnSync('bash', [script], { encoding: 'utf8' });
   if (status === NO_TOOLCHAIN) return { skip: /^evsim: cannot.*/m.exec(stderr)[0] };
