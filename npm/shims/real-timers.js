@@ -9,15 +9,18 @@ const { startImmediate, startTimer } = require('./timers.js');
 
 /** @typedef {import('../guest/run.js').Run} Run */
 
-const STAYS_REAL = /^node:internal\/(test_runner|perf\/observe)|node_modules[\\/]((@vitest[\\/]runner|jest-circus|mocha)[\\/]|vitest[\\/]dist[\\/]chunks[\\/]run\.)/; // prettier-ignore
+const STAYS_REAL = /^node:internal\/test_runner|node_modules[\\/]((@vitest[\\/]runner|jest-circus|mocha)[\\/]|vitest[\\/]dist[\\/]chunks[\\/]run\.)/; // prettier-ignore
 
 const nextTick = originalOf(realProcess.nextTick);
 const afterNode = (/** @type {() => void} */ work) => aside(() => nextTick(work));
 
 /** A runner's limit on a test is in real time, and Node's buffer of timings fills over many runs. */
 function staysReal() {
-  const files = frames().map((frame) => frame.getFileName() ?? '');
-  return STAYS_REAL.test(files[files.lastIndexOf('node:timers') + 1] ?? '');
+  const stack = frames();
+  const caller = stack[stack.findLastIndex((frame) => frame.getFileName() === 'node:timers') + 1];
+  const file = caller?.getFileName() ?? '';
+  if (file === 'node:internal/perf/observe') return caller.getFunctionName() === 'bufferResourceTiming'; // prettier-ignore
+  return STAYS_REAL.test(file);
 }
 
 /** @type {(owner: object, key: PropertyKey, how: PropertyDescriptor) => void} */

@@ -106,7 +106,7 @@ describe('it passes, and says what it assumed', () =>
       "let first; setTimeout(() => (first ??= 'a'), 20); for (let i = 0; i < 1e7; i++); setTimeout(() => assert(!first), 1)",
       /code takes no time/,
     ],
-    "today's date": ['assert(new Date().getFullYear() < 2026)', /fixed date/],
+    "today's date": ['assert(new Date().getFullYear() < 2030)', /fixed date/],
     'a UUID that is printed': ['console.log(crypto.randomUUID())', /assumes:.*\(line 2\)/, { options: ['--runs', '3'] }],
     'a relative URL that a line answers': [
       "fetch('/a').then((r) => r.text()).then(console.log)",

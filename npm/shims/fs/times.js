@@ -104,8 +104,10 @@ function timeOf(run, entry) {
 /** Puts the virtual times into what a `stat` has given. @type {(run: Run, facts: any) => void} */
 function dress(run, facts) {
   const isBig = typeof facts.ino === 'bigint';
-  for (const field of FIELDS) {
-    const entry = entryOf(run, facts, field);
+  // Finding an entry reads the real times, which must all still be there.
+  const entries = FIELDS.map((field) => entryOf(run, facts, field));
+  for (const [index, field] of FIELDS.entries()) {
+    const entry = entries[index];
     const realMs = Number(facts[`${field}Ms`]);
     /** @type {[key: string, valueOf: (ms: number) => unknown][]} */
     const forms = [

@@ -8,27 +8,37 @@ enum {
     LONGEST_QUOTE = 100
 };
 
-static bool is_same_place(const EvSession *session, const EvMessage *old, const EvMessage *new)
+static bool is_same_place(const EvSession *session, const EvMessage *old, const EvMessage *fresh)
 {
     const EvSite *sites = session->sites.items;
     /* Only a run in detail knows where a value that is no error was thrown. */
     bool is_throw = old->head.kind == EV_CALL_THREW || old->head.kind == EV_CALL_REPORT;
-    return old->head.place == new->head.place ||
+    return old->head.place == fresh->head.place ||
            (is_throw &&
-            (sites[old->head.place].span.start == 0 || sites[new->head.place].span.start == 0)) ||
+            (sites[old->head.place].span.start == 0 || sites[fresh->head.place].span.start == 0)) ||
            (!session->manner.tells_all &&
-            strcmp(sites[old->head.place].name, sites[new->head.place].name) == 0);
+            strcmp(sites[old->head.place].name, sites[fresh->head.place].name) == 0);
 }
 
-static bool is_same(const EvSession *session, const EvMessage *old, const EvMessage *new)
+/* V8 names a frame by what holds its function when the stack is first read, which a debugger makes
+ * sooner. The place in brackets stays. */
+static bool is_same_frame(const EvSession *session, const EvMessage *old, const EvMessage *fresh)
+{
+    const char *before = strrchr(ev_message_text(old).bytes, '('),
+               *now = strrchr(ev_message_text(fresh).bytes, '(');
+    return session->is_in_detail && before != NULL && now != NULL && strcmp(before, now) == 0 &&
+           strchr(now, ':') != strrchr(now, ':');
+}
+
+static bool is_same(const EvSession *session, const EvMessage *old, const EvMessage *fresh)
 {
     /* Other texts are for people, and may name a temporary file or the time of day. */
     bool text_counts = old->head.kind == EV_CALL_FETCH ||
                        (old->head.kind == EV_CALL_LOG && session->manner.tells_all);
-    return old->head.kind == new->head.kind && old->head.is_last == new->head.is_last &&
-           old->head.id == new->head.id &&is_same_place(session, old, new) &&
-           old->head.a == new->head.a && old->head.b == new->head.b &&
-           (old->text == new->text || !text_counts);
+    return old->head.kind == fresh->head.kind && old->head.is_last == fresh->head.is_last &&
+           old->head.id == fresh->head.id && is_same_place(session, old, fresh) &&
+           old->head.a == fresh->head.a && old->head.b == fresh->head.b &&
+           (old->text == fresh->text || !text_counts || is_same_frame(session, old, fresh));
 }
 
 static void say_call(EvBuffer *out, const EvSession *session, const EvMessage *call)
@@ -60,26 +70,26 @@ static void say_call(EvBuffer *out, const EvSession *session, const EvMessage *c
 }
 
 static void say_difference(EvBuffer *out, const EvSession *session, const EvMessage *old,
-                           const EvMessage *new)
+                           const EvMessage *fresh)
 {
     ev_appendf(out, "one ");
     say_call(out, session, old);
     ev_appendf(out, " where a later one ");
-    say_call(out, session, new);
+    say_call(out, session, fresh);
 }
 
 static const char runs_differ[] = "two runs with the same order of events differ: ";
 
 static _Noreturn void refuse(EvSession *session, EvSim *sim, const EvMessage *old,
-                             const EvMessage *new)
+                             const EvMessage *fresh)
 {
     EvBuffer *out = &session->inconstancy;
-    EvSpan span = session->sites.items[new->head.place].span;
-    if (new->head.kind == EV_CALL_REFUSE) {
-        ev_append(out, ev_message_text(new));
+    EvSpan span = session->sites.items[fresh->head.place].span;
+    if (fresh->head.kind == EV_CALL_REFUSE) {
+        ev_append(out, ev_message_text(fresh));
     } else {
         ev_appendf(out, "%s", runs_differ);
-        say_difference(out, session, old, new);
+        say_difference(out, session, old, fresh);
         if (!session->manner.shares_process)
             ev_appendf(out,
                        ". Each run must start alike: keep what evsim does not control, such as "
@@ -98,9 +108,9 @@ static const EvMessage *past_notes(const EvMessage *call)
     return call;
 }
 
-bool ev_session_agrees(EvSession *session, EvSim *sim, uint32_t old, uint32_t new)
+bool ev_session_agrees(EvSession *session, EvSim *sim, uint32_t old, uint32_t fresh)
 {
-    const EvMessage *before = &session->calls.items[old], *now = &session->calls.items[new];
+    const EvMessage *before = &session->calls.items[old], *now = &session->calls.items[fresh];
     for (;; before++, now++) {
         before = past_notes(before);
         now = past_notes(now);

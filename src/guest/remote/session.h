@@ -51,7 +51,7 @@ typedef struct {
     /* node.c */
     EvChannel *channel;
     EV_VEC(EvChannel *) spares; /* The oldest first. */
-    bool may_write; /* The system is not to keep its processes from writing. */
+    bool may_write;             /* The system is not to keep its processes from writing. */
     bool is_unused;             /* The channel's process has not begun a run. */
     EvBuffer compiled;          /* V8's form of the shims, once a process has given it. */
     EvBuffer sending, received;
@@ -118,9 +118,9 @@ static inline bool ev_session_may_differ(const EvSession *session)
     return session->tolerates || session->is_unordered;
 }
 
-/* Whether the reply that starts at call `new` is as the one at `old`. If it is not, and may not be,
- * the run is refused. */
-bool ev_session_agrees(EvSession *session, EvSim *sim, uint32_t old, uint32_t new);
+/* Whether the reply that starts at call `fresh` is as the one at `old`. If it is not, and may not
+ * be, the run is refused. */
+bool ev_session_agrees(EvSession *session, EvSim *sim, uint32_t old, uint32_t fresh);
 
 /* ---- steps.c ---- */
 
