@@ -22,7 +22,7 @@ async function surround(file) {
     enterMocks(run);
     frames.enter();
     // A suite's runs are tries of the test, whose errors the runner reports.
-    if (!run.options.isSuite) watchSoftAssertions(run, test);
+    if (!run.options.isSuite) watchSoftAssertions(test);
   };
 }
 
