@@ -3,7 +3,8 @@
 const { onAbort } = require('./timers.js');
 
 /** A page has a class of its own for them. @param {any} value */
-const isSignal = (value) => typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function';
+const isSignal = (value) =>
+  typeof value?.aborted === 'boolean' && typeof value.addEventListener === 'function';
 
 /**
  * Settles as `reply` does, unless `signal` is aborted first.

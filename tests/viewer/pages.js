@@ -1,4 +1,5 @@
 // What the tests of the viewer share. They run in the browser that $VIEWER_BROWSER names.
+/* global document, location */
 'use strict';
 const assert = require('node:assert/strict');
 const path = require('node:path');
@@ -50,7 +51,12 @@ function testPage(name, args, body, options = {}) {
       const { stdout, stderr } = evsim(command);
       assert.ok(stdout, stderr);
       const file = fileWith('page.html', stdout);
-      await page.goto(pathToFileURL(file).href + address);
+      const { href } = pathToFileURL(file);
+      await page.goto(href + address);
+      // Firefox has been seen to answer while the page was still being read.
+      const isLoaded = (url) => location.href.startsWith(url) && document.readyState === 'complete';
+      for (let tries = 0; !(await page.evaluate(isLoaded, href)); tries++)
+        assert.ok(tries < 1000, `${href} does not load`);
     };
     await open(args());
     const texts = (selector) => page.$$eval(selector, (found) => found.map((it) => it.textContent));

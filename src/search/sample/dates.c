@@ -24,6 +24,6 @@ int64_t ev_date_start_as_far(int64_t start)
 {
 #define LENGTH(id, name, ms) ms,
     static const int64_t lengths[] = {EV_EDGES(LENGTH)};
-    int64_t unit = lengths[ev_date_edge(start)];
+    int64_t unit = ev_max(lengths[ev_date_edge(start)], 1);
     return ev_date_start_of(EV_EDGE_NONE, (2 + (ev_date_lead(start) + unit - 1) / unit) * unit);
 }
