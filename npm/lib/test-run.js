@@ -191,7 +191,8 @@ class TestRun extends Run {
     this.#tasksLeft = AFTER_BODY_IN_SUITE.tasks;
     if (!this.#outstanding.hasAny(true)) return;
     const id = this.enrolOnce(() => (this.#tasksLeft = 0));
-    super.tell(CALL.timer, { id, a: AFTER_BODY_IN_SUITE.ms });
+    const place = this.wire.site("evsim's limit on what a test leaves behind", undefined);
+    super.tell(CALL.timer, { id, place, a: AFTER_BODY_IN_SUITE.ms });
     super.tell(CALL.reference, { id });
   }
 
