@@ -89,9 +89,17 @@ static void start_operation(const Call *call)
     ev_request_at_once(call->loop, ev_cell_word(effect), (EvWindow){0, effect->window.most}, site);
 }
 
+/* What follows the first NUL of the text. Empty if there is none. */
+static EvStr second_text(const Call *call)
+{
+    size_t first = strnlen(call->text.bytes, call->text.size);
+    size_t skipped = first + (first < call->text.size);
+    return (EvStr){call->text.bytes + skipped, call->text.size - skipped};
+}
+
 static void start_arrival(const Call *call)
 {
-    const char *lane_name = call->text.bytes + strlen(call->text.bytes) + 1;
+    const char *lane_name = second_text(call).bytes;
     EvArrival arrival = {(EvArrivalKind)call->head.a, (uint32_t)call->head.b, lane_name};
     keep(call, call->head.id,
          ev_arrive(call->loop, callback_for(call, call->head.id, EV_IS_TASK), arrival, call->site));
@@ -179,11 +187,7 @@ static double read_mark(const Call *call)
 
 static EvTouch touch_of(const Call *call)
 {
-    size_t first = strnlen(call->text.bytes, call->text.size);
-    size_t skipped = first + (first < call->text.size);
-    return (EvTouch){
-        {{call->text.bytes, first}, {call->text.bytes + skipped, call->text.size - skipped}},
-        (unsigned)call->head.b};
+    return (EvTouch){{ev_str(call->text.bytes), second_text(call)}, (unsigned)call->head.b};
 }
 
 static void start_trip(const Call *call)
