@@ -113,7 +113,8 @@ class Operation {
         })
       : travel();
     const heard = abortable(promise, signalAmong(this.#request.values));
-    return Object.defineProperty(heard, PROMISED, { value: this });
+    Reflect.defineProperty(heard, PROMISED, { value: this });
+    return heard;
   }
 
   /** @param {number} fault @param {import('../guest/wire.js').Fields} fields */

@@ -92,9 +92,9 @@ function wrap(target, options = {}) {
   checkOptions('io.wrap', options, RULES);
   const kind = typeof target === 'function' ? target.name || 'call' : target.constructor?.name;
   const { name = kind === 'Object' ? '' : kind, takes = [0, Infinity], mayFail = false } = options;
-  const origin = Object.values(here() ?? {}).join(':');
-  const session = /** @type {TestRun | undefined} */ (currentRun())?.session;
-  return standIn(target, undefined, name, { takes, mayFail, origin, session });
+  const run = /** @type {TestRun | undefined} */ (currentRun());
+  const origin = Object.values((run ? run.placeOf(`io.wrap ${name}`) : here()) ?? {}).join(':');
+  return standIn(target, undefined, name, { takes, mayFail, origin, session: run?.session });
 }
 
 module.exports = { wrap };
