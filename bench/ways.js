@@ -16,7 +16,7 @@ const PROGRAMS = {
   /** @type {(jobs: number, items: number) => string} */
   evl: (jobs, items) => `host node
     async function job(name) {
-      await fetch("http://shop/" + name)
+      await fetch(anytime)
       await sleep(5)
       repeat (${items}) { await sleep(1) }
       log "done " + name
