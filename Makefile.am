@@ -99,14 +99,15 @@ uninstall-local:
 EXTRA_DIST = $(EMBEDDED) CHANGELOG.md .clang-format .clang-tidy .npmrc .prettierignore .prettierrc.json \
 	bench contrib dev docs eslint.config.js \
 	examples npm package-lock.json package.json src/guest/realm src/guest/script src/library \
-	src/playground src/wasm tests tools tsconfig.json \
+	src/playground src/wasm $(TEST_FOLDERS) $(TEST_PROJECTS) tools tsconfig.json \
 	src/export/js/given.d.ts src/runtime \
 	src/viewer/tsconfig.json
 
 # Whole folders were copied, and with them whatever was built there.
 dist-hook:
 	chmod -R u+w $(distdir)
-	cd $(distdir) && rm -rf npm/dist tests/*/.deps tests/*/.dirstamp tests/*/*.o $(check_PROGRAMS) $(EXTRA_PROGRAMS)
+	cd $(distdir) && rm -rf npm/dist $(check_PROGRAMS) $(EXTRA_PROGRAMS) && \
+	find . \( -name .deps -o -name .dirstamp -o -name '*.o' -o -name node_modules \) -prune -exec rm -rf {} +
 
 # ---- Tests ----
 

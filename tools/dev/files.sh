@@ -26,6 +26,8 @@ text=$(
     list ORACLE_FILES tests/oracle -name '*.[ch]'
     list FUZZ_FILES tests/fuzz -name '*.[ch]' ! -name replay.c
     list UNIT_FILES tests/unit -name '*.[ch]'
+    list TEST_FOLDERS tests -mindepth 1 -maxdepth 1 ! -name npm
+    list TEST_PROJECTS tests/npm -name node_modules -prune -o -type f -print
     list SOURCE_FOLDERS src npm/guest npm/program npm/shims tests/oracle tests/fuzz tests/unit \
         -name .deps -prune -o -type d -print
 )
