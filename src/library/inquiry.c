@@ -68,14 +68,9 @@ static void ignore_line(EvWatcher *watcher, EvSim *sim, EvStr line)
 /* Gives the schedule's departures their digest, from the memory of the run that has just ended. */
 static void seal(EvInquiry *inquiry, EvSim *sim)
 {
-    EvSchedule *schedule = &inquiry->schedule;
-    schedule->host = sim->settings.host;
-    schedule->jitter = sim->world->jitter != sim->world->written_jitter ? sim->world->jitter : -1;
-    EvReplay replay = ev_replay(schedule);
     ev_remote_only_recall(sim->world, true);
-    ev_run_chosen(sim, &replay.chooser);
+    ev_schedule_seal(sim, &inquiry->schedule);
     ev_remote_only_recall(sim->world, false);
-    schedule->digest = ev_replay_digest(&replay);
     inquiry->has_schedule = true;
 }
 

@@ -159,6 +159,17 @@ void ev_run_chosen(EvSim *sim, EvChooser *chooser)
     sim->chooser = NULL;
 }
 
+bool ev_schedule_seal(EvSim *sim, EvSchedule *schedule)
+{
+    schedule->host = sim->settings.host;
+    schedule->jitter =
+        sim->settings.jitter != sim->world->written_jitter ? sim->settings.jitter : -1;
+    EvReplay replay = ev_replay(schedule);
+    ev_run_chosen(sim, &replay.chooser);
+    schedule->digest = ev_replay_digest(&replay);
+    return ev_replay_is_whole(&replay);
+}
+
 bool ev_run_schedule(EvSim *sim, const EvSchedule *schedule)
 {
     EvReplay replay = ev_replay(schedule);

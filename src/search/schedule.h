@@ -57,6 +57,10 @@ bool ev_replay_is_whole(const EvReplay *replay);
 /* Makes one plain run, with the chooser's answers. */
 void ev_run_chosen(EvSim *sim, EvChooser *chooser);
 
+/* Runs `sim` by the departures, and gives them its host, its jitter and their digest. Returns
+ * whether each departure was met. */
+bool ev_schedule_seal(EvSim *sim, EvSchedule *schedule);
+
 /* Runs `sim` by the schedule, or by the default one if that is NULL. Returns whether it fitted. */
 bool ev_run_schedule(EvSim *sim, const EvSchedule *schedule);
 

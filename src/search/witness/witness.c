@@ -194,17 +194,7 @@ static void trim_further(Shrinker *shrinker)
 
 static bool seal(Shrinker *shrinker)
 {
-    EvSim *sim = shrinker->witnesser->sim;
-    EvSchedule *schedule = shrinker->schedule;
-    schedule->host = sim->settings.host;
-    schedule->jitter =
-        sim->settings.jitter != sim->world->written_jitter ? sim->settings.jitter : -1;
-    EvReplay replay = ev_replay(schedule);
-    sim->chooser = &replay.chooser;
-    ev_run(sim);
-    sim->chooser = NULL;
-    schedule->digest = ev_replay_digest(&replay);
-    return ev_replay_is_whole(&replay) && is_wanted(shrinker);
+    return ev_schedule_seal(shrinker->witnesser->sim, shrinker->schedule) && is_wanted(shrinker);
 }
 
 static Shrinker begin(EvWitnesser *witnesser, uint64_t wanted, EvSchedule *schedule)
