@@ -6,19 +6,13 @@
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
+const { timeOf } = require('./measure.js');
 const { releaseFolder } = require('./release.js');
 
 const LATER_CALLS = 50;
 /** The first seed warms the process up, and is not counted. */
 const SEEDS = [0, 1, 2];
 const RACES = 'bench/workloads/races';
-
-/** @type {(work: () => Promise<unknown>) => Promise<number>} In milliseconds. */
-async function timeOf(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 /** @type {(folder: string, races: string) => Promise<Record<string, number>>} Milliseconds, by row. */
 async function measure(folder, races) {

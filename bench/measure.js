@@ -88,4 +88,11 @@ function saveInput(source, extension = 'evl') {
   return file;
 }
 
-module.exports = { measure, run, runOnce, saveInput };
+/** Of work in this process. @type {(work: () => Promise<unknown>) => Promise<number>} In milliseconds. */
+async function timeOf(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+module.exports = { measure, run, runOnce, saveInput, timeOf };

@@ -10,6 +10,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const fc = require('fast-check');
+const { timeOf } = require('./measure.js');
 
 /**
  * @typedef {(io: any) => Promise<void>} Body
@@ -68,13 +69,6 @@ async function withFastCheck(body, seed) {
 
 /** @type {Tool} */
 const withEvsim = (body, seed) => require('../npm/lib').everyOrder(body, { seed });
-
-/** @type {(work: () => Promise<unknown>) => Promise<number>} In milliseconds. */
-async function timeOf(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 /** @param {number} number */
 const round = (number) => Number(number.toPrecision(2)).toLocaleString('en-US');
