@@ -62,6 +62,15 @@ test('`page` writes the viewer of the run that fails', async () => {
   await refuses(lostUpdate, [/no\/such/], { page: path.join(page, 'no/such') });
 });
 
+test('`page` is written through a link, which stays one', async () => {
+  const folder = folderWith({ 'old.html': 'old' });
+  const page = path.join(folder, 'link.html');
+  fs.symlinkSync('old.html', page);
+  await everyOrder(() => {}, { page });
+  assert.ok(fs.lstatSync(page).isSymbolicLink());
+  assert.match(fs.readFileSync(path.join(folder, 'old.html'), 'utf8'), /<html/);
+});
+
 test('a body that fails in the usual order is said to', async () => {
   const { message, cause } = await failure(() => Promise.reject(42));
   assert.equal(cause, 42);
